@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+/* The two HDMI PHYs. */
+#ifndef LGPU_HW_HDMI_PHY_H
+#define LGPU_HW_HDMI_PHY_H
+
+#include "dc_reg.h"
+
+/* 7A2000 and 2K2000: multiplies the pipe's clock. The index is the HDMI block. */
+#define LGPU_HDMI_PHY_REG(a)			LGPU_DC_REG(a, 0x10, LGPU_DC_ABSENT, 0)
+
+#define LGPU_HDMI_PHY_CTRL			LGPU_HDMI_PHY_REG(0x1800)
+#define   LGPU_HDMI_PHY_CTRL_ENABLE		0x00000001U
+#define   LGPU_HDMI_PHY_CTRL_RESET_N		0x00000002U
+#define   LGPU_HDMI_PHY_CTRL_TERM_LOW		0x00000100U
+#define   LGPU_HDMI_PHY_CTRL_TERM_HIGH		0x00000200U
+#define   LGPU_HDMI_PHY_CTRL_TERM_DETECT	0x00000400U
+#define   LGPU_HDMI_PHY_CTRL_TERM_STATUS	0x00000800U
+
+/* Bit clock = pixel clock * 4 * LF / (IDF << ODF), which must be ten times the pixel clock. */
+#define LGPU_HDMI_PHY_PLL			LGPU_HDMI_PHY_REG(0x1820)
+#define   LGPU_HDMI_PHY_PLL_ENABLE		0x00000001U
+#define   LGPU_HDMI_PHY_PLL_IDF			0x0000003eU
+#define   LGPU_HDMI_PHY_PLL_LF			0x00001fc0U
+#define     LGPU_HDMI_PHY_PLL_LF_DEFAULT	40
+#define   LGPU_HDMI_PHY_PLL_ODF			0x0000e000U
+#define   LGPU_HDMI_PHY_PLL_LOCKED		0x00010000U /* read-only */
+#define   LGPU_HDMI_PHY_PLL_BYPASS		0x00020000U
+
+#define LGPU_HDMI_PHY_CALIBRATION		LGPU_HDMI_PHY_REG(0x18c0)
+#define   LGPU_HDMI_PHY_CALIBRATION_DEFAULT	0x0f000ff0U
+
+/* 2K3000: makes the pixel clock of pipe 1 itself. */
+#define LGPU_HDMI_PHY0				LGPU_DC_LAYOUT_B_REG(0x3000)
+#define   LGPU_HDMI_PHY0_BASE			0x00000100U /* purpose unknown */
+#define   LGPU_HDMI_PHY0_TRANSMIT		0x20000000U
+#define   LGPU_HDMI_PHY0_LANES_RESET_N		0x40000000U
+#define   LGPU_HDMI_PHY0_RESET_N		0x80000000U
+#define LGPU_HDMI_PHY1				LGPU_DC_LAYOUT_B_REG(0x3004)
+#define   LGPU_HDMI_PHY1_LANE_POWER		0xffff0000U
+#define     LGPU_HDMI_PHY1_LANES_UP		0x0000
+#define     LGPU_HDMI_PHY1_LANES_DOWN		0x3333
+#define LGPU_HDMI_PHY2				LGPU_DC_LAYOUT_B_REG(0x3008)
+#define   LGPU_HDMI_PHY2_BASE			0x00000200U /* purpose unknown */
+#define   LGPU_HDMI_PHY2_FIRMWARE_LOADED	0x20000000U
+#define LGPU_HDMI_PHY_STATUS			LGPU_DC_LAYOUT_B_REG(0x3080)
+#define   LGPU_HDMI_PHY_STATUS_BOOTING		0x000000f0U
+#define   LGPU_HDMI_PHY_STATUS_SRAM_READY	0x00004000U
+
+/* The window onto its 16-bit internal registers: offsets in the chip configuration block. */
+#define LGPU_HDMI_PHY_WINDOW_WDATA		0x790
+#define LGPU_HDMI_PHY_WINDOW_CMD		0x794
+#define   LGPU_HDMI_PHY_WINDOW_CMD_ADDR		0x0000ffffU
+#define   LGPU_HDMI_PHY_WINDOW_CMD_WRITE	0x04000000U
+#define   LGPU_HDMI_PHY_WINDOW_CMD_STROBE	0x08000000U
+#define LGPU_HDMI_PHY_WINDOW_RDATA		0x798
+#define LGPU_HDMI_PHY_WINDOW_STATUS		0x79c
+#define   LGPU_HDMI_PHY_WINDOW_STATUS_BUSY	0x80000000U
+
+/*
+ * Internal registers. Those named by number take a value of unknown meaning.
+ * Pixel clock = 2 * 27 MHz * M / (5 * D * R).
+ */
+#define LGPU_HDMI_PHYI_REF_KHZ			27000
+#define LGPU_HDMI_PHYI_4000			0x4000
+#define   LGPU_HDMI_PHYI_4000_VALUE		0x001fU
+#define LGPU_HDMI_PHYI_MULTIPLIER		0x4001
+#define   LGPU_HDMI_PHYI_M			0xff00U
+#define     LGPU_HDMI_PHYI_M_MIN		83
+#define     LGPU_HDMI_PHYI_M_MAX		120
+#define LGPU_HDMI_PHYI_DIVIDER			0x4002
+#define   LGPU_HDMI_PHYI_DIVIDER_BASE		0x0800U
+#define   LGPU_HDMI_PHYI_D_CODE			0x7000U
+/* Codes 0 to 7 stand for D = 1, 2, 4, 8, 3, 5, 6, 10. */
+#define     LGPU_HDMI_PHYI_D(code)		((0xa6538421U >> (4 * (code))) & 0xf)
+#define LGPU_HDMI_PHYI_4003			0x4003
+#define   LGPU_HDMI_PHYI_4003_VALUE		0x0000U
+#define LGPU_HDMI_PHYI_RATE			0x4006
+#define   LGPU_HDMI_PHYI_R_LOG2			0x1800U
+#define LGPU_HDMI_PHYI_4040			0x4040
+#define   LGPU_HDMI_PHYI_4040_VALUE		0x0000U
+#define LGPU_HDMI_PHYI_4041			0x4041
+#define   LGPU_HDMI_PHYI_4041_VALUE		0x5811U
+#define LGPU_HDMI_PHYI_DEPTH			0x4042
+#define   LGPU_HDMI_PHYI_DEPTH_CODE		0x0003U /* 0: 8 bits a colour */
+#define   LGPU_HDMI_PHYI_DEPTH_SETUP		0x0226U /* while the lanes are set up */
+#define   LGPU_HDMI_PHYI_DEPTH_8BPC		0x0224U
+#define LGPU_HDMI_PHYI_LANES			4
+#define LGPU_HDMI_PHYI_LANE_00(lane)		(0x5000 + 0x100 * (lane))
+#define   LGPU_HDMI_PHYI_LANE_00_VALUE		0x0718U
+#define LGPU_HDMI_PHYI_LANE_01(lane)		(0x5001 + 0x100 * (lane))
+#define   LGPU_HDMI_PHYI_LANE_01_VALUE		0x0000U
+#define LGPU_HDMI_PHYI_LANE_SPEED(lane)		(0x5011 + 0x100 * (lane))
+#define   LGPU_HDMI_PHYI_LANE_ABOVE_340MHZ	0x0001U
+
+#endif

@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The video BIOS: a table, with no code, of what a board wires to each pipe.
+ *
+ * It is little-endian and packed, so fields are given as byte offsets. They
+ * are 32 bits wide unless marked. Offsets stored in the image count from its
+ * start. Link n is pipe n.
+ */
+#ifndef LGPU_HW_VBIOS_H
+#define LGPU_HW_VBIOS_H
+
+#define LGPU_VBIOS_SIZE				0x40000
+#define LGPU_VBIOS_BELOW_VRAM_END		0x100000
+
+/* The ACPI table that locates it otherwise: a standard header and a 64-bit address. */
+#define LGPU_VBIOS_ACPI_SIGNATURE		"VIAT"
+#define LGPU_VBIOS_ACPI_ADDRESS			36
+#define LGPU_VBIOS_ACPI_LENGTH			44
+
+/* Preamble, at offset 0 */
+#define LGPU_VBIOS_SIGNATURE			"Loongson-VBIOS"
+#define LGPU_VBIOS_VERSION_MAJOR		16
+#define LGPU_VBIOS_VERSION_MINOR		20
+#define LGPU_VBIOS_TEXT				24
+#define LGPU_VBIOS_TEXT_SIZE			20
+#define LGPU_VBIOS_LINK_COUNT			44
+#define LGPU_VBIOS_PREAMBLE_SIZE		68
+
+/* Descriptors. The first points to the header record, which points to the list. */
+#define LGPU_VBIOS_FIRST_DESC			0x6000
+#define LGPU_VBIOS_MAX_DESCS			0xa00
+#define LGPU_VBIOS_DESC_TYPE			0 /* 16 bits */
+#define LGPU_VBIOS_DESC_VERSION			2 /* 8 bits, zero */
+#define LGPU_VBIOS_DESC_LINK			3 /* 8 bits */
+#define LGPU_VBIOS_DESC_RECORD_OFFSET		4
+#define LGPU_VBIOS_DESC_RECORD_SIZE		8
+#define LGPU_VBIOS_DESC_SIZE			28
+
+enum lgpu_vbios_type {
+	LGPU_VBIOS_TYPE_HEADER		= 0,
+	LGPU_VBIOS_TYPE_CRTC		= 1,
+	LGPU_VBIOS_TYPE_ENCODER		= 2,
+	LGPU_VBIOS_TYPE_CONNECTOR	= 3,
+	LGPU_VBIOS_TYPE_I2C		= 4,
+	LGPU_VBIOS_TYPE_PWM		= 5,
+	LGPU_VBIOS_TYPE_BACKLIGHT	= 7,
+	LGPU_VBIOS_TYPE_BRIDGE_DATA	= 11,
+	LGPU_VBIOS_TYPE_GPU		= 12,
+	LGPU_VBIOS_TYPE_PANEL		= 13,
+	LGPU_VBIOS_TYPE_PANEL_POWER	= 14,
+	LGPU_VBIOS_TYPE_END		= 0xffff,
+};
+
+/* Starts every record but the GPU's and the bridge data. */
+#define LGPU_VBIOS_FEATURE_LEVEL		0
+
+#define LGPU_VBIOS_HEADER_OEM			4
+#define LGPU_VBIOS_HEADER_PRODUCT		36
+#define LGPU_VBIOS_HEADER_NAME_SIZE		32
+#define LGPU_VBIOS_HEADER_LIST_OFFSET		76
+#define LGPU_VBIOS_HEADER_LIST_SIZE		80
+#define LGPU_VBIOS_HEADER_DATA_OFFSET		84
+#define LGPU_VBIOS_HEADER_DATA_SIZE		88
+#define LGPU_VBIOS_HEADER_SIZE			92
+
+#define LGPU_VBIOS_CRTC_ID			4
+#define LGPU_VBIOS_CRTC_ENCODER_ID		8
+#define LGPU_VBIOS_CRTC_MAX_KHZ			12
+#define LGPU_VBIOS_CRTC_MAX_WIDTH		16
+#define LGPU_VBIOS_CRTC_MAX_HEIGHT		20
+#define LGPU_VBIOS_CRTC_SIZE			25
+
+#define LGPU_VBIOS_ENCODER_I2C_ID		4
+#define LGPU_VBIOS_ENCODER_CONNECTOR_ID		8
+#define LGPU_VBIOS_ENCODER_KIND			12 /* a DRM encoder type */
+#define LGPU_VBIOS_ENCODER_STYLE		16
+#define LGPU_VBIOS_ENCODER_CHIP			20
+#define LGPU_VBIOS_ENCODER_I2C_ADDRESS		24 /* 8 bits */
+#define LGPU_VBIOS_ENCODER_RESET_GPIO		25 /* from feature level 1 */
+#define LGPU_VBIOS_ENCODER_SIZE			29
+
+enum lgpu_vbios_encoder_kind {
+	LGPU_VBIOS_ENCODER_DAC		= 1,
+	LGPU_VBIOS_ENCODER_TMDS		= 2,
+	LGPU_VBIOS_ENCODER_LVDS		= 3,
+};
+
+enum lgpu_vbios_chip {
+	LGPU_VBIOS_CHIP_NONE		= 0x00,
+	LGPU_VBIOS_CHIP_INTERNAL_DVO	= 0x01, /* or VGA */
+	LGPU_VBIOS_CHIP_INTERNAL_HDMI	= 0x02,
+	LGPU_VBIOS_CHIP_INTERNAL_EDP	= 0x03,
+	LGPU_VBIOS_CHIP_INTERNAL_DP	= 0x04,
+	LGPU_VBIOS_CHIP_PASSIVE_VGA	= 0x1f,
+	LGPU_VBIOS_CHIP_PASSIVE_DVI	= 0x2f,
+	LGPU_VBIOS_CHIP_PASSIVE_HDMI	= 0x3f,
+	LGPU_VBIOS_CHIP_PASSIVE_EDP	= 0x4f,
+	/* Other values from 0x10 to 0x60 name external bridges. */
+};
+
+#define LGPU_VBIOS_CONNECTOR_I2C_ID		4
+#define LGPU_VBIOS_CONNECTOR_EDID		8
+#define LGPU_VBIOS_CONNECTOR_EDID_SIZE		256
+#define LGPU_VBIOS_CONNECTOR_KIND		264 /* a DRM connector type */
+#define LGPU_VBIOS_CONNECTOR_HOTPLUG		268
+#define LGPU_VBIOS_CONNECTOR_EDID_SOURCE	272
+#define LGPU_VBIOS_CONNECTOR_IRQ_GPIO		276
+#define LGPU_VBIOS_CONNECTOR_IRQ_GPIO_BANK	280
+#define LGPU_VBIOS_CONNECTOR_SIZE		284
+/* 8 bits, from feature level 1: pipe 1 of a 2K3000 has both HDMI and DP wired. */
+#define LGPU_VBIOS_CONNECTOR_BOTH_WIRED		284
+
+enum lgpu_vbios_connector_kind {
+	LGPU_VBIOS_CONNECTOR_VGA	= 1,
+	LGPU_VBIOS_CONNECTOR_DVI_D	= 3,
+	LGPU_VBIOS_CONNECTOR_LVDS	= 7,
+	LGPU_VBIOS_CONNECTOR_DP		= 10,
+	LGPU_VBIOS_CONNECTOR_HDMI_A	= 11,
+	LGPU_VBIOS_CONNECTOR_EDP	= 14,
+};
+
+enum lgpu_vbios_hotplug {
+	LGPU_VBIOS_HOTPLUG_ALWAYS_CONNECTED,
+	LGPU_VBIOS_HOTPLUG_POLL,
+	LGPU_VBIOS_HOTPLUG_INTERRUPT,
+};
+
+enum lgpu_vbios_edid_source {
+	LGPU_VBIOS_EDID_NONE,
+	LGPU_VBIOS_EDID_DDC,
+	LGPU_VBIOS_EDID_RECORD,
+	LGPU_VBIOS_EDID_BRIDGE,
+};
+
+#define LGPU_VBIOS_PWM_NUMBER			4 /* 8 bits */
+#define LGPU_VBIOS_PWM_POLARITY			5 /* 8 bits */
+#define LGPU_VBIOS_PWM_PERIOD_NS		6
+#define LGPU_VBIOS_PWM_SIZE			10
+
+#define LGPU_VBIOS_BACKLIGHT_USED		4 /* 8 bits */
+#define LGPU_VBIOS_BACKLIGHT_KIND		5
+#define   LGPU_VBIOS_BACKLIGHT_KIND_EC		1
+#define   LGPU_VBIOS_BACKLIGHT_KIND_PWM		2
+#define LGPU_VBIOS_BACKLIGHT_SIZE		9
+
+#define LGPU_VBIOS_GPU_MEMORY_KIND		0
+#define   LGPU_VBIOS_MEMORY_DDR3		0
+#define   LGPU_VBIOS_MEMORY_DDR4		1
+#define   LGPU_VBIOS_MEMORY_DDR5		2
+#define   LGPU_VBIOS_MEMORY_LPDDR4		3
+#define LGPU_VBIOS_GPU_BUS_WIDTH		4
+#define LGPU_VBIOS_GPU_MEMORY_MIB		8
+#define LGPU_VBIOS_GPU_CLOCK_STEPS		12
+#define LGPU_VBIOS_GPU_MEMORY_MHZ		16
+#define LGPU_VBIOS_GPU_SHADER_COUNT		20
+#define LGPU_VBIOS_GPU_SHADER_MHZ		24
+#define LGPU_VBIOS_GPU_SIZE			28
+
+#define LGPU_VBIOS_PANEL_REJECT_COUNT		4
+#define LGPU_VBIOS_PANEL_MAX_REFRESH		8
+#define LGPU_VBIOS_PANEL_MAX_WIDTH		12
+#define LGPU_VBIOS_PANEL_MAX_HEIGHT		16
+/* Modes to reject: refresh rate, width and height. */
+#define LGPU_VBIOS_PANEL_REJECT(n)		(20 + 12 * (n))
+#define LGPU_VBIOS_PANEL_REJECT_MAX		16
+#define LGPU_VBIOS_PANEL_SIZE			212
+
+#endif
