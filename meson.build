@@ -17,3 +17,5 @@ add_project_arguments(
 
 hw_inc = include_directories('drm')
 uapi_inc = include_directories('uapi')
+
+subdir('uapi')
