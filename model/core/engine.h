@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What the command processor offers an engine. It fetches from the pipe's ring
+ * and IBs and runs the common packets itself; the engine gets the rest.
+ */
+#ifndef LGM_CORE_ENGINE_H
+#define LGM_CORE_ENGINE_H
+
+#include "core/port.h"
+#include "core/task.h"
+#include "loonggpu-model/gpu.h"
+
+#define LGM_STATE_DWORDS 512
+
+#define LGM_ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define lgm_container_of(pointer, type, member) \
+	((type *)((char *)(pointer) - offsetof(type, member)))
+
+static inline uint64_t lgm_join(const uint32_t *low_then_high)
+{
+	return low_then_high[0] | (uint64_t)low_then_high[1] << 32;
+}
+
+static inline uint64_t lgm_min(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
+}
+
+enum lgm_outcome {
+	LGM_DONE,	/* on to the next packet */
+	LGM_MORE,	/* a slice's worth is done: call again */
+	LGM_WAIT,	/* got nowhere: call again soon */
+	LGM_FAULT,	/* report port->fault and stall; a retry calls again */
+	LGM_STALL,	/* the engine has logged why; the pipe stops until it is reset */
+};
+
+struct lgm_packet {
+	struct lgm_gpu *gpu;
+	struct lgm_pipe *pipe;
+	void *engine;		/* from create() */
+	struct lgm_port *port;
+	unsigned int vmid;	/* of the packet's addresses */
+	bool from_client;	/* it is in an IB outside VMID 0 */
+	const uint32_t *words;	/* the header first */
+	unsigned int count;
+	const uint32_t *state;	/* LGM_STATE_DWORDS, as WRITE_STATE packets left them */
+	/* The handler's own: 0 at the first call for this packet, then as it was left. */
+	uint64_t progress;
+};
+
+struct lgm_packet_type {
+	const char *name;	/* NULL ends a table */
+	uint8_t opcode;
+	uint8_t dwords;		/* with the header; on LG1xx the fewest */
+	bool privileged;	/* refused from clients */
+	enum lgm_outcome (*execute)(struct lgm_packet *packet);
+};
+
+/* All optional. Apart from the packet handlers, these run on the host's thread with no lock. */
+struct lgm_engine_ops {
+	/* Looked up before the common packets; RUN belongs here. */
+	const struct lgm_packet_type *packets;
+
+	/* NULL if memory ran out. */
+	void *(*create)(struct lgm_gpu *gpu);
+	void (*destroy)(void *engine);
+	/* Forget everything: the firmware halted, or power went. No task is running or awake. */
+	void (*reset)(void *engine);
+	/* LG210: a store to the doorbell aperture while it is on. Must be quick. */
+	void (*doorbell)(void *engine, uint32_t slot, uint64_t value);
+};
+
+/* The rest may be called from any thread, under any lock of the engine's. */
+const struct lgm_board *lgm_gpu_board(const struct lgm_gpu *gpu);
+const struct lgm_log *lgm_gpu_log(const struct lgm_gpu *gpu);
+/* Worker threads; 0 if the host runs the tasks one by one. */
+unsigned int lgm_gpu_threads(const struct lgm_gpu *gpu);
+/* The free-running counter, which timestamps read. */
+uint64_t lgm_gpu_ticks(const struct lgm_gpu *gpu);
+
+/* Gives @vmid to a process, as the firmware does for compute queues, and flushes it. */
+void lgm_gpu_assign_vmid(struct lgm_gpu *gpu, unsigned int vmid, uint64_t directory,
+			 unsigned int pasid);
+
+struct lgm_vector {
+	unsigned int source;	/* LGPU_LG*_IH_* */
+	unsigned int vmid;	/* its PASID is filled in */
+	unsigned int queue;	/* of a shader trap */
+	uint32_t data[2];
+};
+
+void lgm_gpu_post(struct lgm_gpu *gpu, const struct lgm_vector *vector);
+
+#endif

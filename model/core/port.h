@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * An engine's way to memory. Each worker thread has a port, which caches host
+ * pointers in front of the MMU's TLB. Pointers last until the slice ends.
+ */
+#ifndef LGM_CORE_PORT_H
+#define LGM_CORE_PORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define LGM_PORT_ENTRIES	256
+#define LGM_PORT_INDEX_SHIFT	12
+
+/* In place of a VMID: the address is physical. */
+#define LGM_VMID_PHYSICAL	0xff
+
+enum lgm_access { LGM_READ, LGM_WRITE };
+
+enum lgm_fault_kind {
+	LGM_FAULT_ABSENT,
+	LGM_FAULT_PROTECTION,
+	LGM_FAULT_BUS,		/* the page, or a table on the way, is not in RAM or VRAM */
+	LGM_FAULT_MMU_OFF,
+};
+
+struct lgm_fault {
+	enum lgm_fault_kind kind;
+	enum lgm_access access;
+	unsigned int vmid;
+	uint64_t address;
+};
+
+struct lgm_port_entry {
+	uint64_t address;
+	uint64_t size;		/* 0 if the entry is free */
+	uint8_t *memory;
+	unsigned int vmid;
+	bool written;
+};
+
+struct lgm_port {
+	struct lgm_gpu *gpu;
+	struct lgm_fault fault;	/* why the last access failed */
+
+	/* private: */
+	struct lgm_port_entry entries[LGM_PORT_ENTRIES];
+	uint16_t used[LGM_PORT_ENTRIES];
+	unsigned int used_count;
+};
+
+struct lgm_port_entry *lgm_port_fill(struct lgm_port *port, unsigned int vmid, uint64_t address,
+				     enum lgm_access access);
+
+/*
+ * Returns the memory at @address and stores in *@size how much of it is
+ * contiguous: at least up to the next 4 KiB boundary. What is mapped for
+ * writing may be read too. NULL on a fault, which nobody has been told of yet.
+ */
+static inline void *lgm_port_map(struct lgm_port *port, unsigned int vmid, uint64_t address,
+				 enum lgm_access access, uint64_t *size)
+{
+	struct lgm_port_entry *entry =
+		&port->entries[(address >> LGM_PORT_INDEX_SHIFT) % LGM_PORT_ENTRIES];
+
+	if (address - entry->address >= entry->size || entry->vmid != vmid ||
+	    (access == LGM_WRITE && !entry->written)) {
+		entry = lgm_port_fill(port, vmid, address, access);
+		if (!entry)
+			return NULL;
+	}
+	*size = entry->size - (address - entry->address);
+	return entry->memory + (address - entry->address);
+}
+
+/* These cross pages, and return false on a fault. */
+bool lgm_port_read(struct lgm_port *port, unsigned int vmid, uint64_t address, void *data,
+		   size_t size);
+bool lgm_port_write(struct lgm_port *port, unsigned int vmid, uint64_t address, const void *data,
+		    size_t size);
+
+/*
+ * For words that the host polls or changes, of 4 or 8 bytes: atomic if aligned,
+ * a load with acquire and a store with release order, after lgm_port_sync().
+ */
+bool lgm_port_load(struct lgm_port *port, unsigned int vmid, uint64_t address, uint64_t *value,
+		   size_t size);
+bool lgm_port_store(struct lgm_port *port, unsigned int vmid, uint64_t address, uint64_t value,
+		    size_t size);
+
+/*
+ * Tells the host what has been written, and drops every pointer. The end of a
+ * slice does this; do it sooner before telling another task that work is done.
+ */
+void lgm_port_sync(struct lgm_port *port);
+
+/* Logs port->fault as a guest error of @who, and posts its interrupt. The caller then stalls. */
+void lgm_port_report_fault(struct lgm_port *port, const char *who);
+
+#endif

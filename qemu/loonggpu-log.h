@@ -1,0 +1,25 @@
+/*
+ * LoongGPU: the model's log, as QEMU log lines and trace events
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef HW_DISPLAY_LOONGGPU_LOG_H
+#define HW_DISPLAY_LOONGGPU_LOG_H
+
+#include "qom/object.h"
+#include "loonggpu-model/log.h"
+
+typedef struct LoongGPULog {
+    struct lgm_log sink;
+    /* private */
+    const char *block;
+    uint64_t guest_errors;
+} LoongGPULog;
+
+/*
+ * For instance_init. Traces name the device @block. Gives @owner the property
+ * "guest-errors".
+ */
+void loonggpu_log_init(LoongGPULog *log, Object *owner, const char *block);
+
+#endif
