@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Differences between the supported kernels. The driver is written for the
+ * newest one. Stable kernels backport interface changes, so Kbuild looks for
+ * each feature in the headers and defines HAVE_<FEATURE> when it is there.
+ */
+#ifndef LOONGGPU_COMPAT_H
+#define LOONGGPU_COMPAT_H
+
+#include <linux/kobject.h>
+#include <linux/version.h>
+
+#include <drm/drm_drv.h>
+#include <drm/drm_file.h>
+#include <drm/gpu_scheduler.h>
+#include <drm/ttm/ttm_bo.h>
+#include <drm/ttm/ttm_tt.h>
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
+#error "loonggpu needs Linux 6.12 or later"
+#endif
+
+#ifdef HAVE_DRM_DRIVER_DATE
+#define LOONGGPU_DRIVER_DATE .date = "0",
+#else
+#define LOONGGPU_DRIVER_DATE
+#endif
+
+#ifdef HAVE_STRING_SYMBOL_NAMESPACE
+#define LOONGGPU_IMPORT_NS(ns) MODULE_IMPORT_NS(#ns)
+#else
+#define LOONGGPU_IMPORT_NS(ns) MODULE_IMPORT_NS(ns)
+#endif
+
+#ifndef HAVE_TTM_BO_FINI
+#define ttm_bo_fini ttm_bo_put
+#endif
+
+#ifndef HAVE_TTM_BO_POPULATE
+static inline int ttm_bo_populate(struct ttm_buffer_object *bo, struct ttm_operation_ctx *ctx)
+{
+	return ttm_tt_populate(bo->bdev, bo->ttm, ctx);
+}
+#endif
+
+#ifdef HAVE_TTM_ALLOC_FLAGS
+#define LOONGGPU_TTM_POOL_ARGS(dma32) ((dma32) ? TTM_ALLOCATION_POOL_USE_DMA32 : 0)
+#else
+#define LOONGGPU_TTM_POOL_ARGS(dma32) false, (dma32)
+#endif
+
+#ifndef HAVE_GPUVM_BO_OBTAIN_LOCKED
+#define drm_gpuvm_bo_obtain_locked drm_gpuvm_bo_obtain
+#endif
+
+#ifndef HAVE_SCHED_INIT_ARGS
+struct drm_sched_init_args {
+	const struct drm_sched_backend_ops *ops;
+	struct workqueue_struct *timeout_wq;
+	u32 num_rqs;
+	u32 credit_limit;
+	long timeout;
+	const char *name;
+	struct device *dev;
+};
+
+static inline int loonggpu_sched_init(struct drm_gpu_scheduler *sched,
+				      const struct drm_sched_init_args *args)
+{
+	return drm_sched_init(sched, args->ops, NULL, args->num_rqs, args->credit_limit, 0,
+			      args->timeout, args->timeout_wq, NULL, args->name, args->dev);
+}
+
+#define drm_sched_init loonggpu_sched_init
+#endif
+
+#ifndef HAVE_SCHED_CLIENT_ID
+#define drm_sched_job_init(job, entity, credits, owner, client_id) \
+	drm_sched_job_init(job, entity, credits, owner)
+#endif
+
+/* What timedout_job returns to leave the job, finished or not, with the scheduler. */
+static inline enum drm_gpu_sched_stat loonggpu_sched_keep_job(struct drm_sched_job *job)
+{
+#ifdef HAVE_SCHED_STAT_NO_HANG
+	return DRM_GPU_SCHED_STAT_NO_HANG;
+#else
+	struct drm_gpu_scheduler *sched = job->sched;
+
+	spin_lock(&sched->job_list_lock);
+	list_add(&job->list, &sched->pending_list);
+	if (!READ_ONCE(sched->pause_submit))
+		queue_work(sched->submit_wq, &sched->work_free_job);
+	spin_unlock(&sched->job_list_lock);
+	return DRM_GPU_SCHED_STAT_NOMINAL;
+#endif
+}
+
+/* Tells user space that only unbinding and binding again can bring the GPU back. */
+static inline void loonggpu_wedged_event(struct drm_device *drm)
+{
+#if defined(HAVE_WEDGE_TASK_INFO)
+	drm_dev_wedged_event(drm, DRM_WEDGE_RECOVERY_REBIND, NULL);
+#elif defined(DRM_WEDGE_RECOVERY_REBIND)
+	drm_dev_wedged_event(drm, DRM_WEDGE_RECOVERY_REBIND);
+#else
+	char *envp[] = { "WEDGED=rebind", NULL };
+
+	kobject_uevent_env(&drm->primary->kdev->kobj, KOBJ_CHANGE, envp);
+#endif
+}
+
+#endif

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LOONGGPU_DEVICE_H
+#define LOONGGPU_DEVICE_H
+
+#include <drm/drm_device.h>
+
+#include "chip.h"
+
+/**
+ * struct loonggpu_vram - the video memory aperture, all of it CPU-visible
+ * @base: CPU physical address
+ * @size: bytes, including the video BIOS at the end
+ * @gpu_base: the GPU's physical address of the first byte
+ * @map: write-combined mapping; use it only inside drm_dev_enter()
+ */
+struct loonggpu_vram {
+	phys_addr_t base;
+	u64 size;
+	u64 gpu_base;
+	void __iomem *map;
+};
+
+/**
+ * struct loonggpu_device - a GPU function, a display function, or a pair
+ * @drm: sits on @dc if there is one, else on @gpu
+ * @chip: the chip's descriptor
+ * @family: the GPU core's descriptor; NULL without @gpu
+ * @gpu: the GPU function, or NULL
+ * @dc: the display function, or NULL
+ * @dma_dev: the function for which system memory is DMA-mapped
+ * @bar: the GPU's register BAR; gone after unbind
+ * @regs: the command block within @bar
+ * @chipcfg: the chip-configuration page, or NULL; gone after unbind
+ * @vram: the aperture
+ * @accel: the GPU was started. Without it only the CPU touches buffers.
+ * @mem: buffer placement
+ * @vbios: the parsed board table
+ * @kms: the display; NULL without @dc
+ * @vms: state that all address spaces share
+ * @cp: firmware and mailbox; NULL without @accel, like all that follows
+ * @mmu: the kernel's GPU address space
+ * @irq: the interrupt ring
+ * @rings: one for each engine
+ * @vmids: owners of the hardware address spaces
+ * @transfer: copies and fills for the memory manager
+ * @userqs: user queues; NULL without &loonggpu_family.has_compute
+ * @recovery: fault, hang and reset handling
+ * @power: clocks and load
+ * @semaphores: bitmap of the hardware semaphore ids in use
+ *
+ * Each block keeps its state to itself. That state lasts as long as @drm, so
+ * open files can outlive an unbind.
+ */
+struct loonggpu_device {
+	struct drm_device drm;
+	const struct loonggpu_chip *chip;
+	const struct loonggpu_family *family;
+	struct pci_dev *gpu;
+	struct pci_dev *dc;
+	struct device *dma_dev;
+	void __iomem *bar;
+	void __iomem *regs;
+	void __iomem *chipcfg;
+	struct loonggpu_vram vram;
+	bool accel;
+
+	struct loonggpu_mem *mem;
+	struct loonggpu_vbios *vbios;
+	struct loonggpu_kms *kms;
+	struct loonggpu_vms *vms;
+
+	struct loonggpu_cp *cp;
+	struct loonggpu_mmu *mmu;
+	struct loonggpu_irq *irq;
+	struct loonggpu_ring *rings[LOONGGPU_MAX_ENGINES];
+	struct loonggpu_vmids *vmids;
+	struct loonggpu_transfer *transfer;
+	struct loonggpu_userqs *userqs;
+	struct loonggpu_recovery *recovery;
+	struct loonggpu_power *power;
+	unsigned long semaphores;
+};
+
+static inline struct loonggpu_device *to_loonggpu(struct drm_device *drm)
+{
+	return container_of(drm, struct loonggpu_device, drm);
+}
+
+struct loonggpu_device *loonggpu_device_create(struct pci_dev *gpu, struct pci_dev *dc);
+void loonggpu_device_remove(struct loonggpu_device *ldev);
+void loonggpu_device_shutdown(struct loonggpu_device *ldev);
+int loonggpu_device_suspend(struct loonggpu_device *ldev);
+int loonggpu_device_resume(struct loonggpu_device *ldev);
+
+#endif
