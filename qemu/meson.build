@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# This folder is hw/display/loonggpu in QEMU's tree. The model is a library
+# from the project's own Meson build, found through pkg-config.
+
+loonggpu_model = dependency('loonggpu-model', method: 'pkg-config')
+
+system_ss.add(when: 'CONFIG_LOONGGPU', if_true: [loonggpu_model, pixman])

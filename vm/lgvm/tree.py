@@ -1,0 +1,123 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The build tree: a Debian system in the cache, entered with bubblewrap."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from . import host
+from .layout import ARCHES, CACHE, CACHE_INSIDE, ROOT, ROOT_INSIDE, VM
+from .steps import Command, Step, cached, digest, locked, once
+
+SUITE = "forky"
+STALE_ADVICE = f"If Debian has moved on since the cache was made, remove {CACHE} and try again."
+
+_SYSTEM_FOLDERS = {"bin", "boot", "dev", "etc", "proc", "run", "sbin", "sys", "usr", "var"}
+_PASSED_VARIABLES = ("TERM", "http_proxy", "https_proxy", "no_proxy")
+_ENVIRONMENT = {
+    "PATH": f"/usr/lib/ccache:/usr/sbin:/usr/bin:{ROOT_INSIDE}/vm/bin",
+    "HOME": f"{CACHE_INSIDE}/home",
+    "LANG": "C.UTF-8",
+    "CCACHE_DIR": f"{CACHE_INSIDE}/ccache",
+    "CCACHE_DEPEND": "1",
+    "DEBIAN_FRONTEND": "noninteractive",
+}
+
+
+def _bootstrap(step: Step, folder: Path) -> None:
+    host.prepare()
+    mirror = host.debian_mirror()
+    archive = folder / "tree.tar"
+    unwanted = ("doc", "man", "locale")
+    step.run([
+        "mmdebstrap", "--variant=apt", f"--architectures={','.join(sorted(ARCHES))}",
+        "--skip=check/qemu", f"--keyring={host.KEYRING}", "--dpkgopt=force-unsafe-io",
+        *(["--include=ca-certificates"] if mirror and mirror.startswith("https:") else []),
+        *(f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in unwanted),
+        *(f"--aptopt={option}" for option in host.apt_options()),
+        SUITE, archive, *([mirror] if mirror else []),
+    ])  # fmt: skip
+    # Unpacking a tarball makes the tree the user's own, whoever that is.
+    step.run(["tar", "-xf", archive, "-C", folder, "--no-same-owner", "--exclude=./dev/*"])
+    archive.unlink()
+
+
+@functools.cache
+def path() -> Path:
+    return cached("tree", SUITE, "Making the build tree", _bootstrap)
+
+
+def _host_folders() -> list[Path]:
+    """Return the folders that hold users' files, which keep their names inside."""
+    tops = (
+        top
+        for top in Path("/").iterdir()
+        if top.name not in _SYSTEM_FOLDERS and not top.name.startswith(("lib", "lost+", "."))
+    )
+    return [top for top in tops if top.is_dir() and os.access(top, os.R_OK | os.X_OK)]
+
+
+def enter(
+    command: Command,
+    *,
+    cwd: Path = ROOT_INSIDE,
+    binds: Mapping[Path, Path] | None = None,
+    variables: Mapping[str, str] | None = None,
+    network: bool = False,
+    as_root: bool = False,
+) -> list[str]:
+    """Return the command line that runs a command in the tree. `binds` maps inside to host."""
+    tree = path()
+    (CACHE / "home").mkdir(exist_ok=True)
+    line: list[str | Path] = ["bwrap", "--die-with-parent", "--unshare-pid"]
+    line += ["--dev", "/dev", "--proc", "/proc"]
+    for name in ("usr", "etc", "var"):
+        line += ["--bind", tree / name, f"/{name}"]
+    for name in ("bin", "sbin", "lib", "lib64"):
+        line += ["--symlink", f"usr/{name}", f"/{name}"]
+    line += ["--dir", "/run/lock", "--ro-bind-try", "/sys", "/sys"]
+    mounts = {folder: folder for folder in _host_folders()}
+    for target, source in {**mounts, ROOT_INSIDE: ROOT, CACHE_INSIDE: CACHE, **(binds or {})}.items():
+        line += ["--bind", source, target]
+    if network:
+        for name in ("/etc/resolv.conf", "/etc/hosts"):
+            line += ["--ro-bind-try", name, name]
+    else:
+        line += ["--unshare-net"]
+    if as_root and os.geteuid() != 0:
+        line += ["--unshare-user", "--uid", "0", "--gid", "0"]
+    passed = {name: os.environ[name] for name in _PASSED_VARIABLES if name in os.environ}
+    settings = [f"{name}={value}" for name, value in {**_ENVIRONMENT, **passed, **(variables or {})}.items()]
+    return [str(word) for word in (*line, "--chdir", cwd, "env", "-i", *settings, *command)]
+
+
+def apt(*arguments: str | Path, cwd: Path = ROOT_INSIDE) -> list[str]:
+    """Return a command line for the tree's apt-get."""
+    options = ("-y", "-o", "APT::Sandbox::User=root", "-o", "Acquire::Retries=3")
+    return enter(["apt-get", *options, *arguments], cwd=cwd, network=True, as_root=True)
+
+
+def package_list(name: str) -> list[str]:
+    lines = (VM / "packages" / f"{name}.list").read_text().splitlines()
+    return sorted(word for line in lines for word in line.partition("#")[0].split())
+
+
+@functools.cache
+def require(name: str = "build") -> None:
+    """Make sure that the tree exists and holds the packages of vm/packages/NAME.list."""
+    packages = package_list(name)
+    title = f"Installing the {name} packages"
+
+    def install(step: Step) -> None:
+        with locked(path() / "apt.lock", title):
+            # Finishes an installation that was interrupted; apt refuses to.
+            step.attempt(enter(["dpkg", "--configure", "--pending"], as_root=True))
+            step.run(apt("update"))
+            step.attempt(apt("--fix-broken", "install"))
+            step.run(apt("install", "--no-install-recommends", "--no-upgrade", *packages))
+            step.run(apt("clean"))
+
+    once(path() / "steps" / f"{name}-{digest(*packages)}", "installed", title, install)
