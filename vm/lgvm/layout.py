@@ -27,6 +27,12 @@ def inside(path: Path) -> Path:
     return ROOT_INSIDE / path.relative_to(ROOT)
 
 
+def read_list(path: Path) -> list[str]:
+    """Return the words of a list file, without its comments."""
+    lines = path.read_text().splitlines()
+    return sorted(word for line in lines for word in line.partition("#")[0].split())
+
+
 @dataclass(frozen=True)
 class Arch:
     """A guest architecture, under the names that Debian, GNU and Linux give it."""

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from . import host
-from .layout import ARCHES, CACHE, CACHE_INSIDE, ROOT, ROOT_INSIDE, VM
+from .layout import ARCHES, CACHE, CACHE_INSIDE, ROOT, ROOT_INSIDE, VM, read_list
 from .steps import Command, Step, cached, digest, locked, once
 
 SUITE = "forky"
@@ -18,7 +18,7 @@ STALE_ADVICE = f"If Debian has moved on since the cache was made, remove {CACHE}
 _SYSTEM_FOLDERS = {"bin", "boot", "dev", "etc", "proc", "run", "sbin", "sys", "usr", "var"}
 _PASSED_VARIABLES = ("TERM", "http_proxy", "https_proxy", "no_proxy")
 _ENVIRONMENT = {
-    "PATH": f"/usr/lib/ccache:/usr/sbin:/usr/bin:{ROOT_INSIDE}/vm/bin",
+    "PATH": f"/usr/lib/ccache:/usr/sbin:/usr/bin:{ROOT_INSIDE}/build/host/tools",
     "HOME": f"{CACHE_INSIDE}/home",
     "LANG": "C.UTF-8",
     "CCACHE_DIR": f"{CACHE_INSIDE}/ccache",
@@ -100,15 +100,10 @@ def apt(*arguments: str | Path, cwd: Path = ROOT_INSIDE) -> list[str]:
     return enter(["apt-get", *options, *arguments], cwd=cwd, network=True, as_root=True)
 
 
-def package_list(name: str) -> list[str]:
-    lines = (VM / "packages" / f"{name}.list").read_text().splitlines()
-    return sorted(word for line in lines for word in line.partition("#")[0].split())
-
-
 @functools.cache
 def require(name: str = "build") -> None:
     """Make sure that the tree exists and holds the packages of vm/packages/NAME.list."""
-    packages = package_list(name)
+    packages = read_list(VM / "packages" / f"{name}.list")
     title = f"Installing the {name} packages"
 
     def install(step: Step) -> None:

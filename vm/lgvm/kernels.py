@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The kernels that a guest can boot."""
+
+from __future__ import annotations
+
+import functools
+import lzma
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import archive, debug_kernel, tree
+from .layout import AMD64, Arch, inside
+from .steps import Failure, Step, cached, digest
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A bootable image, and what is needed to build and load modules for it."""
+
+    name: str
+    arch: Arch
+    image: Path
+    modules: Path | None
+    headers: Path | None  # as the build tree sees them
+    make_variables: tuple[str, ...] = ()
+    needs_host_bridge: bool = False
+
+    @functools.cached_property
+    def _module_files(self) -> dict[str, Path]:
+        files = self.modules.rglob("*.ko*") if self.modules else ()
+        named = ((file.name.removesuffix(".xz"), file) for file in files)
+        return {name[:-3].replace("-", "_"): file for name, file in named if name.endswith(".ko")}
+
+    def load_order(self, names: Iterable[str]) -> dict[str, bytes]:
+        """Return those of these modules that the kernel has, each after what it depends on."""
+        found: dict[str, bytes] = {}
+
+        def add(name: str) -> None:
+            file = self._module_files.get(name)
+            if file is None or name in found:
+                return
+            code = _unpacked(file)
+            for dependency in dependencies(code):
+                add(dependency)
+            found[name] = code
+
+        for name in names:
+            add(name)
+        return found
+
+
+def _unpacked(module: Path) -> bytes:
+    """Return a module's code, which a guest would take seconds to decompress."""
+    return lzma.decompress(module.read_bytes()) if module.suffix == ".xz" else module.read_bytes()
+
+
+def dependencies(module: bytes) -> list[str]:
+    listed = re.search(rb"\0depends=([-\w,]+)\0", module)
+    return listed[1].decode().replace("-", "_").split(",") if listed else []
+
+
+def stock_headers(arch: Arch) -> Path:
+    """Return Debian's headers. Package versions are not pinned, so the tree decides."""
+    tree.require()
+    installed = (tree.path() / "usr/src").glob(f"linux-headers-*-{arch.name}")
+    return Path("/usr/src", max(installed, key=lambda headers: headers.stat().st_ctime).name)
+
+
+def _stock(arch: Arch) -> Kernel:
+    headers = stock_headers(arch)
+    release = headers.name.removeprefix("linux-headers-")
+
+    def unpack(step: Step, folder: Path) -> None:
+        with archive.opened(step, folder, "deb", tree.SUITE, arch) as suite:
+            packages = [f"linux-{part}-{release}" for part in ("binary", "modules")]
+            suite.unpack(packages, folder, dependencies=False)
+
+    folder = cached("linux", release, f"Fetching Linux {release}", unpack)
+    modules = folder / "usr/lib/modules" / release
+    image = next(file for file in (modules / "vmlinuz", *folder.glob("boot/vmlinuz*")) if file.is_file())
+    return Kernel(arch.name, arch, image, modules, headers, needs_host_bridge=arch != AMD64)
+
+
+def _debug(arch: Arch) -> Kernel:
+    folder = debug_kernel.build(arch)
+    image = folder / ("arch/x86/boot/bzImage" if arch == AMD64 else "vmlinux")
+    variables = tuple(debug_kernel.make_variables(arch))
+    return Kernel(f"debug-{arch.name}", arch, image, folder / "root", inside(folder), variables)
+
+
+def _users(image: Path, arch: Arch) -> Kernel:
+    """Modules can be built for an image that still lies in its build folder."""
+    if not image.is_file():
+        raise Failure(f"--kernel: '{image}' is not stock, debug or a file")
+    image = image.resolve()
+    folder = next((up for up in image.parents if (up / "Module.symvers").exists()), None)
+    variables = tuple(debug_kernel.make_variables(arch))
+    return Kernel(f"own-{digest(str(image))}", arch, image, folder, folder, variables)
+
+
+@functools.cache
+def find(choice: str, arch: Arch) -> Kernel:
+    """Return the kernel that `--kernel` names, fetching or building it first if need be."""
+    if choice == "stock":
+        return _stock(arch)
+    if choice == "debug":
+        return _debug(arch)
+    return _users(Path(choice), arch)

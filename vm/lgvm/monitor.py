@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""QEMU's machine protocol, as far as the runner needs it."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from pathlib import Path
+from typing import Any
+
+from .layout import inside
+from .steps import Failure
+
+
+class Monitor:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, scratch: Path) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._scratch = scratch
+        self._turn = asyncio.Lock()
+
+    async def call(self, command: str, **arguments: object) -> Any:
+        async with self._turn:
+            self._writer.write(json.dumps({"execute": command, "arguments": arguments}).encode())
+            while line := await self._reader.readline():
+                message = json.loads(line)
+                if "error" in message:
+                    raise Failure(message["error"]["desc"])
+                if "return" in message:
+                    return message["return"]
+        raise ConnectionResetError
+
+    async def screenshot(self, device: str, head: int, kind: str) -> bytes:
+        file = self._scratch / f"screen.{kind}"
+        await self.call("screendump", filename=str(inside(file)), device=device, head=head, format=kind)
+        return file.read_bytes()

@@ -1,0 +1,185 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The command line of vm/run."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from .image import LAYERS
+from .layout import ARCHES, LOONG64, Arch
+
+BOARDS = ("2k3000", "3b6000m", "7a2000", "2k2000", "9a1000")
+CARD = "9a1000"
+DEFAULT_TIMEOUT = 300
+MAX_TIMEOUT = 7 * 24 * 3600
+# The PCI window of the LoongArch machine has room for three GPUs' memory.
+MAX_CARDS = 2
+USAGE_STATUS = 125
+
+
+class Options(argparse.Namespace):
+    board: str
+    arch: Arch
+    kernel: str
+    boot: str
+    image: str
+    functions: str
+    cards: int
+    cpus: int
+    memory: int
+    settings: list[tuple[str, str, str]]
+    overlays: list[Path]
+    acpi_tables: list[Path]
+    qemu_args: list[str]
+    kernel_args: list[str]
+    module: Path | None
+    load_module: bool
+    module_args: list[str]
+    firmware: bool
+    share: Path | None
+    screenshot: Path | None
+    head: int
+    vnc: bool
+    trace: Path | None
+    timeout: int | None
+    verbose: bool
+    command: list[str]
+    interactive: bool
+
+    @property
+    def devices(self) -> list[str]:
+        """The ids of the emulated devices, the GPUs first."""
+        gpus = [f"gpu{index}" for index in range(self.functions == "display", self.cards + 1)]
+        if self.board == CARD:
+            return gpus
+        return [*gpus, *(["dc0"] if self.functions != "gpu" else []), "chipcfg"]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(USAGE_STATUS, f"{self.prog}: {message}\n")
+
+
+def _file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"'{text}' is not a file")
+    return Path(text).resolve()
+
+
+def _folder(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"'{text}' is not a folder")
+    return Path(text).resolve()
+
+
+def _new_file(text: str) -> Path:
+    if Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"'{text}' is a folder")
+    return _folder(str(Path(text).parent)) / Path(text).name
+
+
+def _between(low: int, high: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,9}", text) or not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"'{text}' is not a number from {low} to {high}")
+        return int(text)
+
+    return number
+
+
+def _setting(text: str) -> tuple[str, str, str]:
+    match = re.fullmatch(r"(\w+)\.([-\w]+)=(.*)", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"'{text}' is not DEVICE.PROPERTY=VALUE")
+    return match[1], match[2], match[3]
+
+
+def _module_arg(text: str) -> str:
+    if not re.fullmatch(r"[-\w]+(=[^\s\\]*)?", text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not NAME=VALUE without spaces")
+    return text
+
+
+def _parser() -> _Parser:
+    parser = _Parser(
+        usage="%(prog)s [options] [-- COMMAND...]",
+        description="Boot a guest with an emulated Loongson GPU and run COMMAND, or a shell, in it.",
+        epilog="The exit status is COMMAND's; 124 after a time-out; 125 if anything else failed.",
+        allow_abbrev=False,
+    )
+
+    def repeatable(flag: str, dest: str, kind: Callable[[str], object], name: str, text: str) -> None:
+        add(flag, dest=dest, action="append", default=[], type=kind, metavar=name, help=text)
+
+    add = parser.add_argument_group("machine").add_argument
+    add("--board", choices=BOARDS, default=BOARDS[0], type=str.lower, help="default: %(default)s")
+    add("--arch", choices=ARCHES, default="loong64", help="amd64 has 4 KiB pages, loong64 16 KiB")
+    add("--boot", choices=("dt", "acpi"), help="default: dt on loong64; amd64 has only acpi")
+    add("--functions", choices=("both", "gpu", "display"), default="both", help="PCI functions")
+    add("--card", dest="cards", action="count", default=0, help="add a 9A1000 card")
+    add("--cpus", type=_between(1, 4), default=2, metavar="N", help="default: %(default)s")
+    add("--memory", type=_between(512, 8192), default=2048, metavar="MIB", help="default: %(default)s")
+    repeatable("--set", "settings", _setting, "DEVICE.PROPERTY=VALUE", "see docs/emulator.md")
+    repeatable("--overlay", "overlays", _file, "FILE.dtso", "apply a device-tree overlay")
+    repeatable("--acpi-table", "acpi_tables", _file, "FILE.asl", "add an ACPI table")
+    repeatable("--qemu-arg", "qemu_args", str, "ARG", "pass a word to QEMU")
+
+    add = parser.add_argument_group("guest").add_argument
+    add("--kernel", default="stock", metavar="stock|debug|FILE", help="default: %(default)s")
+    repeatable("--kernel-arg", "kernel_args", str, "ARG", "add to the kernel's command line")
+    add("--image", choices=LAYERS, default="base", help="full adds Weston, kmscube and IGT")
+    add("--module", metavar="FILE|none", help="load this module instead of ours, or none")
+    repeatable("--module-arg", "module_args", _module_arg, "NAME=VALUE", "set a module parameter")
+    add("--no-firmware", dest="firmware", action="store_false", help="leave out the GPU firmware")
+    add("--share", type=_folder, metavar="DIR", help="mount DIR, writable, at /share")
+
+    add = parser.add_argument_group("watching").add_argument
+    add("--screenshot", type=_new_file, metavar="FILE.png", help="save the screen when COMMAND ends")
+    add("--head", type=_between(0, 2), default=0, metavar="N", help="the output to save")
+    add("--vnc", action="store_true", help="serve the screen on localhost")
+    add("--trace", type=_new_file, metavar="FILE", help="record registers, commands and packets")
+    add("--timeout", type=_between(1, MAX_TIMEOUT), metavar="SECONDS",
+        help=f"default: {DEFAULT_TIMEOUT}, or none for a shell and with --vnc")  # fmt: skip
+    add("--verbose", action="store_true", help="show the kernel's log and the model's complaints")
+    return parser
+
+
+def _conflict(options: Options) -> str | None:
+    unknown = [device for device, _, _ in options.settings if device not in options.devices]
+    checks = (
+        (options.boot == "dt" and options.arch != LOONG64, "amd64 cannot boot from a device tree"),
+        (options.overlays and options.boot != "dt", "--overlay needs --boot dt"),
+        (options.acpi_tables and options.boot != "acpi", "--acpi-table needs --boot acpi"),
+        (options.board == CARD and options.functions == "display", "the 9A1000 has no display function"),
+        (options.cards > MAX_CARDS, f"there is room for {MAX_CARDS} cards"),
+        (unknown, f"--set: this machine's devices are {', '.join(options.devices)}"),
+        ((options.screenshot or options.vnc) and "dc0" not in options.devices, "this machine has no screen"),
+    )
+    return next((message for found, message in checks if found), None)
+
+
+def parse(words: Sequence[str]) -> Options:
+    parser = _parser()
+    split = words.index("--") if "--" in words else len(words)
+    raw = parser.parse_args(words[:split])
+    options = Options(**vars(raw))
+    options.arch = ARCHES[raw.arch]
+    options.boot = raw.boot or ("dt" if options.arch == LOONG64 else "acpi")
+    options.load_module = raw.module != "none"
+    try:
+        options.module = None if raw.module in (None, "none") else _file(raw.module)
+    except argparse.ArgumentTypeError as error:
+        parser.error(f"argument --module: {error}")
+    command = list(words[split + 1 :])
+    options.interactive = not command and sys.stdin.isatty()
+    options.command = command or ["sh"]
+    if not (options.timeout or options.interactive or options.vnc):
+        options.timeout = DEFAULT_TIMEOUT
+    if message := _conflict(options):
+        parser.error(message)
+    return options

@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""vm/run: build what a guest needs, then boot it."""
+
+from __future__ import annotations
+
+import functools
+import secrets
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from . import image, kernels, machine, payload, targets, tree
+from .guest import Guest, TimedOut
+from .layout import BUILD
+from .options import Options, parse
+from .steps import Step, say
+
+TIMEOUT_STATUS = 124
+_KERNEL = Path("/run/kernel")
+
+
+def prepare(options: Options) -> tuple[Path, kernels.Kernel, Path]:
+    """Do the slow steps, and return the emulator, the kernel and the Debian image."""
+    kernel = kernels.find(options.kernel, options.arch)
+    system = image.find(options.image, options.arch)
+    return targets.emulator(options.arch), kernel, system
+
+
+def boot(options: Options) -> int:
+    emulator, kernel, system = prepare(options)
+    runs = BUILD / "runs"
+    runs.mkdir(parents=True, exist_ok=True)
+    folder = Path(tempfile.mkdtemp(dir=runs))
+    try:
+        step = Step("Packing the guest", BUILD / "steps" / "guest.log")
+        end_marker = f"\x04{secrets.token_hex(16)}"
+        disks = [system / "root.img", payload.make_disk(step, folder, options, kernel, end_marker)]
+        initramfs = payload.make_initramfs(step, folder, kernel, system / "shell")
+        words = machine.base(emulator, options)
+        words += machine.device_tree(step, folder, words, options)
+        words += machine.acpi_tables(step, folder, options)
+        words += machine.guest(options, _KERNEL, initramfs, disks)
+        step.finish()
+
+        if options.trace:
+            options.trace.touch()
+        files = {_KERNEL: kernel.image, machine.SHARE: options.share, machine.TRACE: options.trace}
+        binds = {name: file for name, file in files.items() if file}
+        enter = functools.partial(tree.enter, binds=binds, network=options.vnc)
+        return Guest(options, folder, end_marker).run(words, enter)
+    except TimedOut as failure:
+        say(f"{sys.argv[0]}: {failure}")
+        return TIMEOUT_STATUS
+    finally:
+        shutil.rmtree(folder)
+
+
+def main() -> int:
+    return boot(parse(sys.argv[1:]))

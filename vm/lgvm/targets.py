@@ -1,0 +1,137 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The project's own builds, each in a folder of build/."""
+
+from __future__ import annotations
+
+import argparse
+import functools
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from . import kernels, qemu, tree
+from .kernels import Kernel
+from .layout import AMD64, ARCHES, JOBS, LOONG64, ROOT, VM, Arch, inside
+from .steps import Failure, Step, built, digest, files_under, fingerprint, locked, once
+
+MESON_SOURCES = [
+    ROOT / name
+    for name in (
+        "meson.build", "meson_options.txt", "bench", "drm/hw", "examples", "igt-tests", "isa",
+        "libloonggpu", "model", "tools", "uapi",
+    )
+]  # fmt: skip
+MODULE_SOURCES = ("Kbuild", "drm", "uapi")
+MODEL_LIBRARY = "model/libloonggpu-model.a"
+HOST_OPTIONS = ("--libdir=lib",)
+HOST_TOOLS = ("loonggpu-as", "loonggpu-sim")
+SANITIZERS = {"asan": "address,undefined", "tsan": "thread"}
+
+
+def _meson(name: str, options: Sequence[str], ninja: Sequence[str] = (), part: str = "") -> Path:
+    """Configure build/NAME if it is new, and build all of it or the part that is named."""
+
+    def configure(step: Step, folder: Path) -> None:
+        again = ["--wipe"] if (folder / "meson-private/cmd_line.txt").exists() else []
+        step.run(tree.enter(["meson", "setup", *again, "--werror", *options, inside(folder)]))
+
+    tree.require()
+    folder = built(name, digest(*options), f"Configuring {name}", configure)
+    title = f"Building {part or name}"
+
+    def compile_all(step: Step) -> None:
+        command = ["ninja", f"-j{JOBS}", "-C", str(inside(folder)), *ninja]
+        with locked(folder / "ninja.lock", title):
+            step.run(tree.enter(command, variables={"DESTDIR": "root"}))
+
+    once(folder / f"{part or 'all'}.stamp", fingerprint(MESON_SOURCES), title, compile_all)
+    return folder
+
+
+def host() -> Path:
+    return _meson("host", HOST_OPTIONS)
+
+
+def host_tools() -> None:
+    present = [name for name in HOST_TOOLS if name in (ROOT / "tools/meson.build").read_text()] if (ROOT / "tools/meson.build").exists() else []
+    if present:
+        _meson("host", HOST_OPTIONS, [f"tools/{name}" for name in present], "tools")
+
+
+def sanitized(name: str) -> Path:
+    options = [f"-Db_sanitize={SANITIZERS[name]}", "-Db_lundef=false", "-Doptimization=1"]
+    return _meson(name, [*options, "-Ddriver=false"])
+
+
+def user_space(arch: Arch) -> Path:
+    """Return the tree of files that are installed in a guest."""
+    options = ["--prefix=/usr", f"--libdir=lib/{arch.triplet}", "-Demulator=false"]
+    if arch != AMD64:
+        options.append(f"--cross-file={inside(VM / f'{arch.name}.ini')}")
+    return _meson(f"user-{arch.name}", options, ["install"]) / "root"
+
+
+def emulator(arch: Arch) -> Path:
+    library = _meson("host", HOST_OPTIONS, [MODEL_LIBRARY], "model") / MODEL_LIBRARY
+    return qemu.build(arch, library)
+
+
+def _link_sources(sources: Sequence[Path], base: Path, folder: Path) -> None:
+    """Keep objects out of the checkout, which kbuild cannot do before Linux 6.13."""
+    for link in files_under([folder]):
+        if link.is_symlink() and not link.exists():
+            link.unlink()
+    for source in files_under(sources):
+        link = folder / source.relative_to(base)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        if not link.is_symlink():
+            link.unlink(missing_ok=True)
+            link.symlink_to(os.path.relpath(source, link.parent))
+
+
+def kbuild(name: str, base: Path, names: Sequence[str], kernel: Kernel, *flags: str) -> Path:
+    """Build some files under `base` as an external module, in build/NAME."""
+    if kernel.headers is None:
+        raise Failure(f"cannot build a module for {kernel.image}, which is not in its build folder")
+    sources = [base / name for name in names]
+
+    def compile_module(step: Step, folder: Path) -> None:
+        _link_sources(sources, base, folder)
+        make = ["make", f"-j{JOBS}", "-C", str(kernel.headers), f"M={inside(folder)}"]
+        step.run(tree.enter([*make, *kernel.make_variables, "KCFLAGS=-Werror", *flags, "modules"]))
+
+    key = digest(str(kernel.headers), *flags, fingerprint([*sources, kernel.image]))
+    return built(name, key, f"Building {name}", compile_module)
+
+
+def module(kernel: Kernel) -> Path:
+    return kbuild(f"module-{kernel.name}", ROOT, MODULE_SOURCES, kernel, "W=1") / "loonggpu.ko"
+
+
+def host_bridge(kernel: Kernel) -> Path:
+    sources = ("Kbuild", "host_bridge.c")
+    return kbuild("host-bridge", VM / "host-bridge", sources, kernel) / "host_bridge.ko"
+
+
+def _module_for(kernel: str, arch: Arch) -> Path:
+    return module(kernels.find(kernel, arch))
+
+
+def _by_name() -> dict[str, Callable[[], Path]]:
+    targets: dict[str, Callable[[], Path]] = {"host": host, "qemu": lambda: emulator(LOONG64)}
+    targets |= {name: functools.partial(sanitized, name) for name in SANITIZERS}
+    for name, arch in ARCHES.items():
+        targets[f"qemu-{name}"] = functools.partial(emulator, arch)
+        targets[f"user-{name}"] = functools.partial(user_space, arch)
+        targets[f"module-{name}"] = functools.partial(_module_for, "stock", arch)
+        targets[f"module-debug-{name}"] = functools.partial(_module_for, "debug", arch)
+    return targets
+
+
+def main() -> int:
+    targets = _by_name()
+    parser = argparse.ArgumentParser(description="Build parts of the project, and say where they are.")
+    parser.add_argument("targets", nargs="+", choices=targets, metavar="TARGET", help="%(choices)s")
+    for name in parser.parse_args().targets:
+        print(targets[name]())
+    return 0
