@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What `make check` and `make check-full` run. The longest suites come first."""
+
+from .suite import guest, script, unit
+
+QUICK = [
+    guest("2k3000", "--board 2k3000", "loonggpu-tests"),
+    guest("2k3000-amd64", "--board 2k3000 --arch amd64", "loonggpu-tests"),
+    guest("7a2000", "--board 7a2000", "loonggpu-tests"),
+    guest("9a1000", "--board 9a1000", "loonggpu-tests"),
+    script("runner", "vm/tests/runner.py"),
+    unit("host"),
+    unit("asan"),
+    unit("tsan"),
+]
+
+SLOW = [
+    guest("debug", "--kernel debug", "loonggpu-tests --full; check-leaks", 3600),
+    guest("debug-amd64", "--kernel debug --arch amd64", "loonggpu-tests --full; check-leaks", 3600),
+    guest("3b6000m-acpi", "--board 3b6000m --boot acpi", "loonggpu-tests"),
+    guest("2k2000", "--board 2k2000", "loonggpu-tests"),
+]
