@@ -8,7 +8,16 @@ import sys
 from pathlib import Path
 
 from . import targets, tree
+from .layout import ROOT
 from .steps import Failure, say
+
+_TREE_OWNS = {Path(name) for name in ("/", "/etc", "/usr", "/usr/bin", "/usr/lib", "/var")}
+
+
+def _visible_folders(here: Path) -> dict[Path, Path]:
+    """Return the places where users keep files, which have the same names inside."""
+    folders = {Path("/tmp"), Path.home(), ROOT.parent, ROOT, here.parent, here} - _TREE_OWNS
+    return {folder: folder for folder in sorted(folders) if folder.is_dir()}
 
 
 def main() -> int:
@@ -23,6 +32,5 @@ def main() -> int:
         # The command may well be the one that investigates.
         say(f"{sys.argv[0]}: the assembler and simulator are out of date: {failure}")
     here = Path.cwd()
-    binds = {here: here} if here.parent != here and here.parts[1:] not in (("usr",), ("etc",)) else {}
-    line = tree.enter(command, cwd=here, binds=binds, network=True)
+    line = tree.enter(command, cwd=here, binds=_visible_folders(here), network=True)
     os.execvp(line[0], line)

@@ -6,7 +6,7 @@ from __future__ import annotations
 import functools
 import lzma
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +26,7 @@ class Kernel:
     headers: Path | None  # as the build tree sees them
     make_variables: tuple[str, ...] = ()
     needs_host_bridge: bool = False
+    binds: Mapping[Path, Path] | None = None
 
     @functools.cached_property
     def _module_files(self) -> dict[str, Path]:
@@ -97,7 +98,10 @@ def _users(image: Path, arch: Arch) -> Kernel:
     image = image.resolve()
     folder = next((up for up in image.parents if (up / "Module.symvers").exists()), None)
     variables = tuple(debug_kernel.make_variables(arch))
-    return Kernel(f"own-{digest(str(image))}", arch, image, folder, folder, variables)
+    # A separate build folder links to its sources.
+    needed = [folder, (folder / "source").resolve()] if folder else []
+    binds = {path: path for path in needed if path.is_dir()}
+    return Kernel(f"own-{digest(str(image))}", arch, image, folder, folder, variables, binds=binds)
 
 
 @functools.cache

@@ -17,7 +17,7 @@ from .steps import Step
 GUEST = VM / "guest"
 BOOT_MODULES = ("virtio_pci", "virtio_blk", "virtio_console", "erofs", "overlay")
 # The guest links its kernel's release to this name, so any kernel finds its modules.
-RELEASE = "0-guest"
+RELEASE = "0.0-guest"
 FIRMWARE_FILES = ("lg100_cp.bin", "lg200_cp.bin", "lg210_cp.bin")
 PLACEHOLDER_FIRMWARE = b"Placeholder for the emulator. Not firmware for a real GPU.".ljust(255) + b"\n"
 

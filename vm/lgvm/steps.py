@@ -64,7 +64,10 @@ class Step:
     def attempt(self, command: Command) -> bool:
         """Run a command and return whether it succeeded."""
         with self.log.open("a") as log:
-            print("$", shlex.join(map(str, command)), file=log, flush=True)
+            words = [str(word) for word in command]
+            # How the build tree is entered is the same every time, and long.
+            shown = words[words.index("--chdir") :] if words[0] == "bwrap" else words
+            print("$", shlex.join(shown), file=log, flush=True)
             with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as job:
                 while True:
                     try:

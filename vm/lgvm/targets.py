@@ -98,7 +98,8 @@ def kbuild(name: str, base: Path, names: Sequence[str], kernel: Kernel, *flags: 
     def compile_module(step: Step, folder: Path) -> None:
         _link_sources(sources, base, folder)
         make = ["make", f"-j{JOBS}", "-C", str(kernel.headers), f"M={inside(folder)}"]
-        step.run(tree.enter([*make, *kernel.make_variables, "KCFLAGS=-Werror", *flags, "modules"]))
+        make += [*kernel.make_variables, "KCFLAGS=-Werror", *flags, "modules"]
+        step.run(tree.enter(make, binds=kernel.binds))
 
     key = digest(str(kernel.headers), *flags, fingerprint([*sources, kernel.image]))
     return built(name, key, f"Building {name}", compile_module)

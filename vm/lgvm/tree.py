@@ -15,7 +15,6 @@ from .steps import Command, Step, cached, digest, locked, once
 SUITE = "forky"
 STALE_ADVICE = f"If Debian has moved on since the cache was made, remove {CACHE} and try again."
 
-_SYSTEM_FOLDERS = {"bin", "boot", "dev", "etc", "proc", "run", "sbin", "sys", "usr", "var"}
 _PASSED_VARIABLES = ("TERM", "http_proxy", "https_proxy", "no_proxy")
 _ENVIRONMENT = {
     "PATH": f"/usr/lib/ccache:/usr/sbin:/usr/bin:{ROOT_INSIDE}/build/host/tools",
@@ -50,16 +49,6 @@ def path() -> Path:
     return cached("tree", SUITE, "Making the build tree", _bootstrap)
 
 
-def _host_folders() -> list[Path]:
-    """Return the folders that hold users' files, which keep their names inside."""
-    tops = (
-        top
-        for top in Path("/").iterdir()
-        if top.name not in _SYSTEM_FOLDERS and not top.name.startswith(("lib", "lost+", "."))
-    )
-    return [top for top in tops if top.is_dir() and os.access(top, os.R_OK | os.X_OK)]
-
-
 def enter(
     command: Command,
     *,
@@ -78,9 +67,8 @@ def enter(
         line += ["--bind", tree / name, f"/{name}"]
     for name in ("bin", "sbin", "lib", "lib64"):
         line += ["--symlink", f"usr/{name}", f"/{name}"]
-    line += ["--dir", "/run/lock", "--ro-bind-try", "/sys", "/sys"]
-    mounts = {folder: folder for folder in _host_folders()}
-    for target, source in {**mounts, ROOT_INSIDE: ROOT, CACHE_INSIDE: CACHE, **(binds or {})}.items():
+    line += ["--perms", "1777", "--tmpfs", "/tmp", "--dir", "/run/lock", "--ro-bind-try", "/sys", "/sys"]
+    for target, source in {ROOT_INSIDE: ROOT, CACHE_INSIDE: CACHE, **(binds or {})}.items():
         line += ["--bind", source, target]
     if network:
         for name in ("/etc/resolv.conf", "/etc/hosts"):

@@ -1,0 +1,107 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""vm/run, vm/env and `make run` as a user meets them."""
+
+import random
+import subprocess
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def call(*command, stdin=b"", cwd=ROOT):
+    return subprocess.run(command, input=stdin, capture_output=True, cwd=cwd, check=False)
+
+
+def run(*words, stdin=b""):
+    return call(ROOT / "vm/run", *words, stdin=stdin)
+
+
+def test_streams_status_and_share_are_the_commands():
+    data = random.Random(1).randbytes(300_000) + b"\x04"
+    awkward = "it's $HOME; `a` \"b\"\n*é"
+    script = 'cat; printf %s "$1" >&2; cat /share/in >/share/out; sleep 1000 & exit 42'
+    with tempfile.TemporaryDirectory(suffix=" a,b") as share:
+        Path(share, "in").write_bytes(data[:1000])
+        result = run("--share", share, "--", "sh", "-c", script, "sh", awkward, stdin=data)
+        assert result.returncode == 42, result.stderr
+        assert result.stdout == data
+        assert result.stderr.endswith(awkward.encode()), result.stderr
+        assert Path(share, "out").read_bytes() == data[:1000]
+
+
+def test_kernel_warning_fails_the_run():
+    result = run("--module", "none", "--", "sh", "-c", "echo '<4>WARNING: staged' >/dev/kmsg")
+    assert result.returncode == 125, result
+    assert b"kernel complained: WARNING: staged" in result.stderr
+
+
+def test_timeout_fails_the_run():
+    result = run("--timeout", "2", "--", "sleep", "1000")
+    assert result.returncode == 124, result
+    assert b"timed out after 2 s" in result.stderr
+
+
+def test_bad_options_name_their_cause():
+    cases = {
+        ("--board", "7a1000"): b"invalid choice",
+        ("--share", "/no/such/folder"): b"is not a folder",
+        ("--module", "/no/such.ko"): b"is not a file",
+        ("--kernel", "stok"): b"is not stock, debug or a file",
+        ("--timeout", "-1"): b"is not a number from 1",
+        ("--arch", "amd64", "--boot", "dt"): b"cannot boot from a device tree",
+        ("--board", "9a1000", "--screenshot", "a.png"): b"has no screen",
+        ("--set", "gpu7.strict=on"): b"devices are gpu0",
+    }
+    for words, message in cases.items():
+        result = run(*words, "--", "true")
+        assert (result.returncode, result.stdout) == (125, b""), words
+        assert message in result.stderr, result.stderr
+
+
+def test_env_compiles_in_the_current_folder():
+    with tempfile.TemporaryDirectory(suffix=" space") as folder:
+        Path(folder, "a.c").write_text("int main(void) { return 0; }\n")
+        result = call(ROOT / "vm/env", "loongarch64-linux-gnu-gcc", "a.c", cwd=folder)
+        assert result.returncode == 0, result.stderr
+        em_loongarch = 258
+        assert int.from_bytes(Path(folder, "a.out").read_bytes()[18:20], "little") == em_loongarch
+
+
+def test_make_run_copies_the_users_file():
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "-it's $(a) b")
+        file.write_bytes(random.Random(2).randbytes(1_000_003))
+        result = call("make", "run", f"INPUT={file}")
+        assert result.returncode == 0, result
+        assert b"LG200" in result.stdout
+        assert b"1000003" in result.stdout
+
+
+def test_make_run_refuses_a_file_past_its_limit():
+    with tempfile.NamedTemporaryFile() as file:
+        file.truncate((64 << 20) + 1)
+        result = call("make", "run", f"INPUT={file.name}")
+    assert result.returncode != 0
+    assert b"larger than 64 MiB" in result.stderr
+
+
+def main():
+    failed = False
+    for name, test in list(globals().items()):
+        if name.startswith("test_") and all(word in name for word in sys.argv[1:]):
+            verdict = "PASS"
+            try:
+                test()
+            except AssertionError:
+                traceback.print_exc()
+                verdict, failed = "FAIL", True
+            print(verdict, f"runner@{name[5:].replace('_', '-')}", flush=True)
+    return failed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
