@@ -42,7 +42,7 @@ class Guest:
         self._screen_saved = False
 
     def _channel_words(self) -> list[str]:
-        words = ["-serial", "chardev:console", "-mon", "monitor,mode=control"]
+        words = ["-serial", "chardev:console", "-qmp", "chardev:monitor"]
         for name, (_, theirs) in self._sockets.items():
             words += ["-chardev", f"socket,id={name},fd={theirs.fileno()}"]
         return words
