@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: MIT
+
+#include <stdlib.h>
+
+#include "context.h"
+#include "device.h"
+
+int lgpu_context_create(struct lgpu_device *device, int32_t priority, struct lgpu_context **result)
+{
+	union drm_loonggpu_ctx args = {
+		.in.op = LOONGGPU_CTX_OP_ALLOC_CTX,
+		.in.priority = priority,
+	};
+	struct lgpu_context *context = calloc(1, sizeof(*context));
+	int ret = context ? lgpu_ioctl(device, CTX, &args) : -ENOMEM;
+
+	if (ret) {
+		free(context);
+		return ret;
+	}
+	context->device = lgpu_device_ref(device);
+	context->id = args.out.alloc.ctx_id;
+	atomic_init(&context->references, 1);
+	pthread_mutex_init(&context->lock, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(context->running); i++)
+		STAILQ_INIT(&context->running[i]);
+	STAILQ_INIT(&context->idle);
+	*result = context;
+	return 0;
+}
+
+void lgpu_context_free(struct lgpu_context *context)
+{
+	union drm_loonggpu_ctx args = { .in.op = LOONGGPU_CTX_OP_FREE_CTX };
+
+	if (!context || atomic_fetch_sub(&context->references, 1) > 1)
+		return;
+	lgpu_batch_drain(context);
+	args.in.ctx_id = context->id;
+	lgpu_ioctl(context->device, CTX, &args);
+	pthread_mutex_destroy(&context->lock);
+	lgpu_device_close(context->device);
+	free(context);
+}
+
+uint32_t lgpu_context_id(const struct lgpu_context *context)
+{
+	return context->id;
+}
+
+int lgpu_context_state(struct lgpu_context *context, struct drm_loonggpu_ctx_state3 *state)
+{
+	struct drm_loonggpu_ctx_state3 args = { .ctx_id = context->id };
+	union drm_loonggpu_ctx older = {
+		.in.op = LOONGGPU_CTX_OP_QUERY_STATE2,
+		.in.ctx_id = context->id,
+	};
+	int ret;
+
+	/* Other drivers run something else under CTX_STATE3's number. */
+	if (context->device->gpu.features & LOONGGPU_FEATURE_CTX_STATE3) {
+		ret = lgpu_ioctl(context->device, CTX_STATE3, &args);
+	} else {
+		ret = lgpu_ioctl(context->device, CTX, &older);
+		args.flags = older.out.state.flags;
+		args.hangs = older.out.state.hangs;
+	}
+	if (!ret)
+		*state = args;
+	return ret;
+}
+
+int lgpu_context_wait(struct lgpu_context *context, uint32_t engine, uint64_t sequence,
+		      uint64_t timeout)
+{
+	union drm_loonggpu_wait_cs args = {
+		.in.handle = sequence,
+		.in.timeout = lgpu_deadline(timeout),
+		.in.ip_type = engine,
+		.in.ctx_id = context->id,
+	};
+	int ret = lgpu_ioctl(context->device, WAIT_CS, &args);
+
+	return !ret && args.out.status ? -EBUSY : ret;
+}

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: MIT
+/* Finding, opening and closing devices, and the calls that concern a whole file. */
+
+#include <fcntl.h>
+#include <linux/kcmp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <xf86drm.h>
+
+#include "device.h"
+#include "hw/pci.h"
+
+#ifndef F_DUPFD_QUERY
+#define F_DUPFD_QUERY 1027
+#endif
+
+#define MAX_DRM_DEVICES 256
+
+static pthread_mutex_t open_devices_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lgpu_device *open_devices;
+
+int lgpu_device_ioctl(const struct lgpu_device *device, unsigned long request, void *argument)
+{
+	return drmIoctl(device->fd, request, argument) ? last_error() : 0;
+}
+
+static bool same_open_file(int a, int b)
+{
+	int same = fcntl(a, F_DUPFD_QUERY, b);
+
+	/* Kernels before 6.10 have only kcmp(). */
+	if (same < 0)
+		return !syscall(SYS_kcmp, getpid(), getpid(), KCMP_FILE, a, b);
+	return same;
+}
+
+static void destroy(struct lgpu_device *device)
+{
+	lgpu_va_heap_fini(&device->va_heap);
+	pthread_mutex_destroy(&device->va_lock);
+	pthread_mutex_destroy(&device->bo_lock);
+	if (device->fd >= 0)
+		close(device->fd);
+	free(device->bo_by_handle.data);
+	free(device->render_node);
+	free(device);
+}
+
+static int create(int fd, struct lgpu_device **result)
+{
+	struct lgpu_device *device = calloc(1, sizeof(*device));
+	int ret;
+
+	if (!device)
+		return -ENOMEM;
+	atomic_init(&device->references, 1);
+	pthread_mutex_init(&device->va_lock, NULL);
+	pthread_mutex_init(&device->bo_lock, NULL);
+	device->fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	ret = device->fd < 0 ? last_error() : lgpu_device_describe(device);
+	if (!ret)
+		ret = lgpu_va_heap_init(&device->va_heap, device->info.va_start,
+					device->info.va_end);
+	if (ret) {
+		destroy(device);
+		return ret;
+	}
+	device->next = open_devices;
+	open_devices = device;
+	*result = device;
+	return 0;
+}
+
+int lgpu_device_from_fd(int fd, struct lgpu_device **device)
+{
+	struct lgpu_device *known;
+	int ret = 0;
+
+	pthread_mutex_lock(&open_devices_lock);
+	known = open_devices;
+	while (known && !same_open_file(known->fd, fd))
+		known = known->next;
+	if (known)
+		*device = lgpu_device_ref(known);
+	else
+		ret = create(fd, device);
+	pthread_mutex_unlock(&open_devices_lock);
+	return ret;
+}
+
+static int open_node(const char *node, struct lgpu_device **device)
+{
+	int fd = open(node, O_RDWR | O_CLOEXEC | O_NOCTTY), ret;
+
+	if (fd < 0)
+		return last_error();
+	ret = lgpu_device_from_fd(fd, device);
+	close(fd);
+	return ret;
+}
+
+static uint64_t bus_position(const drmDevice *device)
+{
+	const drmPciBusInfo *pci = device->businfo.pci;
+
+	if (device->bustype != DRM_BUS_PCI)
+		return UINT64_MAX;
+	return (uint64_t)pci->domain << 24 | pci->bus << 16 | pci->dev << 8 | pci->func;
+}
+
+static int compare_positions(const void *a, const void *b)
+{
+	uint64_t left = bus_position(*(drmDevice *const *)a);
+	uint64_t right = bus_position(*(drmDevice *const *)b);
+
+	return (left > right) - (left < right);
+}
+
+/* A node that cannot be opened counts, so that the caller learns why. */
+static bool is_gpu(const drmDevice *device)
+{
+	bool usable;
+	int fd;
+
+	if (device->bustype != DRM_BUS_PCI ||
+	    device->deviceinfo.pci->vendor_id != LGPU_PCI_VENDOR ||
+	    !(device->available_nodes & 1 << DRM_NODE_RENDER))
+		return false;
+	fd = open(device->nodes[DRM_NODE_RENDER], O_RDWR | O_CLOEXEC);
+	if (fd < 0)
+		return true;
+	usable = lgpu_driver_name(fd);
+	close(fd);
+	return usable;
+}
+
+int lgpu_device_open_index(unsigned int index, struct lgpu_device **device)
+{
+	drmDevice *all[MAX_DRM_DEVICES];
+	int count = drmGetDevices2(0, all, ARRAY_SIZE(all)), ret = -ENODEV;
+
+	if (count <= 0)
+		return count == -ENOMEM ? count : -ENODEV;
+	qsort((void *)all, count, sizeof(drmDevice *), compare_positions);
+	for (int i = 0; i < count; i++) {
+		if (is_gpu(all[i]) && !index--) {
+			ret = open_node(all[i]->nodes[DRM_NODE_RENDER], device);
+			break;
+		}
+	}
+	drmFreeDevices(all, count);
+	return ret;
+}
+
+int lgpu_device_open(const char *node, struct lgpu_device **device)
+{
+	if (node)
+		return open_node(node, device);
+	node = secure_getenv("LOONGGPU_DEVICE");
+	return node && node[0] ? open_node(node, device) : lgpu_device_open_index(0, device);
+}
+
+struct lgpu_device *lgpu_device_ref(struct lgpu_device *device)
+{
+	atomic_fetch_add(&device->references, 1);
+	return device;
+}
+
+void lgpu_device_close(struct lgpu_device *device)
+{
+	struct lgpu_device **link = &open_devices;
+	bool last;
+
+	if (!device)
+		return;
+	pthread_mutex_lock(&open_devices_lock);
+	last = atomic_fetch_sub(&device->references, 1) == 1;
+	if (last) {
+		while (*link != device)
+			link = &(*link)->next;
+		*link = device->next;
+	}
+	pthread_mutex_unlock(&open_devices_lock);
+	if (last)
+		destroy(device);
+}
+
+int lgpu_device_fd(const struct lgpu_device *device)
+{
+	return device->fd;
+}
+
+void lgpu_device_allow_assumed(struct lgpu_device *device, bool allow)
+{
+	device->allow_assumed = allow;
+}
+
+int lgpu_vmid_reserve(struct lgpu_device *device)
+{
+	union drm_loonggpu_vm args = { .in.op = LOONGGPU_VM_OP_RESERVE_VMID };
+
+	return lgpu_ioctl(device, VM, &args);
+}
+
+int lgpu_vmid_unreserve(struct lgpu_device *device)
+{
+	union drm_loonggpu_vm args = { .in.op = LOONGGPU_VM_OP_UNRESERVE_VMID };
+
+	return lgpu_ioctl(device, VM, &args);
+}
+
+int lgpu_semaphore_get(struct lgpu_device *device, uint32_t *id)
+{
+	struct drm_loonggpu_hw_sema args = { .ops = LOONGGPU_HW_SEMA_GET };
+	int ret = lgpu_ioctl(device, HWSEMA_OP, &args);
+
+	if (!ret)
+		*id = args.id;
+	return ret;
+}
+
+int lgpu_semaphore_put(struct lgpu_device *device, uint32_t id)
+{
+	struct drm_loonggpu_hw_sema args = { .id = id, .ops = LOONGGPU_HW_SEMA_PUT };
+
+	return lgpu_ioctl(device, HWSEMA_OP, &args);
+}
+
+int lgpu_priority_override(struct lgpu_device *master, int fd, int32_t priority)
+{
+	union drm_loonggpu_sched args = {
+		.in.op = LOONGGPU_SCHED_OP_PROCESS_PRIORITY_OVERRIDE,
+		.in.fd = fd,
+		.in.priority = priority,
+	};
+
+	return lgpu_ioctl(master, SCHED, &args);
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LGPU_DEVICE_H
+#define LGPU_DEVICE_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "lgpu.h"
+#include "util.h"
+#include "va_heap.h"
+
+struct lgpu_device {
+	int fd;
+	atomic_uint references;
+	atomic_bool allow_assumed;
+	struct lgpu_device *next;	/* in the list of open devices */
+
+	struct lgpu_device_info info;
+	struct drm_loonggpu_info_gpu gpu;
+	char pci_address[16];
+	char *render_node;
+
+	pthread_mutex_t va_lock;
+	struct lgpu_va_heap va_heap;
+
+	/* Held from the kernel's giving out a handle to its entry here, and to close one. */
+	pthread_mutex_t bo_lock;
+	struct lgpu_array bo_by_handle;
+};
+
+struct lgpu_device *lgpu_device_ref(struct lgpu_device *device);
+
+#define lgpu_ioctl(device, name, argument) \
+	lgpu_device_ioctl(device, DRM_IOCTL_LOONGGPU_##name, argument)
+int lgpu_device_ioctl(const struct lgpu_device *device, unsigned long request, void *argument);
+
+/* The DRM name of @fd's driver if the library can use it, else NULL. */
+const char *lgpu_driver_name(int fd);
+/* Fills in the description of a device that has only its descriptor. */
+int lgpu_device_describe(struct lgpu_device *device);
+
+static inline bool lgpu_is_lg2(const struct lgpu_device *device)
+{
+	return device->gpu.family >= LOONGGPU_GPU_FAMILY_LG200;
+}
+
+#endif

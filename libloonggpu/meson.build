@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: MIT
+
+lgpu_headers = files('lgpu.h')
+lgpu_sources = files(
+  'batch.c',
+  'bo.c',
+  'context.c',
+  'device.c',
+  'fence.c',
+  'info.c',
+  'job.c',
+  'packets.c',
+  'submit.c',
+  'util.c',
+  'va.c',
+  'va_heap.c',
+)
+
+libdrm_dep = dependency('libdrm', version: '>= 2.4.109')
+lgpu_inc = include_directories('.')
+lgpu_map = meson.current_source_dir() / 'libloonggpu.map'
+
+libloonggpu = shared_library('loonggpu', lgpu_sources,
+  include_directories: [hw_inc, uapi_inc],
+  dependencies: [libdrm_dep, dependency('threads')],
+  link_args: '-Wl,--version-script=' + lgpu_map,
+  link_depends: lgpu_map,
+  version: '1.0.0',
+  install: true,
+)
+
+lgpu_dep = declare_dependency(
+  link_with: libloonggpu,
+  include_directories: [lgpu_inc, uapi_inc],
+  dependencies: libdrm_dep,
+)
+
+install_headers(lgpu_headers, subdir: 'loonggpu')
+
+import('pkgconfig').generate(libloonggpu,
+  name: 'libloonggpu',
+  description: 'Buffers, jobs and fences for Loongson GPUs',
+  subdirs: 'loonggpu',
+  requires: libdrm_dep,
+)
+
+test('library-symbols', find_program('tests/symbols.sh'),
+     args: [libloonggpu, lgpu_headers], protocol: 'tap')
