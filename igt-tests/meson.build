@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: MIT
+
+igt_dir = get_option('libexecdir') / 'loonggpu-tests'
+igt_inc = include_directories('lib')
+
+igt_lib_sources = files(
+  'lib/igt_assert.c',
+  'lib/igt_core.c',
+  'lib/igt_device.c',
+  'lib/igt_emulator.c',
+  'lib/igt_file.c',
+  'lib/igt_gpu.c',
+  'lib/igt_job.c',
+  'lib/igt_kmsg.c',
+  'lib/igt_util.c',
+)
+
+igt_lib = static_library('igt', igt_lib_sources, dependencies: lgpu_dep)
+
+igt_dep = declare_dependency(
+  link_with: igt_lib,
+  include_directories: igt_inc,
+  dependencies: [lgpu_dep, dependency('threads')],
+)
+
+# One binary for each area, built from the file of its name.
+igt_tests = [
+]
+
+foreach name : igt_tests
+  executable(name, name + '.c', dependencies: igt_dep, install: true, install_dir: igt_dir)
+endforeach
+
+igt_runner = executable('loonggpu-tests', 'runner.c',
+  c_args: '-DTESTS_DIR="@0@"'.format(get_option('prefix') / igt_dir),
+  install: true,
+)
+
+test('igt-framework', find_program('selftest/check.sh'), protocol: 'tap',
+     args: [igt_runner, executable('outcomes', 'selftest/outcomes.c', dependencies: igt_dep)])

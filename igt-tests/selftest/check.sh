@@ -1,0 +1,48 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+#
+# usage: check.sh RUNNER OUTCOMES
+#
+# A framework that loses a failure would make every other test worthless.
+set -u
+
+runner=$1
+outcomes=$2
+LOONGGPU_TESTS_DIR=$(mktemp -d)
+export LOONGGPU_TESTS_DIR
+trap 'rm -r "$LOONGGPU_TESTS_DIR"' EXIT
+ln -s "$(realpath "$outcomes")" "$LOONGGPU_TESTS_DIR/outcomes"
+count=0
+
+# usage: expect NAME STATUS GLOB COMMAND...
+expect() {
+	name=$1 status=$2 glob=$3
+	shift 3
+	count=$((count + 1))
+	output=$("$@" 2>&1)
+	# shellcheck disable=SC2254 # it is meant as a pattern
+	case "$?:$output" in
+	"$status":$glob) echo "ok $count $name" ;;
+	*)
+		echo "not ok $count $name"
+		echo "$output" | sed 's/^/# /'
+		;;
+	esac
+}
+
+expect totals 1 '*1 passed, 3 failed, 1 skipped' "$runner"
+expect note 0 'PASS outcomes@passes with a note?1 passed, 0 failed, 0 skipped' "$runner" passes
+expect errno 1 'FAIL outcomes@fails outcomes.c:*ENOENT*EINVAL*' "$runner" outcomes@fails
+expect crash 1 'cleaned up?FAIL outcomes@crashes died*' "$runner" 'out*@cra*'
+expect child 1 'FAIL outcomes@child-fails *child != 2*' "$runner" child-fails
+expect full 0 '*2 passed, 0 failed, 1 skipped' "$runner" --full --exclude '*fails' --exclude 'cr*'
+expect slow-by-name 1 'FAIL outcomes@slow *' "$runner" --seed 2 slow
+expect no-match 2 '*no subtest matches*' "$runner" 'slo*'
+expect list 0 'outcomes@passes?outcomes@skips' "$runner" --list 'p*' 's*'
+expect skip-status 77 'SKIP outcomes@skips for a reason' "$outcomes" --run-subtest skips
+expect list-subtests 0 'passes*slow' "$outcomes" --list-subtests
+
+printf '#!/bin/sh\nexit 1\n' >"$LOONGGPU_TESTS_DIR/broken"
+chmod +x "$LOONGGPU_TESTS_DIR/broken"
+expect broken-binary 1 'FAIL broken@*0 passed, 1 failed, 0 skipped' "$runner" --stop
+echo "1..$count"
