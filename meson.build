@@ -19,3 +19,11 @@ hw_inc = include_directories('drm')
 uapi_inc = include_directories('uapi')
 
 subdir('uapi')
+if get_option('driver')
+  subdir('libloonggpu')
+endif
+subdir('tools')
+if get_option('driver')
+  subdir('examples')
+  subdir('igt-tests')
+endif
