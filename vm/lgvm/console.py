@@ -25,6 +25,7 @@ class Console:
         self._report: list[str] = []
         self.trouble: str | None = None
         self.panicked = asyncio.Event()
+        self.asleep = asyncio.Event()
 
     def take(self, line: str) -> None:
         if self._verbose:
@@ -39,6 +40,10 @@ class Console:
             self._report.append(line)
         if "] Kernel panic" in line:
             self.panicked.set()
+        elif line.endswith("] PM: suspend-to-idle"):
+            self.asleep.set()
+        elif line.endswith("] PM: resume from suspend-to-idle"):
+            self.asleep.clear()
         self._recent.append(line)
 
     async def watch(self, reader: asyncio.StreamReader) -> None:

@@ -33,4 +33,4 @@ def main() -> int:
         say(f"{sys.argv[0]}: the assembler and simulator are out of date: {failure}")
     here = Path.cwd()
     line = tree.enter(command, cwd=here, binds=_visible_folders(here), network=True)
-    os.execvp(line[0], line)
+    return os.execvp(line[0], line)

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from . import machine, streams
+from . import machine, sleep, streams
 from .console import Console
 from .control import Control
 from .monitor import Monitor
@@ -94,7 +94,11 @@ class Guest:
                 self._streams[name] = await asyncio.open_connection(sock=ours)
         monitor = Monitor(*self._streams["monitor"], self._scratch)
         control = Control(monitor, self._options.devices)
-        log = asyncio.create_task(self._console.watch(self._streams["console"][0]))
+        kernel_log, serial = self._streams["console"]
+        log = asyncio.create_task(self._console.watch(kernel_log))
+        waker = asyncio.create_task(
+            sleep.cut_power_while_asleep(self._console, serial, monitor, self._options.devices)
+        )
         requests = asyncio.create_task(control.serve(*self._streams["loonggpu-emulator"]))
         self._output = asyncio.gather(*(
             streams.copy_output(self._streams[f"{name}-port"][0], file.buffer, self._end_marker)
@@ -114,9 +118,10 @@ class Guest:
                 await asyncio.wait_for(monitor.call("quit"), QUIT_SECONDS)
                 await asyncio.wait_for(log, QUIT_SECONDS)
                 await asyncio.to_thread(qemu.wait, QUIT_SECONDS)
-            for task in (log, requests, self._output):
+            helpers = (log, waker, requests, self._output)
+            for task in helpers:
                 task.cancel()
-            await asyncio.gather(log, requests, self._output, return_exceptions=True)
+            await asyncio.gather(*helpers, return_exceptions=True)
 
     def run(self, words: Sequence[str], enter: Callable[[Sequence[str]], list[str]]) -> int:
         """Run QEMU's command line, wrapped by `enter`, and return the command's status."""

@@ -81,7 +81,8 @@ def sparse(files: Files) -> str:
     kernel = kernels.find("stock", AMD64)
     folder = targets.module(kernel).parent
     make = ["make", f"-j{JOBS}", "-C", str(kernel.headers), f"M={inside(folder)}", "W=1", "KCFLAGS=-Werror"]
-    result = subprocess.run(tree.enter([*make, "C=2", "modules"]), capture_output=True, text=True, check=False)
+    line = tree.enter([*make, "C=2", "modules"])
+    result = subprocess.run(line, capture_output=True, text=True, check=False)
     if result.returncode or "  CHECK " not in result.stdout:
         return f"sparse did not run:\n{result.stderr}"
     # The kernel's own headers are not ours to mend.

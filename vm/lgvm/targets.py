@@ -53,7 +53,8 @@ def host() -> Path:
 
 
 def host_tools() -> None:
-    present = [name for name in HOST_TOOLS if name in (ROOT / "tools/meson.build").read_text()] if (ROOT / "tools/meson.build").exists() else []
+    listing = ROOT / "tools/meson.build"
+    present = [name for name in HOST_TOOLS if listing.exists() and name in listing.read_text()]
     if present:
         _meson("host", HOST_OPTIONS, [f"tools/{name}" for name in present], "tools")
 
