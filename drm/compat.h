@@ -10,8 +10,10 @@
 #include <linux/kobject.h>
 #include <linux/version.h>
 
+#include <drm/drm_atomic.h>
 #include <drm/drm_drv.h>
 #include <drm/drm_file.h>
+#include <drm/drm_modeset_helper_vtables.h>
 #include <drm/gpu_scheduler.h>
 #include <drm/ttm/ttm_bo.h>
 #include <drm/ttm/ttm_tt.h>
@@ -109,5 +111,35 @@ static inline void loonggpu_wedged_event(struct drm_device *drm)
 	kobject_uevent_env(&drm->primary->kdev->kobj, KOBJ_CHANGE, envp);
 #endif
 }
+
+#if __has_include(<drm/clients/drm_client_setup.h>)
+#include <drm/clients/drm_client_setup.h>
+#else
+#include <drm/drm_client_setup.h>
+#endif
+
+#ifndef HAVE_ATOMIC_COMMIT_STRUCT
+/* The structure took the name of a function, so renaming it back renames calls too. */
+static inline int drm_atomic_state(struct drm_atomic_state *state)
+{
+	return drm_atomic_commit(state);
+}
+
+#define drm_atomic_commit drm_atomic_state
+#define drm_atomic_commit_alloc drm_atomic_state_alloc
+#define drm_atomic_commit_put drm_atomic_state_put
+#endif
+
+/* Two hooks changed their arguments but kept their names, so ask the compiler. */
+#define LOONGGPU_PROBED_MODE								\
+	typeof(*_Generic(((struct drm_connector_helper_funcs *)NULL)->mode_valid,	\
+			 enum drm_mode_status (*)(struct drm_connector *,		\
+						  struct drm_display_mode *) :		\
+				(struct drm_display_mode *)NULL,			\
+			 default : (const struct drm_display_mode *)NULL))
+
+#define LOONGGPU_ASYNC_CHECK(without_flip, with_flip)					\
+	_Generic(((struct drm_plane_helper_funcs *)NULL)->atomic_async_check,		\
+		 typeof(&(with_flip)) : (with_flip), default : (without_flip))
 
 #endif

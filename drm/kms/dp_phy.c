@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The DisplayPort PHY of the 2K3000, which also clocks its pipe and its AUX channel. */
+
+#include <linux/bitfield.h>
+#include <linux/delay.h>
+#include <linux/iopoll.h>
+#include <linux/log2.h>
+#include <linux/math64.h>
+
+#include "hw/dp.h"
+#include "kms/display.h"
+#include "kms/dp_phy.h"
+
+#define PHY_LANES		4
+#define LEVEL_SETTLE_MS		100
+#define READY_TIMEOUT_US	USEC_PER_SEC
+#define DIVIDER_FRACTION_BITS	16
+
+/* The code for DisplayPort's swing level 0; each level above is one less. */
+#define SWING_LEVEL0_CODE	4
+
+/**
+ * loonggpu_dp_phy_running() - Find out whether someone has started a PHY
+ * @kms: the controller
+ * @port: the PHY
+ *
+ * Return: true if it runs.
+ */
+bool loonggpu_dp_phy_running(struct loonggpu_kms *kms, unsigned int port)
+{
+	u32 ready = dc_read(kms, LGPU_DP_PHY_STATUS, port) & LGPU_DP_PHY_STATUS_READY;
+
+	return ready == LGPU_DP_PHY_STATUS_READY &&
+	       dc_read(kms, LGPU_DP_PHY0, port) & LGPU_DP_PHY0_TRANSMIT;
+}
+
+static unsigned int rate_code(unsigned int rate)
+{
+	switch (rate) {
+	case LOONGGPU_DP_RBR:
+		return LGPU_DP_PHY_RATE_1_62;
+	case LOONGGPU_DP_HBR:
+		return LGPU_DP_PHY_RATE_2_7;
+	default:
+		return LGPU_DP_PHY_RATE_5_4;
+	}
+}
+
+/**
+ * loonggpu_dp_phy_start() - Start a PHY, or restart it with other settings
+ * @kms: the controller
+ * @port: the PHY
+ * @link: its rate, lanes and pixel clock
+ * @swing: the code of its voltage swing
+ *
+ * Return: 0, or -ETIMEDOUT if it does not become ready.
+ */
+int loonggpu_dp_phy_start(struct loonggpu_kms *kms, unsigned int port,
+			  const struct loonggpu_dp_link *link, unsigned int swing)
+{
+	u32 divider = div_u64((u64)LGPU_DP_PHY12_INPUT_KHZ << DIVIDER_FRACTION_BITS,
+			      link->pixel_khz);
+	u32 swings = 0;
+	bool running;
+
+	for (unsigned int lane = 0; lane < PHY_LANES; lane++)
+		swings |= swing << LGPU_DP_PHY7_SWING_SHIFT(lane);
+
+	dc_update(kms, LGPU_DP_PHY11, port, 0, LGPU_DP_PHY11_SWING_CONTROL);
+	dc_update(kms, LGPU_DP_PHY0, port, LGPU_DP_PHY0_RATE | LGPU_DP_PHY0_LANES_LOG2,
+		  LGPU_DP_PHY0_APPLY_LEVELS |
+		  FIELD_PREP(LGPU_DP_PHY0_RATE, rate_code(link->rate)) |
+		  FIELD_PREP(LGPU_DP_PHY0_LANES_LOG2, ilog2(link->lanes)));
+
+	dc_write(kms, LGPU_DP_PHY7, port, swings);
+	msleep(LEVEL_SETTLE_MS);
+	dc_update(kms, LGPU_DP_PHY2, port, ~LGPU_DP_PHY2_KEEP, 0);
+	msleep(LEVEL_SETTLE_MS);
+
+	dc_write(kms, LGPU_DP_PHY12, port, 0);
+	dc_write(kms, LGPU_DP_PHY12, port,
+		 LGPU_DP_PHY12_ENABLE |
+		 FIELD_PREP(LGPU_DP_PHY12_INTEGER, divider >> DIVIDER_FRACTION_BITS) |
+		 FIELD_PREP(LGPU_DP_PHY12_FRACTION, divider & (BIT(DIVIDER_FRACTION_BITS) - 1)));
+
+	dc_update(kms, LGPU_DP_PHY0, port, LGPU_DP_PHY0_TRANSMIT, 0);
+	dc_update(kms, LGPU_DP_PHY0, port, 0, LGPU_DP_PHY0_TRANSMIT);
+
+	return read_poll_timeout(loonggpu_dp_phy_running, running, running, 100, READY_TIMEOUT_US,
+				 false, kms, port);
+}
+
+/**
+ * loonggpu_dp_phy_set_levels() - Drive the lanes as link training asks
+ * @kms: the controller
+ * @port: the PHY
+ * @train_set: each lane's levels, as in the DPCD's TRAINING_LANEx_SET
+ * @lanes: how many
+ */
+void loonggpu_dp_phy_set_levels(struct loonggpu_kms *kms, unsigned int port,
+				const u8 *train_set, unsigned int lanes)
+{
+	u32 swings = 0, emphases = 0;
+
+	for (unsigned int lane = 0; lane < lanes; lane++) {
+		u32 swing = FIELD_GET(DP_TRAIN_VOLTAGE_SWING_MASK, train_set[lane]);
+		u32 emphasis = FIELD_GET(DP_TRAIN_PRE_EMPHASIS_MASK, train_set[lane]);
+
+		swings |= (SWING_LEVEL0_CODE - swing) << LGPU_DP_PHY7_SWING_SHIFT(lane);
+		emphases |= emphasis << LGPU_DP_PHY2_PREEMPHASIS_SHIFT(lane);
+	}
+
+	dc_write(kms, LGPU_DP_PHY7, port, swings);
+	dc_update(kms, LGPU_DP_PHY2, port, ~LGPU_DP_PHY2_KEEP, emphases);
+}

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* DisplayPort link training. The waits are the vendor's, and longer than any sink may ask. */
+
+#include <linux/delay.h>
+
+#include "hw/dp.h"
+#include "kms/display.h"
+#include "kms/dp_phy.h"
+
+#define STEP_US			10000
+#define EQUALISE_US		40000
+#define ROUNDS			5
+
+/* With enhanced framing, the vendor's driver always sets this bit of LANE_COUNT_SET. */
+#define POST_LT_ADJUST_GRANTED	BIT(5)
+
+static int write_dpcd(struct loonggpu_aux *aux, unsigned int address, u8 value)
+{
+	return min_t(ssize_t, drm_dp_dpcd_writeb(&aux->base, address, value), 0);
+}
+
+static int write_dpcd_and_wait(struct loonggpu_aux *aux, unsigned int address, u8 value)
+{
+	int ret = write_dpcd(aux, address, value);
+
+	fsleep(STEP_US);
+	return ret;
+}
+
+static int configure_sink(struct loonggpu_aux *aux, const struct loonggpu_dp_link *link)
+{
+	u8 lanes = link->lanes | DP_LANE_COUNT_ENHANCED_FRAME_EN | POST_LT_ADJUST_GRANTED;
+
+	/* A sink that is going to sleep or waking need not answer. */
+	write_dpcd_and_wait(aux, DP_SET_POWER, DP_SET_POWER_D3);
+	write_dpcd_and_wait(aux, DP_SET_POWER, DP_SET_POWER_D0);
+
+	return write_dpcd_and_wait(aux, DP_SET_POWER, DP_SET_POWER_D0) ?:
+	       write_dpcd(aux, DP_LINK_BW_SET, drm_dp_link_rate_to_bw_code(link->rate)) ?:
+	       write_dpcd(aux, DP_LANE_COUNT_SET, lanes) ?:
+	       write_dpcd(aux, DP_MSTM_CTRL, 0) ?:
+	       write_dpcd(aux, DP_DOWNSPREAD_CTRL, DP_SPREAD_AMP_0_5) ?:
+	       write_dpcd(aux, DP_LANE_COUNT_SET, lanes);
+}
+
+/* Drives each lane as the sink asks in @status, and tells it so. */
+static int adjust_levels(struct loonggpu_aux *aux, unsigned int lanes,
+			 const u8 status[DP_LINK_STATUS_SIZE])
+{
+	u8 train_set[4];
+	int ret = 0;
+
+	for (unsigned int lane = 0; lane < lanes; lane++) {
+		u8 swing = drm_dp_get_adjust_request_voltage(status, lane);
+		u8 emphasis = drm_dp_get_adjust_request_pre_emphasis(status, lane);
+
+		if (swing == DP_TRAIN_VOLTAGE_SWING_LEVEL_3)
+			swing |= DP_TRAIN_MAX_SWING_REACHED;
+		if (emphasis == DP_TRAIN_PRE_EMPH_LEVEL_3)
+			emphasis |= DP_TRAIN_MAX_PRE_EMPHASIS_REACHED;
+		train_set[lane] = swing | emphasis;
+	}
+
+	loonggpu_dp_phy_set_levels(aux->kms, aux->port, train_set, lanes);
+
+	for (unsigned int lane = 0; !ret && lane < lanes; lane++)
+		ret = write_dpcd(aux, DP_TRAINING_LANE0_SET + lane, train_set[lane]);
+	return ret;
+}
+
+/* Follows the sink's requests until @done says that it has locked onto the pattern. */
+static int train_phase(struct loonggpu_aux *aux, unsigned int lanes, unsigned int wait_us,
+		       bool (*done)(const u8 status[DP_LINK_STATUS_SIZE], int lanes))
+{
+	u8 status[DP_LINK_STATUS_SIZE];
+	int ret;
+
+	fsleep(wait_us);
+	ret = drm_dp_dpcd_read_link_status(&aux->base, status);
+
+	for (unsigned int round = 0; ret >= 0 && round < ROUNDS; round++) {
+		ret = adjust_levels(aux, lanes, status);
+		if (ret)
+			break;
+
+		fsleep(wait_us);
+		ret = drm_dp_dpcd_read_link_status(&aux->base, status);
+		if (ret >= 0 && done(status, lanes))
+			return 0;
+	}
+
+	return ret < 0 ? ret : -ENOLINK;
+}
+
+static int recover_clock(struct loonggpu_aux *aux, unsigned int lanes)
+{
+	return write_dpcd(aux, DP_TRAINING_PATTERN_SET,
+			  DP_TRAINING_PATTERN_1 | DP_LINK_SCRAMBLING_DISABLE) ?:
+	       train_phase(aux, lanes, STEP_US, drm_dp_clock_recovery_ok);
+}
+
+static int equalise(struct loonggpu_aux *aux, unsigned int lanes, bool pattern3)
+{
+	int ret = write_dpcd(aux, DP_TRAINING_PATTERN_SET, DP_LINK_SCRAMBLING_DISABLE |
+			     (pattern3 ? DP_TRAINING_PATTERN_3 : DP_TRAINING_PATTERN_2));
+
+	if (ret)
+		return ret;
+
+	dc_write(aux->kms, LGPU_DP_LINK0, aux->port, LGPU_DP_LINK0_BASE | LGPU_DP_LINK0_ENABLE |
+		 (pattern3 ? LGPU_DP_LINK0_PATTERN3 : LGPU_DP_LINK0_PATTERN2));
+	return train_phase(aux, lanes, EQUALISE_US, drm_dp_channel_eq_ok);
+}
+
+/**
+ * loonggpu_dp_train() - Train a link that is sending pattern 1
+ * @aux: its AUX channel
+ * @link: its rate and lanes
+ * @dpcd: the sink's capabilities
+ *
+ * Return: 0, -ENOLINK if the sink does not lock, or the error of an AUX transfer.
+ */
+int loonggpu_dp_train(struct loonggpu_aux *aux, const struct loonggpu_dp_link *link,
+		      const u8 dpcd[DP_RECEIVER_CAP_SIZE])
+{
+	int ret = configure_sink(aux, link) ?: recover_clock(aux, link->lanes) ?:
+		  equalise(aux, link->lanes, drm_dp_tps3_supported(dpcd));
+
+	write_dpcd_and_wait(aux, DP_TRAINING_PATTERN_SET, DP_TRAINING_PATTERN_DISABLE);
+	return ret;
+}

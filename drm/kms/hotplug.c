@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What happens when a monitor comes or goes. */
+
+#include <drm/drm_atomic.h>
+#include <drm/drm_print.h>
+#include <drm/drm_probe_helper.h>
+
+#include "compat.h"
+#include "kms/output.h"
+#include "kms/pipe.h"
+
+/* Lets the contacts settle, and joins an unplug with the plug that follows it. */
+#define SETTLE_MS	50
+
+/* Repeats the modeset of the output's pipe if the monitor cannot take the signal as it is. */
+static int restart_if_out_of_step(struct loonggpu_output *output,
+				  struct drm_modeset_acquire_ctx *ctx)
+{
+	struct drm_crtc *crtc = output->connector.state->crtc;
+	struct drm_crtc_state *crtc_state;
+	struct drm_atomic_commit *state;
+	int ret;
+
+	if (output->kms->gone || !crtc || !crtc->state->active)
+		return 0;
+
+	/* A modeset that is still under way has not trained its link yet. */
+	ret = drm_crtc_commit_wait(crtc->state->commit);
+	if (ret || output->funcs->in_step(output, &to_loonggpu_pipe_state(crtc->state)->signal))
+		return ret;
+
+	state = drm_atomic_commit_alloc(crtc->dev);
+	if (!state)
+		return -ENOMEM;
+	state->acquire_ctx = ctx;
+
+	crtc_state = drm_atomic_get_crtc_state(state, crtc);
+	ret = PTR_ERR_OR_ZERO(crtc_state);
+	if (!ret) {
+		crtc_state->connectors_changed = true;
+		ret = drm_atomic_commit(state);
+	}
+
+	drm_atomic_commit_put(state);
+	return ret;
+}
+
+static void hotplug_work(struct work_struct *work)
+{
+	struct loonggpu_output *output = container_of(work, typeof(*output), hotplug_work.work);
+	struct drm_connector *connector = &output->connector;
+	struct drm_device *drm = connector->dev;
+	struct drm_modeset_acquire_ctx ctx;
+	bool connected;
+	int ret = 0;
+
+	mutex_lock(&drm->mode_config.mutex);
+	if (!connector->force)
+		connector->status = drm_helper_probe_detect(connector, NULL, false);
+	/* Reads the new monitor's EDID, or drops the old one's. */
+	connector->funcs->fill_modes(connector, drm->mode_config.max_width,
+				     drm->mode_config.max_height);
+	connected = connector->status == connector_status_connected;
+	mutex_unlock(&drm->mode_config.mutex);
+
+	if (connected && output->funcs->in_step) {
+		DRM_MODESET_LOCK_ALL_BEGIN(drm, ctx, 0, ret);
+		ret = restart_if_out_of_step(output, &ctx);
+		DRM_MODESET_LOCK_ALL_END(drm, ctx, ret);
+	}
+
+	if (ret) {
+		drm_dbg_kms(drm, "%s: the monitor cannot take the current mode: %pe\n",
+			    connector->name, ERR_PTR(ret));
+		drm_connector_set_link_status_property(connector, DRM_MODE_LINK_STATUS_BAD);
+	}
+
+	/* Even with the status unchanged, the monitor may be another. */
+	drm_kms_helper_connector_hotplug_event(connector);
+}
+
+/**
+ * loonggpu_hotplug_init() - Prepare an output for hot-plug events
+ * @output: the output
+ */
+void loonggpu_hotplug_init(struct loonggpu_output *output)
+{
+	INIT_DELAYED_WORK(&output->hotplug_work, hotplug_work);
+	/* Until loonggpu_dc_hotplug_on(). */
+	disable_delayed_work(&output->hotplug_work);
+	atomic_set(&output->replugged, true);
+}
+
+/**
+ * loonggpu_hotplug_recheck() - Have an output's monitor and link looked at again
+ * @output: the output
+ *
+ * Context: Any.
+ */
+void loonggpu_hotplug_recheck(struct loonggpu_output *output)
+{
+	queue_delayed_work(system_long_wq, &output->hotplug_work, msecs_to_jiffies(SETTLE_MS));
+}
+
+/**
+ * loonggpu_hotplug_event() - Report that a monitor may have come, gone or changed
+ * @output: the output
+ *
+ * Context: Any.
+ */
+void loonggpu_hotplug_event(struct loonggpu_output *output)
+{
+	atomic_set(&output->replugged, true);
+	loonggpu_hotplug_recheck(output);
+}

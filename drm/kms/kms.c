@@ -1,0 +1,319 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+/**
+ * DOC: Display
+ *
+ * The controller has two pipes. Each is a CRTC with a primary and a cursor
+ * plane, and feeds a fixed set of outputs; each output that the board wires up
+ * is an encoder and a connector. What a chip has is in dc_chip.c, and what a
+ * board makes of it in board.c.
+ *
+ * Checking a modeset works out a &struct loonggpu_signal, which holds all that
+ * the commit needs. The commit starts the clock, then the pipe, then the
+ * outputs, and stops them in the opposite order.
+ *
+ * The display needs neither the GPU nor its firmware.
+ *
+ * Unbinding switches the pipes off by an ordinary commit, after the DRM device
+ * has been unplugged, so the hooks cannot use drm_dev_enter(). Instead that
+ * commit sets &loonggpu_kms.gone under every modeset lock, and from then on no
+ * commit passes its check and no connector is probed.
+ */
+
+#include <linux/aperture.h>
+#include <linux/bitfield.h>
+#include <linux/i2c.h>
+#include <linux/pci.h>
+
+#include <drm/drm_atomic_helper.h>
+#include <drm/drm_gem_framebuffer_helper.h>
+#include <drm/drm_managed.h>
+#include <drm/drm_modeset_helper.h>
+#include <drm/drm_print.h>
+#include <drm/drm_probe_helper.h>
+#include <drm/drm_vblank.h>
+
+#include "compat.h"
+#include "kms/kms.h"
+#include "kms/output.h"
+#include "kms/pipe.h"
+#include "mem/bo.h"
+
+#define MAX_FRAMEBUFFER_SIZE	16384
+
+static const struct loonggpu_dc_chip *const dc_chips[] = {
+	[LOONGGPU_CHIP_7A2000] = &loonggpu_dc_7a2000,
+	[LOONGGPU_CHIP_2K2000] = &loonggpu_dc_2k2000,
+	[LOONGGPU_CHIP_2K3000] = &loonggpu_dc_2k3000,
+};
+
+/* What no pipe can time. The limits of each chip are the CRTC's to check. */
+static enum drm_mode_status kms_mode_valid(struct drm_device *drm,
+					   const struct drm_display_mode *mode)
+{
+	if (mode->flags & DRM_MODE_FLAG_INTERLACE)
+		return MODE_NO_INTERLACE;
+	if (mode->flags & DRM_MODE_FLAG_DBLSCAN || mode->vscan > 1)
+		return MODE_NO_DBLESCAN;
+	if (mode->flags & (DRM_MODE_FLAG_DBLCLK | DRM_MODE_FLAG_CLKDIV2 | DRM_MODE_FLAG_3D_MASK))
+		return MODE_BAD;
+	if (mode->hsync_start == mode->hsync_end || mode->htotal > FIELD_MAX(LGPU_DC_HSYNC_END))
+		return MODE_H_ILLEGAL;
+	if (mode->vsync_start == mode->vsync_end || mode->vtotal > FIELD_MAX(LGPU_DC_VSYNC_END))
+		return MODE_V_ILLEGAL;
+
+	return MODE_OK;
+}
+
+static int kms_atomic_check(struct drm_device *drm, struct drm_atomic_commit *state)
+{
+	return to_loonggpu(drm)->kms->gone ? -ENODEV : drm_atomic_helper_check(drm, state);
+}
+
+static const struct drm_mode_config_funcs mode_config_funcs = {
+	.fb_create = drm_gem_fb_create,
+	.mode_valid = kms_mode_valid,
+	.atomic_check = kms_atomic_check,
+	.atomic_commit = drm_atomic_helper_commit,
+};
+
+static void stop_pipes(struct loonggpu_kms *kms)
+{
+	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++) {
+		loonggpu_pipe_stop(kms, pipe);
+		loonggpu_cursor_hide(kms, pipe);
+	}
+}
+
+/* Brings a controller whose pipes are stopped from any state to the one that modesets expect. */
+static void start_hardware(struct loonggpu_kms *kms)
+{
+	struct loonggpu_output *output;
+
+	loonggpu_dc_irq_switch(kms, LGPU_DC_INT_STATUS, false);
+
+	loonggpu_for_each_output(kms, output)
+		if (output->funcs->start)
+			output->funcs->start(output);
+
+	if (kms->i2c)
+		loonggpu_ddc_i2c_start(kms->i2c);
+	else
+		loonggpu_ddc_gpio_start(kms);
+
+	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++)
+		loonggpu_pipe_set_metadata(kms, pipe, loonggpu_bo_gpu_address(kms->metadata));
+}
+
+/**
+ * loonggpu_kms_take_over() - Take the display from the firmware
+ * @ldev: the device, whose video BIOS has been read and whose VRAM is still untouched
+ *
+ * Whatever can be known to stand in the way is found out first, so that the
+ * firmware's console survives such a failure.
+ *
+ * Return: 0 or a negative errno, -EPROBE_DEFER while a panel's driver is missing.
+ */
+int loonggpu_kms_take_over(struct loonggpu_device *ldev)
+{
+	struct loonggpu_kms *kms;
+	int ret;
+
+	if (!ldev->dc)
+		return 0;
+
+	kms = drmm_kzalloc(&ldev->drm, sizeof(*kms), GFP_KERNEL);
+	if (!kms)
+		return -ENOMEM;
+
+	kms->ldev = ldev;
+	kms->drm = &ldev->drm;
+	kms->chip = dc_chips[ldev->chip->id];
+	kms->revision = ldev->dc->revision;
+	kms->chipcfg = ldev->chipcfg;
+	spin_lock_init(&kms->lock);
+
+	if (pci_resource_len(ldev->dc, 0) < LGPU_DC_BAR_SIZE)
+		return dev_err_probe(&ldev->dc->dev, -ENODEV, "BAR 0 is missing or too small\n");
+	if (!ldev->dc->irq)
+		return dev_err_probe(&ldev->dc->dev, -ENXIO, "the display has no interrupt\n");
+
+	kms->regs = devm_ioremap_resource(&ldev->dc->dev, pci_resource_n(ldev->dc, 0));
+	if (IS_ERR(kms->regs))
+		return PTR_ERR(kms->regs);
+
+	ret = loonggpu_board_read(kms);
+	if (ret)
+		return ret;
+
+	/* The firmware's framebuffer lies in VRAM, which is no BAR of this function. */
+	ret = aperture_remove_conflicting_devices(ldev->vram.base, ldev->vram.size,
+						  KBUILD_MODNAME) ?:
+	      aperture_remove_conflicting_pci_devices(ldev->dc, KBUILD_MODNAME);
+	if (ret)
+		return ret;
+
+	stop_pipes(kms);
+	ldev->kms = kms;
+	return 0;
+}
+
+static int init_mode_config(struct loonggpu_kms *kms)
+{
+	struct drm_mode_config *config = &kms->drm->mode_config;
+	int ret;
+
+	ret = drmm_mode_config_init(kms->drm);
+	if (ret)
+		return ret;
+
+	config->funcs = &mode_config_funcs;
+	config->max_width = MAX_FRAMEBUFFER_SIZE;
+	config->max_height = MAX_FRAMEBUFFER_SIZE;
+	config->cursor_width = LOONGGPU_CURSOR_SIZE;
+	config->cursor_height = LOONGGPU_CURSOR_SIZE;
+	config->preferred_depth = 24;
+	config->prefer_shadow = true;
+	config->async_page_flip = true;
+	config->fb_modifiers_not_supported = true;
+
+	for (unsigned int pipe = 0; !ret && pipe < LGPU_DC_PIPES; pipe++)
+		ret = loonggpu_crtc_init(kms, pipe);
+
+	ret = ret ?: loonggpu_outputs_init(kms) ?: drm_vblank_init(kms->drm, LGPU_DC_PIPES);
+	if (ret)
+		return ret;
+
+	drm_mode_config_reset(kms->drm);
+	return 0;
+}
+
+/**
+ * loonggpu_kms_init() - Set the display up, dark
+ * @ldev: the device, after loonggpu_kms_take_over(), with buffers available
+ *
+ * Return: 0 or a negative errno. Managed resources undo it.
+ */
+int loonggpu_kms_init(struct loonggpu_device *ldev)
+{
+	struct loonggpu_kms *kms = ldev->kms;
+	int ret;
+
+	if (!kms)
+		return 0;
+
+	kms->metadata = loonggpu_bo_create_managed(ldev, LGPU_DC_META_SIZE, LGPU_DC_META_SIZE);
+	if (IS_ERR(kms->metadata))
+		return PTR_ERR(kms->metadata);
+
+	ret = kms->chip->ddc_controller ? loonggpu_ddc_i2c_init(kms) : loonggpu_ddc_gpio_init(kms);
+	ret = ret ?: init_mode_config(kms) ?: loonggpu_dc_irq_init(kms);
+	if (ret)
+		return ret;
+
+	start_hardware(kms);
+
+	for (unsigned int pipe = 0; !ret && pipe < LGPU_DC_PIPES; pipe++)
+		if (kms->ddc[pipe])
+			ret = devm_i2c_add_adapter(kms->drm->dev, kms->ddc[pipe]);
+	return ret;
+}
+
+/**
+ * loonggpu_kms_register() - Start watching for monitors, and show the console
+ * @ldev: the device, which is registered
+ */
+void loonggpu_kms_register(struct loonggpu_device *ldev)
+{
+	if (!ldev->kms)
+		return;
+
+	drm_kms_helper_poll_init(&ldev->drm);
+	loonggpu_dc_hotplug_on(ldev->kms);
+	drm_client_setup(&ldev->drm, NULL);
+}
+
+/**
+ * loonggpu_kms_fini() - Switch the display off for good, at unbind or shutdown
+ * @ldev: the device, after loonggpu_kms_register()
+ */
+void loonggpu_kms_fini(struct loonggpu_device *ldev)
+{
+	struct loonggpu_kms *kms = ldev->kms;
+	struct drm_device *drm = &ldev->drm;
+	struct drm_modeset_acquire_ctx ctx;
+	int ret;
+
+	if (!kms || kms->gone)
+		return;
+
+	loonggpu_dc_hotplug_off(kms);
+	drm_kms_helper_poll_fini(drm);
+
+	DRM_MODESET_LOCK_ALL_BEGIN(drm, ctx, 0, ret);
+	ret = drm_atomic_helper_disable_all(drm, &ctx);
+	if (ret != -EDEADLK)
+		kms->gone = true;
+	DRM_MODESET_LOCK_ALL_END(drm, ctx, ret);
+
+	/* Out of memory, say. The pipes must not go on fetching regardless. */
+	if (ret) {
+		drm_err(drm, "cannot switch the display off in order: %pe\n", ERR_PTR(ret));
+		for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++) {
+			drm_crtc_vblank_off(&kms->pipes[pipe]->crtc);
+			kms->pipes[pipe]->running = false;
+		}
+		stop_pipes(kms);
+	}
+}
+
+/**
+ * loonggpu_kms_suspend() - Switch the display off, remembering its state
+ * @ldev: the device, before VRAM is saved
+ *
+ * Return: 0 or a negative errno, with the display still on.
+ */
+int loonggpu_kms_suspend(struct loonggpu_device *ldev)
+{
+	int ret;
+
+	if (!ldev->kms)
+		return 0;
+
+	loonggpu_dc_hotplug_off(ldev->kms);
+
+	ret = drm_mode_config_helper_suspend(&ldev->drm);
+	if (ret)
+		loonggpu_dc_hotplug_on(ldev->kms);
+	else
+		loonggpu_dc_irq_switch(ldev->kms, LGPU_DC_INT_STATUS, false);
+	return ret;
+}
+
+/**
+ * loonggpu_kms_resume() - Bring the picture back, whatever state the hardware is in
+ * @ldev: the device, after VRAM is restored
+ *
+ * Return: 0 or a negative errno.
+ */
+int loonggpu_kms_resume(struct loonggpu_device *ldev)
+{
+	struct loonggpu_kms *kms = ldev->kms;
+	struct loonggpu_output *output;
+	int ret;
+
+	if (!kms)
+		return 0;
+
+	stop_pipes(kms);
+	start_hardware(kms);
+	ret = drm_mode_config_helper_resume(&ldev->drm);
+
+	/* Any monitor may have been swapped meanwhile. */
+	loonggpu_dc_hotplug_on(kms);
+	loonggpu_for_each_output(kms, output)
+		if (!output->wiring.panel)
+			loonggpu_hotplug_event(output);
+
+	return ret;
+}

@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LOONGGPU_KMS_OUTPUT_H
+#define LOONGGPU_KMS_OUTPUT_H
+
+#include <linux/workqueue.h>
+
+#include <drm/drm_connector.h>
+#include <drm/drm_encoder.h>
+
+#include "kms/display.h"
+#include "kms/signal.h"
+#include "kms/vbios.h"
+
+/* As much of an EDID as the video BIOS holds, and as can be read over AUX. */
+#define LOONGGPU_EDID_COPY_SIZE	LGPU_VBIOS_CONNECTOR_EDID_SIZE
+
+struct drm_panel;
+struct loonggpu_dp;
+
+enum loonggpu_output_kind {
+	LOONGGPU_OUTPUT_VGA,
+	LOONGGPU_OUTPUT_HDMI,
+	LOONGGPU_OUTPUT_DP,
+};
+
+/**
+ * struct loonggpu_output_funcs - a kind of output. Only @detect is mandatory.
+ * @kind: which signal it sends
+ * @needs_chipcfg: its clock is set through the chip configuration block
+ * @init: allocates its software state
+ * @start: sets the hardware up, at load and at resume, with every pipe stopped
+ * @detect: whether a monitor is attached
+ * @read_edid: reads that monitor's EDID, if not over the pipe's DDC bus
+ * @configure: fills in its part of a signal, or says why it cannot send the mode
+ * @prepare: starts its clock; the pipe is still stopped
+ * @enable: starts sending; the pipe runs
+ * @disable: undoes @prepare and @enable; the pipe is stopped
+ * @in_step: after a hot-plug event, whether the monitor takes the running signal as it is
+ */
+struct loonggpu_output_funcs {
+	enum loonggpu_output_kind kind;
+	bool needs_chipcfg;
+	int (*init)(struct loonggpu_output *output);
+	void (*start)(struct loonggpu_output *output);
+	bool (*detect)(struct loonggpu_output *output);
+	const struct drm_edid *(*read_edid)(struct loonggpu_output *output);
+	enum drm_mode_status (*configure)(struct loonggpu_output *output,
+					  const struct drm_display_mode *mode,
+					  struct loonggpu_signal *signal);
+	int (*prepare)(struct loonggpu_output *output, const struct drm_display_mode *mode,
+		       const struct loonggpu_signal *signal);
+	void (*enable)(struct loonggpu_output *output);
+	void (*disable)(struct loonggpu_output *output);
+	bool (*in_step)(struct loonggpu_output *output, const struct loonggpu_signal *signal);
+};
+
+/**
+ * struct loonggpu_wiring - what the board attaches to an output
+ * @connector_type: a DRM connector type
+ * @hotplug: how to tell that a monitor is attached
+ * @table: the video BIOS's description, if that is where this came from
+ * @panel: the device tree's panel, if it has one
+ * @dp_lanes: how many DisplayPort lanes are wired
+ * @dp_rate: the fastest symbol clock they bear, in kHz
+ */
+struct loonggpu_wiring {
+	int connector_type;
+	enum lgpu_vbios_hotplug hotplug;
+	const struct loonggpu_vbios_link *table;
+	struct drm_panel *panel;
+	unsigned int dp_lanes;
+	unsigned int dp_rate;
+};
+
+/**
+ * struct loonggpu_output - one physical output
+ * @connector: as user space sees it
+ * @encoder: likewise
+ * @kms: the controller
+ * @funcs: its kind
+ * @pipe: the pipe that feeds it
+ * @unit: the index of its registers
+ * @wiring: what the board attaches to it
+ * @dp: state of a DisplayPort output
+ * @late_vsync: the monitor needs &loonggpu_signal.late_vsync. Under connection_mutex.
+ * @replugged: what is known about the monitor is out of date
+ * @hotplug_work: looks at the monitor again and tells user space
+ */
+struct loonggpu_output {
+	struct drm_connector connector;
+	struct drm_encoder encoder;
+	struct loonggpu_kms *kms;
+	const struct loonggpu_output_funcs *funcs;
+	unsigned int pipe;
+	unsigned int unit;
+	struct loonggpu_wiring wiring;
+	struct loonggpu_dp *dp;
+	bool late_vsync;
+	atomic_t replugged;
+	struct delayed_work hotplug_work;
+};
+
+static inline struct loonggpu_output *to_loonggpu_output(struct drm_connector *connector)
+{
+	return container_of(connector, struct loonggpu_output, connector);
+}
+
+/* Visits the outputs that the board has, in the chip's order. */
+#define loonggpu_for_each_output(kms, output)						\
+	for (unsigned int __i = 0; __i < LOONGGPU_MAX_OUTPUTS; __i++)			\
+		for_each_if(((output) = (kms)->outputs[__i]))
+
+extern const struct loonggpu_output_funcs loonggpu_dp_funcs;
+extern const struct loonggpu_output_funcs loonggpu_hdmi_2k3000_funcs;
+extern const struct loonggpu_output_funcs loonggpu_hdmi_7a2000_funcs;
+extern const struct loonggpu_output_funcs loonggpu_vga_funcs;
+
+/* output.c */
+int loonggpu_outputs_init(struct loonggpu_kms *kms);
+bool loonggpu_output_connected(struct loonggpu_output *output);
+const struct drm_edid *loonggpu_edid_from_copy(struct loonggpu_output *output, const u8 *copy);
+enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
+					       const struct drm_display_mode *mode,
+					       struct loonggpu_signal *signal);
+int loonggpu_output_prepare(struct loonggpu_output *output, const struct drm_display_mode *mode,
+			    const struct loonggpu_signal *signal);
+void loonggpu_output_enable(struct loonggpu_output *output);
+void loonggpu_output_blank(struct loonggpu_output *output);
+void loonggpu_output_unprepare(struct loonggpu_output *output);
+
+/* hotplug.c */
+void loonggpu_hotplug_init(struct loonggpu_output *output);
+void loonggpu_hotplug_recheck(struct loonggpu_output *output);
+void loonggpu_hotplug_event(struct loonggpu_output *output);
+
+/* dp.c */
+int loonggpu_dp_register(struct loonggpu_dp *dp);
+void loonggpu_dp_unregister(struct loonggpu_dp *dp);
+
+#endif

@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A pipe's registers: clock, timings and scan-out. */
+
+#include <linux/bitfield.h>
+#include <linux/delay.h>
+#include <linux/iopoll.h>
+
+#include <drm/drm_print.h>
+#include <drm/drm_vblank.h>
+
+#include "hw/pixel_pll.h"
+#include "kms/pipe.h"
+
+/* The bits of CFG that are known to read back as written. */
+#define CFG_CHECKED	(LGPU_DC_CFG_FORMAT | LGPU_DC_CFG_TILE4 | LGPU_DC_CFG_ENABLE |	\
+			 LGPU_DC_CFG_CLONE | LGPU_DC_CFG_GAMMA | LGPU_DC_CFG_BURST |	\
+			 LGPU_DC_CFG_RESET_N)
+#define CFG_RUNNING	(LGPU_DC_CFG_ENABLE | LGPU_DC_CFG_RESET_N)
+
+#define PANEL_ON	(LGPU_DC_PANEL_DE | LGPU_DC_PANEL_CLOCK)
+
+/* Two frames at 20 Hz. */
+#define CFG_TIMEOUT_US		100000
+#define PLL_LOCK_TIMEOUT_US	100000
+
+#define STALL_RESETS		25
+#define STALL_RESET_MS		10
+#define STALL_RESTART_MS	30
+
+#define LATE_VSYNC_MS		300
+
+/* CFG takes effect at the end of a frame. Without a clock that never comes, which is no error. */
+static void write_cfg(struct loonggpu_kms *kms, unsigned int index, u32 cfg)
+{
+	u32 now;
+
+	dc_write(kms, LGPU_DC_CFG, index, cfg);
+	if (read_poll_timeout(dc_read, now, !((now ^ cfg) & CFG_CHECKED), USEC_PER_MSEC,
+			      CFG_TIMEOUT_US, true, kms, LGPU_DC_CFG, index))
+		drm_dbg_kms(kms->drm, "pipe %u: CFG is %#x, not %#x\n", index, now, cfg);
+}
+
+/**
+ * loonggpu_pipe_stop() - Stop a pipe, whoever started it
+ * @kms: the controller
+ * @index: the pipe
+ */
+void loonggpu_pipe_stop(struct loonggpu_kms *kms, unsigned int index)
+{
+	/* The frame under way still needs its format; the rest may be garbage after a suspend. */
+	u32 kept = LGPU_DC_CFG_FORMAT | LGPU_DC_CFG_TILE4 | LGPU_DC_CFG_DECOMPRESS |
+		   LGPU_DC_CFG_BURST | LGPU_DC_CFG_RESET_N;
+
+	write_cfg(kms, index, dc_read(kms, LGPU_DC_CFG, index) & kept);
+	dc_update(kms, LGPU_DC_PANEL, index, PANEL_ON, 0);
+	dc_update(kms, LGPU_DC_HSYNC, index, LGPU_DC_SYNC_ENABLE, 0);
+	dc_update(kms, LGPU_DC_VSYNC, index, LGPU_DC_SYNC_ENABLE, 0);
+}
+
+/**
+ * loonggpu_pipe_set_metadata() - Point a pipe at its compression metadata
+ * @kms: the controller
+ * @index: the pipe
+ * @address: of the metadata
+ */
+void loonggpu_pipe_set_metadata(struct loonggpu_kms *kms, unsigned int index, u64 address)
+{
+	dc_write(kms, LGPU_DC_META0_LO, index, lower_32_bits(address));
+	dc_write(kms, LGPU_DC_META0_HI, index, upper_32_bits(address));
+	dc_write(kms, LGPU_DC_META1_LO, index, lower_32_bits(address));
+	dc_write(kms, LGPU_DC_META1_HI, index, upper_32_bits(address));
+}
+
+/* The PLL is a 64-bit word, of which each step changes one half. */
+static void update_pll(void __iomem *reg, u64 clear, u64 set)
+{
+	if (upper_32_bits(clear | set))
+		writel((readl(reg + 4) & ~upper_32_bits(clear)) | upper_32_bits(set), reg + 4);
+	if (lower_32_bits(clear | set))
+		writel((readl(reg) & ~lower_32_bits(clear)) | lower_32_bits(set), reg);
+}
+
+/**
+ * loonggpu_pipe_set_clock() - Program a stopped pipe's own PLL
+ * @pipe: the pipe
+ * @pll: the setting
+ *
+ * Return: 0, or -ETIMEDOUT if the PLL does not lock.
+ */
+int loonggpu_pipe_set_clock(struct loonggpu_pipe *pipe, const struct loonggpu_pixel_pll *pll)
+{
+	void __iomem *reg = pipe->kms->chipcfg + LGPU_PIXEL_PLL(pipe->index);
+	u32 high;
+	int ret;
+
+	update_pll(reg, LGPU_PIXEL_PLL_SELECT, 0);
+	update_pll(reg, 0, LGPU_PIXEL_PLL_POWER_DOWN);
+	update_pll(reg, LGPU_PIXEL_PLL_APPLY, 0);
+	update_pll(reg, LGPU_PIXEL_PLL_REF | LGPU_PIXEL_PLL_LOOP | LGPU_PIXEL_PLL_OUT,
+		   FIELD_PREP(LGPU_PIXEL_PLL_REF, pll->ref) |
+		   FIELD_PREP(LGPU_PIXEL_PLL_LOOP, pll->loop) |
+		   FIELD_PREP(LGPU_PIXEL_PLL_OUT, pll->out));
+	update_pll(reg, 0, LGPU_PIXEL_PLL_APPLY);
+	update_pll(reg, LGPU_PIXEL_PLL_POWER_DOWN, 0);
+
+	ret = readl_poll_timeout(reg + 4, high, high & upper_32_bits(LGPU_PIXEL_PLL_LOCKED), 10,
+				 PLL_LOCK_TIMEOUT_US);
+	if (!ret)
+		update_pll(reg, LGPU_PIXEL_PLL_BYPASS, LGPU_PIXEL_PLL_SELECT);
+	return ret;
+}
+
+/* With both slots alike it does not matter which is in use. The next frame takes the address. */
+static void write_address(struct loonggpu_pipe *pipe, u64 address)
+{
+	dc_write(pipe->kms, LGPU_DC_FB0_LO, pipe->index, lower_32_bits(address));
+	dc_write(pipe->kms, LGPU_DC_FB1_LO, pipe->index, lower_32_bits(address));
+	dc_write(pipe->kms, LGPU_DC_FB0_HI, pipe->index, upper_32_bits(address));
+	dc_write(pipe->kms, LGPU_DC_FB1_HI, pipe->index, upper_32_bits(address));
+}
+
+static void start_scanout(struct loonggpu_pipe *pipe)
+{
+	dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, pipe->scanout.stride);
+	write_address(pipe, pipe->scanout.address);
+	write_cfg(pipe->kms, pipe->index, pipe->scanout.cfg | CFG_RUNNING);
+}
+
+static bool stalled(struct loonggpu_pipe *pipe)
+{
+	return dc_read(pipe->kms, LGPU_DC_CFG, pipe->index) & LGPU_DC_CFG_STALLED;
+}
+
+/* A reset zeroes the frame counter, so vblank must be off. */
+static void clear_stall(struct loonggpu_pipe *pipe)
+{
+	for (unsigned int resets = 0; stalled(pipe); resets++) {
+		if (resets == STALL_RESETS) {
+			drm_err(pipe->kms->drm, "pipe %u stays stalled\n", pipe->index);
+			return;
+		}
+
+		write_cfg(pipe->kms, pipe->index, pipe->scanout.cfg);
+		msleep(STALL_RESET_MS);
+		write_cfg(pipe->kms, pipe->index, pipe->scanout.cfg | CFG_RUNNING);
+		msleep(STALL_RESTART_MS);
+	}
+}
+
+/**
+ * loonggpu_pipe_start() - Start a stopped pipe whose clock runs
+ * @pipe: the pipe
+ * @mode: its timings
+ * @signal: what its outputs change about them
+ */
+void loonggpu_pipe_start(struct loonggpu_pipe *pipe, const struct drm_display_mode *mode,
+			 const struct loonggpu_signal *signal)
+{
+	struct loonggpu_kms *kms = pipe->kms;
+	unsigned int index = pipe->index;
+
+	dc_write(kms, LGPU_DC_HDISPLAY, index,
+		 FIELD_PREP(LGPU_DC_DISPLAY_ACTIVE, mode->hdisplay) |
+		 FIELD_PREP(LGPU_DC_DISPLAY_TOTAL, mode->htotal));
+	dc_write(kms, LGPU_DC_HSYNC, index, LGPU_DC_SYNC_ENABLE |
+		 FIELD_PREP(LGPU_DC_HSYNC_START, mode->hsync_start) |
+		 FIELD_PREP(LGPU_DC_HSYNC_END, mode->hsync_end));
+	dc_write(kms, LGPU_DC_VDISPLAY, index,
+		 FIELD_PREP(LGPU_DC_DISPLAY_ACTIVE, mode->vdisplay) |
+		 FIELD_PREP(LGPU_DC_DISPLAY_TOTAL, mode->vtotal));
+	dc_write(kms, LGPU_DC_VSYNC, index, LGPU_DC_SYNC_ENABLE |
+		 FIELD_PREP(LGPU_DC_VSYNC_START, mode->vsync_start) |
+		 FIELD_PREP(LGPU_DC_VSYNC_END, mode->vsync_start + signal->vsync_lines));
+	dc_write(kms, LGPU_DC_PANEL, index,
+		 PANEL_ON | LGPU_DC_PANEL_CLOCK_INVERT | LGPU_DC_PANEL_UNKNOWN);
+	dc_write(kms, LGPU_DC_PANEL_TIMING, index, 0);
+
+	start_scanout(pipe);
+	clear_stall(pipe);
+}
+
+/**
+ * loonggpu_pipe_shift_vsync() - Start vertical sync a line later, once the monitor has locked
+ * @pipe: a pipe that is sending
+ */
+void loonggpu_pipe_shift_vsync(struct loonggpu_pipe *pipe)
+{
+	msleep(LATE_VSYNC_MS);
+	dc_write(pipe->kms, LGPU_DC_VSYNC, pipe->index,
+		 dc_read(pipe->kms, LGPU_DC_VSYNC, pipe->index) +
+		 FIELD_PREP(LGPU_DC_VSYNC_START, 1));
+}
+
+/**
+ * loonggpu_pipe_set_scanout() - Change what a pipe shows, or will show once started
+ * @pipe: the pipe
+ * @scanout: the buffer
+ */
+void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout)
+{
+	struct loonggpu_scanout old = pipe->scanout;
+
+	pipe->scanout = *scanout;
+	if (!pipe->running)
+		return;
+
+	if (scanout->cfg == old.cfg && scanout->stride == old.stride &&
+	    upper_32_bits(scanout->address) == upper_32_bits(old.address)) {
+		write_address(pipe, scanout->address);
+		return;
+	}
+
+	/* No two registers are known to take effect in the same frame, so stop meanwhile. */
+	write_cfg(pipe->kms, pipe->index, old.cfg | LGPU_DC_CFG_RESET_N);
+	start_scanout(pipe);
+
+	if (stalled(pipe)) {
+		drm_crtc_vblank_off(&pipe->crtc);
+		clear_stall(pipe);
+		drm_crtc_vblank_on(&pipe->crtc);
+	}
+}
+
+/**
+ * loonggpu_pipe_show_now() - Change what a running pipe shows, for the panic screen
+ * @pipe: the pipe
+ * @scanout: the buffer
+ *
+ * Context: Any. Takes no lock and does not wait, so one frame may be garbled.
+ */
+void loonggpu_pipe_show_now(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout)
+{
+	if (!pipe->running)
+		return;
+
+	dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, scanout->stride);
+	write_address(pipe, scanout->address);
+	dc_write(pipe->kms, LGPU_DC_CFG, pipe->index, scanout->cfg | CFG_RUNNING);
+}

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the video BIOS: near the end of VRAM, or where an ACPI table points. */
+
+#include <linux/acpi.h>
+#include <linux/io.h>
+#include <linux/slab.h>
+#include <linux/unaligned.h>
+
+#include <drm/drm_managed.h>
+#include <drm/drm_print.h>
+
+#include "device.h"
+#include "kms/vbios.h"
+
+static bool copy_from_vram(struct loonggpu_device *ldev, u8 *image)
+{
+	if (ldev->vram.size < LGPU_VBIOS_BELOW_VRAM_END)
+		return false;
+
+	memcpy_fromio(image, ldev->vram.map + ldev->vram.size - LGPU_VBIOS_BELOW_VRAM_END,
+		      LGPU_VBIOS_SIZE);
+	return true;
+}
+
+static u64 address_from_acpi(void)
+{
+	struct acpi_table_header *table;
+	u64 address = 0;
+
+	if (acpi_disabled || ACPI_FAILURE(acpi_get_table(LGPU_VBIOS_ACPI_SIGNATURE, 1, &table)))
+		return 0;
+
+	if (table->length == LGPU_VBIOS_ACPI_LENGTH)
+		address = get_unaligned_le64((u8 *)table + LGPU_VBIOS_ACPI_ADDRESS);
+	acpi_put_table(table);
+	return address;
+}
+
+static bool copy_from_acpi(struct loonggpu_device *ldev, u8 *image)
+{
+	u64 address = address_from_acpi();
+	void *table;
+
+	if (!address || address > U64_MAX - LGPU_VBIOS_SIZE)
+		return false;
+
+	table = memremap(address, LGPU_VBIOS_SIZE, MEMREMAP_WB);
+	if (!table)
+		return false;
+
+	memcpy(image, table, LGPU_VBIOS_SIZE);
+	memunmap(table);
+	return true;
+}
+
+/**
+ * loonggpu_vbios_init() - Read the video BIOS into &loonggpu_device.vbios
+ * @ldev: the device, with VRAM mapped but not yet written
+ *
+ * A table that is absent or broken leaves zeros, and the chip's defaults serve.
+ *
+ * Return: 0 or -ENOMEM.
+ */
+int loonggpu_vbios_init(struct loonggpu_device *ldev)
+{
+	static const struct {
+		const char *name;
+		bool (*copy)(struct loonggpu_device *ldev, u8 *image);
+	} sources[] = {
+		{ "VRAM", copy_from_vram },
+		{ "ACPI", copy_from_acpi },
+	};
+	u8 *image __free(kvfree) = kvmalloc(LGPU_VBIOS_SIZE, GFP_KERNEL);
+	struct loonggpu_vbios *vbios = drmm_kzalloc(&ldev->drm, sizeof(*vbios), GFP_KERNEL);
+
+	if (!image || !vbios)
+		return -ENOMEM;
+	ldev->vbios = vbios;
+
+	/* The host's table describes the host's own GPU, and no card is known to carry one. */
+	if (ldev->chip->discrete)
+		return 0;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(sources); i++) {
+		const char *fault;
+		int ret;
+
+		if (!sources[i].copy(ldev, image))
+			continue;
+
+		ret = loonggpu_vbios_parse(image, LGPU_VBIOS_SIZE, vbios, &fault);
+		if (!ret) {
+			drm_info(&ldev->drm, "video BIOS %u.%u from %s\n", vbios->major,
+				 vbios->minor, sources[i].name);
+			return 0;
+		}
+		if (ret == -EINVAL)
+			drm_notice(&ldev->drm, "ignoring the video BIOS from %s: %s\n",
+				   sources[i].name, fault);
+	}
+
+	drm_info(&ldev->drm, "no usable video BIOS; using the chip's defaults\n");
+	return 0;
+}
