@@ -19,6 +19,9 @@ hw_inc = include_directories('drm')
 uapi_inc = include_directories('uapi')
 
 subdir('uapi')
+if get_option('emulator')
+  subdir('model')
+endif
 if get_option('driver')
   subdir('libloonggpu')
 endif

@@ -10,7 +10,9 @@
 #include "core/task.h"
 #include "loonggpu-model/gpu.h"
 
-#define LGM_STATE_DWORDS 512
+#define LGM_STATE_DWORDS	512
+/* A slice's worth of lgm_packet.cost. */
+#define LGM_SLICE_COST		0x80000
 
 #define LGM_ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define lgm_container_of(pointer, type, member) \
@@ -46,6 +48,8 @@ struct lgm_packet {
 	const uint32_t *state;	/* LGM_STATE_DWORDS, as WRITE_STATE packets left them */
 	/* The handler's own: 0 at the first call for this packet, then as it was left. */
 	uint64_t progress;
+	/* The handler adds the bytes that it moved, so that the slice can end in time. */
+	uint64_t cost;
 };
 
 struct lgm_packet_type {
@@ -53,8 +57,12 @@ struct lgm_packet_type {
 	uint8_t opcode;
 	uint8_t dwords;		/* with the header; on LG1xx the fewest */
 	bool privileged;	/* refused from clients */
-	enum lgm_outcome (*execute)(struct lgm_packet *packet);
+	enum lgm_outcome (*execute)(struct lgm_packet *packet);	/* NULL for padding */
 };
+
+/* Logs a guest error that names the pipe and the packet, and returns LGM_STALL. */
+enum lgm_outcome lgm_packet_refuse(const struct lgm_packet *packet, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
 
 /* All optional. Apart from the packet handlers, these run on the host's thread with no lock. */
 struct lgm_engine_ops {

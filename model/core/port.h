@@ -40,6 +40,11 @@ struct lgm_port_entry {
 	bool written;
 };
 
+struct lgm_port_range {
+	uint8_t *memory;
+	uint64_t size;
+};
+
 struct lgm_port {
 	struct lgm_gpu *gpu;
 	struct lgm_fault fault;	/* why the last access failed */
@@ -48,6 +53,8 @@ struct lgm_port {
 	struct lgm_port_entry entries[LGM_PORT_ENTRIES];
 	uint16_t used[LGM_PORT_ENTRIES];
 	unsigned int used_count;
+	struct lgm_port_range *written;
+	size_t written_count, written_capacity;
 };
 
 struct lgm_port_entry *lgm_port_fill(struct lgm_port *port, unsigned int vmid, uint64_t address,

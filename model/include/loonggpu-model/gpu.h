@@ -62,8 +62,8 @@ void lgm_gpu_pause(struct lgm_gpu *gpu);
 void lgm_gpu_resume(struct lgm_gpu *gpu);
 
 /*
- * Without worker threads: runs at most @slices short pieces of work, and returns
- * true if the engines can get no further without the host.
+ * Runs about @slices short pieces of work, or waits while the worker threads do.
+ * Returns true as soon as the engines can get no further without the host.
  */
 bool lgm_gpu_run(struct lgm_gpu *gpu, unsigned int slices);
 

@@ -10,6 +10,10 @@
 #include "loonggpu-model/gpu.h"
 #include "loonggpu-model/pipe-id.h"
 
+/* Where the rig's memories lie on its bus. */
+#define LGM_RIG_VRAM_BAR	0x1000000000ULL
+#define LGM_RIG_RAM_BASE	0x2000000000ULL
+
 struct lgm_rig;
 
 struct lgm_rig_config {

@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include <inttypes.h>
+
+#include "core/device.h"
+#include "core/memory.h"
+#include "hw/ih.h"
+
+#define MIN_PAGE_SHIFT	12
+#define MAX_PAGE_SHIFT	30
+#define FLAG_BITS	0xfffULL
+
+static const struct level {
+	uint32_t shift, width;
+} levels[] = {
+	{ LGPU_GEOMETRY_ROOT_SHIFT, LGPU_GEOMETRY_ROOT_WIDTH },
+	{ LGPU_GEOMETRY_MIDDLE_SHIFT, LGPU_GEOMETRY_MIDDLE_WIDTH },
+	{ LGPU_GEOMETRY_LEAF_SHIFT, LGPU_GEOMETRY_LEAF_WIDTH },
+};
+
+void lgm_mmu_reset(struct lgm_gpu *gpu)
+{
+	struct lgm_mmu *mmu = &gpu->mmu;
+
+	mmu->enable = 0;
+	mmu->fault_control = 0;
+	mmu->misc = 0;
+	mmu->fault_address = 0;
+	mmu->safe_page = 0;
+	for (size_t vmid = 0; vmid < LGM_ARRAY_SIZE(mmu->spaces); vmid++) {
+		struct lgm_address_space *space = &mmu->spaces[vmid];
+
+		space->directory = 0;
+		space->geometry = 0;
+		space->pasid = 0;
+		space->generation++;
+	}
+}
+
+bool lgm_mmu_check_vmid(struct lgm_gpu *gpu, unsigned int vmid)
+{
+	if (vmid < gpu->family->vmids)
+		return true;
+	lgm_guest_error(gpu->log, "%s has no VMID %u", gpu->family->name, vmid);
+	return false;
+}
+
+static bool flush(struct lgm_gpu *gpu, uint32_t word)
+{
+	unsigned int named = LGPU_FIELD_GET(LGPU_MMU_FLUSH_VMID, word);
+	bool all = word & LGPU_MMU_FLUSH_ALL;
+
+	if (!(word & LGPU_MMU_FLUSH_GO))
+		return true;
+	if (!all && !lgm_mmu_check_vmid(gpu, named))
+		return false;
+
+	for (unsigned int vmid = 0; vmid < gpu->family->vmids; vmid++)
+		if (all || vmid == named)
+			gpu->mmu.spaces[vmid].generation++;
+	gpu->counters.tlb_flushes++;
+	return true;
+}
+
+/* Half of a 64-bit register; it may alias, as a byte pointer would. */
+typedef uint32_t __attribute__((may_alias)) mmu_word;
+
+static mmu_word *half(uint64_t *pair, uint32_t offset)
+{
+	return (mmu_word *)pair + offset / sizeof(uint32_t) % 2;
+}
+
+static mmu_word *find_register(struct lgm_gpu *gpu, uint32_t offset)
+{
+	struct lgm_mmu *mmu = &gpu->mmu;
+
+	switch (offset) {
+	case LGPU_MMU_ENABLE:
+		return &mmu->enable;
+	case LGPU_MMU_FAULT_CONTROL:
+		return &mmu->fault_control;
+	case LGPU_MMU_FAULT_ADDR_LO:
+	case LGPU_MMU_FAULT_ADDR_HI:
+		return half(&mmu->fault_address, offset);
+	case LGPU_MMU_SAFE_PAGE_LO:
+	case LGPU_MMU_SAFE_PAGE_HI:
+		return half(&mmu->safe_page, offset);
+	case LGPU_MMU_MISC:
+		return &mmu->misc;
+	default:
+		break;
+	}
+
+	for (uint32_t vmid = 0; vmid < gpu->family->vmids; vmid++) {
+		if (offset == LGPU_MMU_DIRECTORY_LO(vmid) || offset == LGPU_MMU_DIRECTORY_HI(vmid))
+			return half(&mmu->spaces[vmid].directory, offset);
+		if (offset == LGPU_MMU_GEOMETRY(vmid))
+			return &mmu->spaces[vmid].geometry;
+	}
+	lgm_guest_error(gpu->log, "no internal register is known at 0x%x", offset);
+	return NULL;
+}
+
+bool lgm_mmu_read(struct lgm_gpu *gpu, uint32_t offset, uint32_t *value)
+{
+	const mmu_word *word;
+
+	*value = 0;
+	if (offset == LGPU_MMU_FLUSH)
+		return true;
+	word = find_register(gpu, offset);
+	if (word)
+		*value = *word;
+	return word;
+}
+
+bool lgm_mmu_write(struct lgm_gpu *gpu, uint32_t offset, uint32_t value)
+{
+	mmu_word *word;
+
+	if (offset == LGPU_MMU_FLUSH)
+		return flush(gpu, value);
+	word = find_register(gpu, offset);
+	if (word)
+		*word = value;
+	return word;
+}
+
+/* Leaves 0 in *@pte for an absent page. False if a table is not in memory. */
+static bool walk(struct lgm_gpu *gpu, const struct lgm_address_space *space, uint64_t address,
+		 uint64_t *pte)
+{
+	uint64_t entry = space->directory;
+	bool top = true;
+
+	*pte = 0;
+	for (size_t i = 0; i < LGM_ARRAY_SIZE(levels); i++) {
+		unsigned int shift = LGPU_FIELD_GET(levels[i].shift, space->geometry);
+		unsigned int width = LGPU_FIELD_GET(levels[i].width, space->geometry);
+		uint64_t size = LGPU_PTE_BYTES;
+		const uint64_t *slot;
+		uint64_t index;
+
+		if (!shift)
+			continue;
+		if (top && address >> shift >> width) {
+			lgm_guess(gpu->log, "an address above the geometry is absent");
+			return true;
+		}
+		top = false;
+
+		index = (address >> shift) & ((1ULL << width) - 1);
+		slot = lgm_memory_map(gpu, (entry & ~FLAG_BITS) + index * LGPU_PTE_BYTES, &size,
+				      LGM_READ);
+		if (!slot || size < LGPU_PTE_BYTES)
+			return false;
+		entry = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+		if (!(entry & LGPU_PTE_PRESENT))
+			return true;
+		if (entry & (LGPU_PTE_HUGE | LGPU_PTE_EXCEPTION))
+			lgm_unimplemented(gpu->log, "huge and exception bits, in entry 0x%" PRIx64,
+					  entry);
+	}
+	*pte = entry;
+	return true;
+}
+
+static bool refuse(struct lgm_fault *request, enum lgm_fault_kind kind)
+{
+	request->kind = kind;
+	return false;
+}
+
+bool lgm_mmu_translate(struct lgm_gpu *gpu, struct lgm_fault *request, uint64_t *physical,
+		       uint64_t *size)
+{
+	struct lgm_address_space *space;
+	struct lgm_tlb_entry *cached;
+	unsigned int shift;
+	uint64_t page, offset;
+
+	if (!(gpu->mmu.enable & LGPU_MMU_ENABLE_ON) || request->vmid >= gpu->family->vmids)
+		return refuse(request, LGM_FAULT_MMU_OFF);
+	space = &gpu->mmu.spaces[request->vmid];
+	shift = LGPU_FIELD_GET(LGPU_GEOMETRY_LEAF_SHIFT, space->geometry);
+	if (shift < MIN_PAGE_SHIFT || shift > MAX_PAGE_SHIFT)
+		return refuse(request, LGM_FAULT_MMU_OFF);
+
+	page = request->address >> shift;
+	cached = &space->tlb[page % LGM_TLB_ENTRIES];
+	if (cached->generation != space->generation || cached->page != page) {
+		uint64_t pte;
+
+		if (!walk(gpu, space, request->address, &pte))
+			return refuse(request, LGM_FAULT_BUS);
+		*cached = (struct lgm_tlb_entry){ page, pte, space->generation };
+	}
+
+	if (!cached->pte)
+		return refuse(request, LGM_FAULT_ABSENT);
+	if (request->access == LGM_WRITE && !(cached->pte & LGPU_PTE_WRITABLE))
+		return refuse(request, LGM_FAULT_PROTECTION);
+
+	offset = request->address - (page << shift);
+	*physical = (cached->pte & ~FLAG_BITS) + offset;
+	*size = (1ULL << shift) - offset;
+	return true;
+}
+
+static unsigned int fault_source(const struct lgm_gpu *gpu, enum lgm_fault_kind kind)
+{
+	if (kind == LGM_FAULT_ABSENT)
+		return lgm_is_lg1(gpu) ? LGPU_LG1_IH_PAGE_ABSENT : LGPU_LG2_IH_PAGE_ABSENT;
+	return lgm_is_lg1(gpu) ? LGPU_LG1_IH_PROTECTION : LGPU_LG2_IH_PROTECTION;
+}
+
+void lgm_mmu_report(struct lgm_gpu *gpu, const struct lgm_fault *fault, const char *who)
+{
+	static const char *const reasons[] = {
+		[LGM_FAULT_ABSENT] = "page absent",
+		[LGM_FAULT_PROTECTION] = "not permitted",
+		[LGM_FAULT_BUS] = "neither RAM nor VRAM, or bus mastering is off",
+		[LGM_FAULT_MMU_OFF] = "the MMU is off or has no usable geometry",
+	};
+	bool physical = fault->vmid == LGM_VMID_PHYSICAL;
+	const struct lgm_vector vector = {
+		.source = fault_source(gpu, fault->kind),
+		.vmid = physical ? LGPU_VMID_KERNEL : fault->vmid,
+		.data = {
+			(uint32_t)fault->address,
+			(fault->address >> 32) & LGPU_IH_FAULT_ADDR_HI,
+		},
+	};
+
+	lgm_guest_error(gpu->log, "%s: %s of %s0x%" PRIx64 " in VMID %u faults: %s", who,
+			fault->access == LGM_WRITE ? "write" : "read", physical ? "physical " : "",
+			fault->address, vector.vmid, reasons[fault->kind]);
+	gpu->counters.page_faults++;
+	gpu->mmu.fault_address = fault->address;
+	if (fault->kind != LGM_FAULT_MMU_OFF && (gpu->mmu.fault_control & LGPU_MMU_FAULT_REPORT))
+		lgm_ih_post(gpu, &vector);
+}
+
+void lgm_gpu_assign_vmid(struct lgm_gpu *gpu, unsigned int vmid, uint64_t directory,
+			 unsigned int pasid)
+{
+	struct lgm_address_space *space;
+
+	if (!lgm_mmu_check_vmid(gpu, vmid))
+		return;
+	space = &gpu->mmu.spaces[vmid];
+	lgm_lock(gpu);
+	space->directory = directory;
+	space->pasid = pasid;
+	space->generation++;
+	lgm_unlock(gpu);
+}

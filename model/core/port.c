@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/device.h"
+#include "core/memory.h"
+
+/* What is mapped for writing is marked dirty as a whole, so keep the pieces modest. */
+#define MAX_ENTRY_BYTES 0x10000
+
+/* Marking must follow the writes, which may come at any time until the next sync. */
+static void note_written(struct lgm_port *port, uint8_t *memory, uint64_t size)
+{
+	if (port->written_count) {
+		struct lgm_port_range *last = &port->written[port->written_count - 1];
+		uint64_t offset = (uintptr_t)memory - (uintptr_t)last->memory;
+
+		if (offset < last->size && size <= last->size - offset)
+			return;
+	}
+
+	if (port->written_count == port->written_capacity) {
+		size_t capacity = 2 * port->written_capacity + LGM_PORT_ENTRIES;
+		void *grown = reallocarray(port->written, capacity, sizeof(*port->written));
+
+		if (!grown) {
+			lgm_memory_dirty(port->gpu, memory, size);
+			return;
+		}
+		port->written = grown;
+		port->written_capacity = capacity;
+	}
+	port->written[port->written_count++] = (struct lgm_port_range){ memory, size };
+}
+
+/* Maps from @skipped bytes before the access that port->fault describes. */
+static uint8_t *resolve(struct lgm_port *port, uint64_t skipped, uint64_t *size)
+{
+	struct lgm_fault *request = &port->fault;
+	uint64_t physical = request->address;
+	uint8_t *memory;
+
+	*size = MAX_ENTRY_BYTES - physical % MAX_ENTRY_BYTES;
+	if (request->vmid != LGM_VMID_PHYSICAL &&
+	    !lgm_mmu_translate(port->gpu, request, &physical, size))
+		return NULL;
+
+	*size = lgm_min(*size + skipped, MAX_ENTRY_BYTES);
+	memory = lgm_memory_map(port->gpu, physical - skipped, size, request->access);
+	if (!memory || *size < 1U << LGM_PORT_INDEX_SHIFT) {
+		request->kind = LGM_FAULT_BUS;
+		return NULL;
+	}
+	return memory;
+}
+
+struct lgm_port_entry *lgm_port_fill(struct lgm_port *port, unsigned int vmid, uint64_t address,
+				     enum lgm_access access)
+{
+	unsigned int index = (address >> LGM_PORT_INDEX_SHIFT) % LGM_PORT_ENTRIES;
+	uint64_t skipped = address % (1U << LGM_PORT_INDEX_SHIFT);
+	struct lgm_port_entry *entry = &port->entries[index];
+	uint8_t *memory;
+	uint64_t size;
+
+	port->fault = (struct lgm_fault){ .access = access, .vmid = vmid, .address = address };
+	lgm_lock(port->gpu);
+	memory = resolve(port, skipped, &size);
+	lgm_unlock(port->gpu);
+	if (!memory)
+		return NULL;
+
+	if (!entry->size)
+		port->used[port->used_count++] = index;
+	*entry = (struct lgm_port_entry){
+		.address = address - skipped,
+		.size = size,
+		.memory = memory,
+		.vmid = vmid,
+		.written = access == LGM_WRITE,
+	};
+	if (entry->written)
+		note_written(port, memory, size);
+	return entry;
+}
+
+void lgm_port_sync(struct lgm_port *port)
+{
+	for (size_t i = 0; i < port->written_count; i++)
+		lgm_memory_dirty(port->gpu, port->written[i].memory, port->written[i].size);
+	port->written_count = 0;
+
+	while (port->used_count)
+		port->entries[port->used[--port->used_count]].size = 0;
+}
+
+bool lgm_port_read(struct lgm_port *port, unsigned int vmid, uint64_t address, void *data,
+		   size_t size)
+{
+	for (uint64_t done = 0, piece; done < size; done += piece) {
+		const void *memory = lgm_port_map(port, vmid, address + done, LGM_READ, &piece);
+
+		if (!memory)
+			return false;
+		piece = lgm_min(piece, size - done);
+		memcpy((uint8_t *)data + done, memory, piece);
+	}
+	return true;
+}
+
+bool lgm_port_write(struct lgm_port *port, unsigned int vmid, uint64_t address, const void *data,
+		    size_t size)
+{
+	for (uint64_t done = 0, piece; done < size; done += piece) {
+		void *memory = lgm_port_map(port, vmid, address + done, LGM_WRITE, &piece);
+
+		if (!memory)
+			return false;
+		piece = lgm_min(piece, size - done);
+		memcpy(memory, (const uint8_t *)data + done, piece);
+	}
+	return true;
+}
+
+bool lgm_port_load(struct lgm_port *port, unsigned int vmid, uint64_t address, uint64_t *value,
+		   size_t size)
+{
+	uint64_t contiguous;
+	const void *memory;
+
+	*value = 0;
+	if (address % size)
+		return lgm_port_read(port, vmid, address, value, size);
+
+	memory = lgm_port_map(port, vmid, address, LGM_READ, &contiguous);
+	if (!memory)
+		return false;
+	if (size == sizeof(uint32_t))
+		*value = __atomic_load_n((const uint32_t *)memory, __ATOMIC_ACQUIRE);
+	else
+		*value = __atomic_load_n((const uint64_t *)memory, __ATOMIC_ACQUIRE);
+	return true;
+}
+
+bool lgm_port_store(struct lgm_port *port, unsigned int vmid, uint64_t address, uint64_t value,
+		    size_t size)
+{
+	uint64_t contiguous;
+	void *memory;
+
+	lgm_port_sync(port);
+	if (address % size)
+		return lgm_port_write(port, vmid, address, &value, size);
+
+	memory = lgm_port_map(port, vmid, address, LGM_WRITE, &contiguous);
+	if (!memory)
+		return false;
+	if (size == sizeof(uint32_t))
+		__atomic_store_n((uint32_t *)memory, value, __ATOMIC_RELEASE);
+	else
+		__atomic_store_n((uint64_t *)memory, value, __ATOMIC_RELEASE);
+	return true;
+}
+
+void lgm_port_report_fault(struct lgm_port *port, const char *who)
+{
+	lgm_lock(port->gpu);
+	lgm_mmu_report(port->gpu, &port->fault, who);
+	lgm_unlock(port->gpu);
+}
