@@ -30,6 +30,8 @@ model_sources = files(
   'xdma/xdma.c',
 )
 
+subdir('display')
+
 model_lib = static_library('loonggpu-model', model_sources,
   include_directories: model_inc,
   dependencies: model_deps,
@@ -41,3 +43,5 @@ model_dep = declare_dependency(
   include_directories: model_inc,
   dependencies: model_deps,
 )
+
+subdir('display/tests')

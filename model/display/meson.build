@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+model_sources += files(
+  'boot.c',
+  'chips.c',
+  'dc.c',
+  'ddc.c',
+  'dp.c',
+  'dp_aux.c',
+  'dp_sink.c',
+  'draw.c',
+  'edid.c',
+  'frame.c',
+  'gpio.c',
+  'hdmi.c',
+  'heads.c',
+  'i2c.c',
+  'irq.c',
+  'monitor.c',
+  'phy_2k3000.c',
+  'phy_7a2000.c',
+  'pipe.c',
+  'registers.c',
+  'timing.c',
+  'vbios.c',
+)
