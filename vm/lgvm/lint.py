@@ -105,6 +105,10 @@ def shellcheck(files: Files) -> str:
     return _each(["shellcheck", "--external-sources"], _scripts(files, ".sh", "(ba)?sh"))
 
 
+def dt_schema(files: Files) -> str:
+    return _run(["dts/validate.sh"]) if any(file.startswith("dts/") for file in files) else ""
+
+
 def ruff(files: Files) -> str:
     return _each(["ruff", "check", "--quiet", "--no-cache"], _scripts(files, ".py", "python3"))
 
@@ -116,7 +120,7 @@ def mypy(files: Files) -> str:
 
 LINTERS: dict[str, Callable[[Files], str]] = {
     linter.__name__.replace("_", "-"): linter
-    for linter in (spdx, ruff, mypy, shellcheck, kernel_doc, checkpatch, qemu_checkpatch, sparse, clang_tidy)
+    for linter in (spdx, ruff, mypy, shellcheck, dt_schema, kernel_doc, checkpatch, qemu_checkpatch, sparse, clang_tidy)
 }
 
 
