@@ -45,3 +45,5 @@ model_dep = declare_dependency(
 )
 
 subdir('display/tests')
+
+subdir('tests')

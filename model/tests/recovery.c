@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Faults to order, the ways out of a hang, and guests that try to hold the host up. */
+#include <string.h>
+#include <sys/resource.h>
+
+#include "tests/fixture.h"
+
+static void stick(struct fixture *f, enum lgm_pipe_id pipe)
+{
+	emit_poll(f, 3, f->scratch.address, 1, ~0U);
+	g_assert_false(pipe_works(f, pipe));
+}
+
+static void zero_gfx_cursors(struct fixture *f)
+{
+	lgm_rig_write(f->rig, f->lg1 ? 0x24 : 0x18, 0);
+	lgm_rig_write(f->rig, f->lg1 ? 0x28 : 0x1c, 0);
+}
+
+static void test_hang(struct fixture *f)
+{
+	set_control(f, "hang-gfx", 1);
+	g_assert_false(pipe_works(f, LGM_PIPE_GFX));
+	g_assert_true(pipe_works(f, LGM_PIPE_XDMA));
+	set_control(f, "hang-gfx", 0);
+	settle(f);
+	g_assert_cmphex(f->scratch.words[1000], !=, 0);
+
+	set_control(f, "hang-xdma", 1);
+	g_assert_false(pipe_works(f, LGM_PIPE_XDMA));
+	reboot(f);
+	g_assert_cmpuint(get_control(f, "hang-xdma"), ==, 0);
+	g_assert_true(pipe_works(f, LGM_PIPE_XDMA));
+}
+
+static void test_zeroed_cursors(struct fixture *f)
+{
+	stick(f, LGM_PIPE_GFX);
+	zero_gfx_cursors(f);
+	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
+
+	set_control(f, "strict", 1);
+	stick(f, LGM_PIPE_GFX);
+	zero_gfx_cursors(f);
+	expect_error(f, "stays stuck");
+	g_assert_false(pipe_works(f, LGM_PIPE_GFX));
+	reboot(f);
+	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
+}
+
+static void test_gpipe_reset(struct fixture *f)
+{
+	stick(f, LGM_PIPE_GFX);
+	command(f, 0x0401, 0);
+	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
+
+	set_control(f, "strict", 1);
+	command(f, 0x0401, 0);
+	g_assert_false(pipe_works(f, LGM_PIPE_GFX));
+	g_assert_false(pipe_works(f, LGM_PIPE_COMPUTE));
+	g_assert_true(pipe_works(f, LGM_PIPE_XDMA));
+
+	lgm_rig_write(f->rig, 0x80, 0);
+	lgm_rig_write(f->rig, 0x80, 1);
+	expect_error(f, "none was uploaded");
+	reboot(f);
+	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
+
+	command(f, 0x0101, f->scratch.address);
+	expect_error(f, "second bind");
+	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
+}
+
+static void test_reset_fails(struct fixture *f)
+{
+	set_control(f, "reset-fails", 1);
+	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
+	reboot(f);
+	g_assert_cmphex(lgm_rig_read(f->rig, 0x04), ==, DONE);
+	g_assert_false(pipe_works(f, LGM_PIPE_GFX));
+	g_assert_false(pipe_works(f, LGM_PIPE_XDMA));
+	set_control(f, "reset-fails", 0);
+	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
+}
+
+static void test_mailbox_dead(struct fixture *f)
+{
+	uint64_t flushes = get_control(f, "tlb-flushes");
+
+	set_control(f, "mailbox-dead", 1);
+	g_assert_false(lgm_rig_command(f->rig, f->lg1 ? 0x0608 : 0x0606, 3));
+	g_assert_cmpuint(get_control(f, "tlb-flushes"), ==, flushes);
+	set_control(f, "mailbox-dead", 0);
+	g_assert_cmphex(lgm_rig_read(f->rig, 0x04), ==, DONE);
+	g_assert_cmpuint(get_control(f, "tlb-flushes"), ==, flushes + 1);
+}
+
+static void test_all_ones(struct fixture *f)
+{
+	emit_fence(f, f->scratch.address, 1);
+	run(f, LGM_PIPE_GFX);
+	set_control(f, "all-ones", 1);
+	g_assert_cmphex(lgm_rig_read(f->rig, 0x8c), ==, 0xffffffff);
+	g_assert_false(lgm_gpu_take_interrupt(f->gpu).level);
+	lgm_rig_write(f->rig, 0x80, 0);
+	set_control(f, "all-ones", 0);
+	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
+}
+
+static void test_power_cut(struct fixture *f)
+{
+	struct buffer vram = kernel_buffer(f, LGM_RIG_VRAM, 4096);
+	uint64_t *words = vram.memory.cpu, after_first[512];
+
+	set_control(f, "power-cut", 1);
+	memcpy(after_first, words, sizeof(after_first));
+	set_control(f, "power-cut", 1);
+	for (size_t i = 0; i < G_N_ELEMENTS(after_first); i++)
+		g_assert_true(after_first[i] != 0 && words[i] != after_first[i]);
+
+	g_assert_cmphex(lgm_rig_read(f->rig, 0x80) | lgm_rig_read(f->rig, 0x04), ==, 0);
+	lgm_rig_write(f->rig, 0x80, 1);
+	expect_error(f, "none was uploaded");
+}
+
+/* 32 GiB of stores to one row. */
+static void emit_endless_fill(struct fixture *f, const struct buffer *row, uint64_t value)
+{
+	emit_transfer(f, &(struct transfer){ 7, 0, 1, 0xffff, 0xffff, value, row->address });
+}
+
+static void test_endless_work(struct fixture *f)
+{
+	struct buffer row = kernel_buffer(f, LGM_RIG_VRAM, 8 * 0xffff);
+
+	emit_endless_fill(f, &row, 1);
+	submit(f, LGM_PIPE_XDMA);
+	emit_fence(f, f->scratch.address, 1);
+	submit(f, LGM_PIPE_GFX);
+	while (!get_control(f, "interrupts"))
+		g_assert_false(lgm_gpu_run(f->gpu, 2));
+	g_assert_false(lgm_gpu_run(f->gpu, 2));
+	lgm_rig_flush(f->rig, 0);
+
+	lgm_gpu_pause(f->gpu);
+	g_assert_cmpuint(row.words[0], ==, 1);
+	row.words[0] = 0;
+	g_assert_false(lgm_gpu_run(f->gpu, 10));
+	g_usleep(2000);
+	g_assert_cmpuint(row.words[0], ==, 0);
+	lgm_gpu_resume(f->gpu);
+	g_assert_false(lgm_gpu_run(f->gpu, 10));
+
+	reboot(f);
+	g_assert_cmpuint(row.words[0], ==, 1);
+	row.words[0] = 0;
+	g_assert_true(pipe_works(f, LGM_PIPE_XDMA));
+	g_assert_cmpuint(row.words[0], ==, 0);
+
+	/* The GPU is destroyed in the middle of this one. */
+	emit_endless_fill(f, &row, 2);
+	submit(f, LGM_PIPE_XDMA);
+}
+
+/* Once a flush has been answered, the driver may give the page to someone else. */
+static void test_flush_waits(struct fixture *f)
+{
+	struct buffer row = client_buffer(f, LGM_RIG_VRAM, 8 * 0xffff);
+
+	emit_endless_fill(f, &row, 1);
+	wrap_in_ib(f, CLIENT);
+	submit(f, LGM_PIPE_XDMA);
+	g_assert_false(lgm_gpu_run(f->gpu, 3));
+
+	lgm_rig_map(f->rig, f->directory, row.address, &row.memory, 0);
+	lgm_rig_flush(f->rig, CLIENT);
+	memset(row.words, 0, row.memory.size);
+	settle(f);
+	expect_error(f, "page absent");
+	for (size_t i = 0; i < row.memory.size / 4; i++)
+		g_assert_cmpuint(row.words[i], ==, 0);
+}
+
+/* Any order of register writes, with work in flight, leaves a GPU that a reset brings back. */
+static void test_random_registers(struct fixture *f)
+{
+	static const uint32_t commands[] = {
+		0x0101, 0x0201, 0x0301, 0x0401, 0x0104, 0x0204, 0x0304, 0x0305, 0x0606, 0x0608,
+	};
+	struct buffer row = kernel_buffer(f, LGM_RIG_VRAM, 8 * 0xffff);
+
+	for (unsigned int round = 0; round < 10; round++) {
+		emit_endless_fill(f, &row, 0);
+		submit(f, LGM_PIPE_XDMA);
+		emit_poll(f, 3, f->scratch.address, 1, ~0U);
+		submit(f, LGM_PIPE_GFX);
+
+		for (unsigned int i = 0; i < 30; i++) {
+			uint32_t value = g_test_rand_int_range(0, 600);
+
+			if (i % 3)
+				lgm_rig_write(f->rig, 4 * g_test_rand_int_range(0, 64), value);
+			else
+				lgm_rig_command(f->rig, commands[value % G_N_ELEMENTS(commands)], value);
+			lgm_gpu_run(f->gpu, i % 10 == 0);
+		}
+		lgm_gpu_reset(f->gpu);
+		reboot(f);
+		forgive_errors(f);
+		g_assert_true(pipe_works(f, LGM_PIPE_GFX) && pipe_works(f, LGM_PIPE_XDMA));
+	}
+}
+
+static long context_switches(void)
+{
+	struct rusage process, thread;
+
+	getrusage(RUSAGE_SELF, &process);
+	getrusage(RUSAGE_THREAD, &thread);
+	return process.ru_nvcsw - thread.ru_nvcsw;
+}
+
+/* Polling workers would wake at least 100 times; a sanitizer's thread wakes twice. */
+static void test_idle(struct fixture *f)
+{
+	long before;
+
+	stick(f, LGM_PIPE_GFX);
+	reboot(f);
+	before = context_switches();
+	g_usleep(200000);
+	g_assert_cmpint(context_switches() - before, <, 50);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	add_test("hang", ON_ALL, test_hang);
+	add_test("zeroed-cursors", ON_ALL, test_zeroed_cursors);
+	add_test("gpipe-reset", ON_LG2, test_gpipe_reset);
+	add_test("reset-fails", ON_ALL, test_reset_fails);
+	add_test("mailbox-dead", ON_ALL, test_mailbox_dead);
+	add_test("all-ones", ON_ALL, test_all_ones);
+	add_test("power-cut", ON_LG210, test_power_cut);
+	add_test("endless-work", ON_ALL, test_endless_work);
+	add_test("flush-waits", ON_ALL, test_flush_waits);
+	add_test("random-registers", ON_ALL, test_random_registers);
+	add_test("idle", ON_LG210, test_idle);
+	return g_test_run();
+}

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The text of trace events, which tools read, and the counters of register accesses. */
+#include <glib.h>
+
+#include "loonggpu-model/rig.h"
+
+static bool log_enabled(void *opaque, enum lgm_log_kind kind)
+{
+	return true;
+}
+
+static void log_write(void *opaque, enum lgm_log_kind kind, const char *text)
+{
+	static const char *const kinds[LGM_LOG_KINDS] = {
+		[LGM_LOG_GUEST_ERROR] = "error", [LGM_LOG_UNIMPLEMENTED] = "unimplemented",
+		[LGM_LOG_GUESS] = "guess", [LGM_LOG_READ] = "read", [LGM_LOG_WRITE] = "write",
+		[LGM_LOG_MAILBOX] = "mailbox", [LGM_LOG_PACKET] = "packet",
+		[LGM_LOG_INTERRUPT] = "interrupt",
+	};
+
+	g_string_append_printf(opaque, "%s %s\n", kinds[kind], text);
+}
+
+static uint64_t counter(struct lgm_rig *rig, const char *name)
+{
+	return lgm_gpu_get(lgm_rig_gpu(rig), lgm_control_find(name));
+}
+
+static void test_events(void)
+{
+	g_autoptr(GString) trace = g_string_new(NULL);
+	struct lgm_rig *rig = lgm_rig_create(&(struct lgm_rig_config){
+		.board = lgm_board_find("2k3000"),
+		.log = { trace, log_enabled, log_write },
+	});
+	uint64_t reads, writes;
+
+	lgm_rig_boot(rig);
+	reads = counter(rig, "register-reads");
+	writes = counter(rig, "register-writes");
+	g_string_truncate(trace, 0);
+
+	lgm_rig_command(rig, 0x0606, 0x101);
+	lgm_rig_read(rig, 0xa0);
+	lgm_rig_submit(rig, LGM_PIPE_XDMA, (const uint32_t[]){ 0, 0x81, 0x10018, 1, 0x14 }, 5);
+	g_assert_true(lgm_rig_settle(rig, 1000));
+
+	g_assert_cmpstr(trace->str, ==,
+			"write STATUS 0x4 0x00000000\n"
+			"write COMMAND 0x0 0x00000606\n"
+			"write ARG0 0x8 0x00000101\n"
+			"write ARG1 0xc 0x00000000\n"
+			"write TRIGGER 0x84 0x00000001\n"
+			"mailbox MMU_FLUSH 0x00000606 0x00000101 0x00000000\n"
+			"read STATUS 0x4 0xd02ed02e\n"
+			"guess unknown register 0xa0 is plain memory\n"
+			"read ? 0xa0 0x00000000\n"
+			"read XDMA_WPTR 0x20 0x00000000\n"
+			"read XDMA_RPTR 0x24 0x00000000\n"
+			"write XDMA_WPTR 0x20 0x00000005\n"
+			"packet XDMA.WRITE_REGISTER ring 0x00000081 0x00010018 0x00000001\n"
+			"packet XDMA.INTERRUPT ring 0x00000014\n"
+			"interrupt XDMA_FENCE 0x00000023 0x00000000 0x00000000 0x00000000\n");
+	g_assert_cmpuint(counter(rig, "register-reads") - reads, ==, 4);
+	g_assert_cmpuint(counter(rig, "register-writes") - writes, ==, 6);
+	lgm_rig_destroy(rig);
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/events", test_events);
+	return g_test_run();
+}
