@@ -12,13 +12,14 @@
 typedef struct LoongGPULog {
     struct lgm_log sink;
     /* private */
+    Object *owner;
     const char *block;
     uint64_t guest_errors;
 } LoongGPULog;
 
 /*
- * For instance_init. Traces name the device @block. Gives @owner the property
- * "guest-errors".
+ * For instance_init. Lines name the device by its id, or else as @block.
+ * Gives @owner the properties "guest-errors" and "trace-phase".
  */
 void loonggpu_log_init(LoongGPULog *log, Object *owner, const char *block);
 

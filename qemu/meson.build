@@ -6,3 +6,11 @@
 loonggpu_model = dependency('loonggpu-model', method: 'pkg-config')
 
 system_ss.add(when: 'CONFIG_LOONGGPU', if_true: [loonggpu_model, pixman])
+system_ss.add(when: 'CONFIG_LOONGGPU', if_true: files(
+  'loonggpu.c',
+  'loonggpu-board.c',
+  'loonggpu-chipcfg.c',
+  'loonggpu-controls.c',
+  'loonggpu-host.c',
+  'loonggpu-log.c',
+))

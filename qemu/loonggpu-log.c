@@ -1,0 +1,129 @@
+/*
+ * LoongGPU: the model's log, as QEMU log lines and trace events
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "hw/core/qdev.h"
+#include "qapi/error.h"
+#include "qapi/visitor.h"
+#include "qemu/id.h"
+#include "qemu/log.h"
+#include "loonggpu-log.h"
+#include "trace.h"
+
+static bool loonggpu_log_enabled(void *opaque, enum lgm_log_kind kind)
+{
+    switch (kind) {
+    case LGM_LOG_GUEST_ERROR:
+        return true; /* to be counted */
+    case LGM_LOG_UNIMPLEMENTED:
+        return qemu_loglevel_mask(LOG_UNIMP) ||
+               trace_event_get_state_backends(TRACE_LOONGGPU_UNIMPLEMENTED);
+    case LGM_LOG_GUESS:
+        return trace_event_get_state_backends(TRACE_LOONGGPU_GUESS);
+    case LGM_LOG_READ:
+        return trace_event_get_state_backends(TRACE_LOONGGPU_READ);
+    case LGM_LOG_WRITE:
+        return trace_event_get_state_backends(TRACE_LOONGGPU_WRITE);
+    case LGM_LOG_MAILBOX:
+        return trace_event_get_state_backends(TRACE_LOONGGPU_MAILBOX);
+    case LGM_LOG_PACKET:
+        return trace_event_get_state_backends(TRACE_LOONGGPU_PACKET);
+    case LGM_LOG_INTERRUPT:
+        return trace_event_get_state_backends(TRACE_LOONGGPU_INTERRUPT);
+    default:
+        g_assert_not_reached();
+    }
+}
+
+static const char *loonggpu_log_device(LoongGPULog *log)
+{
+    return DEVICE(log->owner)->id ?: log->block;
+}
+
+static void loonggpu_log_write(void *opaque, enum lgm_log_kind kind,
+                               const char *text)
+{
+    LoongGPULog *log = opaque;
+    const char *device = loonggpu_log_device(log);
+
+    switch (kind) {
+    case LGM_LOG_GUEST_ERROR:
+        qatomic_inc(&log->guest_errors);
+        qemu_log_mask(LOG_GUEST_ERROR, "loonggpu: %s: %s\n", device, text);
+        trace_loonggpu_guest_error(device, text);
+        break;
+    case LGM_LOG_UNIMPLEMENTED:
+        qemu_log_mask(LOG_UNIMP, "loonggpu: %s: not modelled: %s\n",
+                      device, text);
+        trace_loonggpu_unimplemented(device, text);
+        break;
+    case LGM_LOG_GUESS:
+        trace_loonggpu_guess(device, text);
+        break;
+    case LGM_LOG_READ:
+        trace_loonggpu_read(device, text);
+        break;
+    case LGM_LOG_WRITE:
+        trace_loonggpu_write(device, text);
+        break;
+    case LGM_LOG_MAILBOX:
+        trace_loonggpu_mailbox(device, text);
+        break;
+    case LGM_LOG_PACKET:
+        trace_loonggpu_packet(device, text);
+        break;
+    case LGM_LOG_INTERRUPT:
+        trace_loonggpu_interrupt(device, text);
+        break;
+    default:
+        g_assert_not_reached();
+    }
+}
+
+static void loonggpu_log_get_errors(Object *obj, Visitor *v, const char *name,
+                                    void *opaque, Error **errp)
+{
+    LoongGPULog *log = opaque;
+    uint64_t errors = qatomic_read(&log->guest_errors);
+
+    visit_type_uint64(v, name, &errors, errp);
+}
+
+static void loonggpu_log_set_phase(Object *obj, Visitor *v, const char *name,
+                                   void *opaque, Error **errp)
+{
+    g_autofree char *phase = NULL;
+
+    if (!visit_type_str(v, name, &phase, errp)) {
+        return;
+    }
+    if (!id_wellformed(phase)) {
+        error_setg(errp, "a phase is named by a letter, then letters, digits, "
+                   "'-', '.' or '_'");
+        return;
+    }
+    trace_loonggpu_phase(loonggpu_log_device(opaque), phase);
+}
+
+void loonggpu_log_init(LoongGPULog *log, Object *owner, const char *block)
+{
+    *log = (LoongGPULog) {
+        .sink = {
+            .opaque = log,
+            .enabled = loonggpu_log_enabled,
+            .write = loonggpu_log_write,
+        },
+        .owner = owner,
+        .block = block,
+    };
+    object_property_add(owner, "guest-errors", "uint64",
+                        loonggpu_log_get_errors, NULL, NULL, log);
+    object_property_set_description(owner, "guest-errors",
+                                    "Mistakes that the guest has made");
+    object_property_add(owner, "trace-phase", "str", NULL,
+                        loonggpu_log_set_phase, NULL, log);
+    object_property_set_description(owner, "trace-phase",
+                                    "Start a phase of this name in the trace");
+}
