@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -42,6 +43,12 @@ class Archive:
         command = tree.apt(*self.options, *arguments, cwd=inside(self.folder))
         return self.step.attempt(command)
 
+    def dependency(self, package: str, prefix: str) -> str:
+        """Return the rest of the name of a package's dependency that starts with `prefix`."""
+        self.step.run(tree.enter(["apt-cache", *self.options, "depends", package]))
+        found = re.findall(rf"Depends: {re.escape(prefix)}(\S+)", self.step.log.read_text())
+        return str(found[-1]) if found else self.step.fail(f"{package} depends on no {prefix}*.")
+
     def unpack(self, packages: Sequence[str], target: Path, dependencies: bool) -> None:
         """Unpack binary packages. No maintainer script runs, so they may be foreign."""
         verb = ["install", "--download-only", "--no-install-recommends"] if dependencies else ["download"]
@@ -57,7 +64,7 @@ class Archive:
         """Unpack a source package, if the suite really has it in that version."""
         if not self.apt("source", "--download-only", "--only-source", package):
             return False
-        for description in self.folder.glob(f"{package}_{version_prefix}*.dsc"):
+        for description in self.folder.glob(f"*_{version_prefix}*.dsc"):
             command = ["dpkg-source", "--no-copy", "-x", inside(description), inside(target)]
             return self.step.attempt(tree.enter(list(map(str, command))))
         return False

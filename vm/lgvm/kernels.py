@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import archive, debug_kernel, tree
+from . import archive, kernel_source, tree
 from .layout import AMD64, Arch, inside
 from .steps import Failure, Step, cached, digest
 
@@ -69,6 +69,12 @@ def stock_headers(arch: Arch) -> Path:
     return Path("/usr/src", max(installed, key=lambda headers: headers.stat().st_ctime).name)
 
 
+def _image_and_modules(unpacked: Path) -> tuple[Path, Path]:
+    modules = next(unpacked.glob("usr/lib/modules/*"))
+    images = (modules / "vmlinuz", *unpacked.glob("boot/vmlinuz*"))
+    return next(file for file in images if file.is_file()), modules
+
+
 def _stock(arch: Arch) -> Kernel:
     headers = stock_headers(arch)
     release = headers.name.removeprefix("linux-headers-")
@@ -79,25 +85,56 @@ def _stock(arch: Arch) -> Kernel:
             suite.unpack(packages, folder, dependencies=False)
 
     folder = cached("linux", release, f"Fetching Linux {release}", unpack)
-    modules = folder / "usr/lib/modules" / release
-    image = next(file for file in (modules / "vmlinuz", *folder.glob("boot/vmlinuz*")) if file.is_file())
-    return Kernel(arch.name, arch, image, modules, headers, needs_host_bridge=arch != AMD64)
+    return Kernel(arch.name, arch, *_image_and_modules(folder), headers, needs_host_bridge=arch != AMD64)
+
+
+def _backports(arch: Arch) -> Kernel:
+    """The newest series that Debian offers, which it builds for released architectures only."""
+    if arch != AMD64:
+        raise Failure("--kernel backports needs --arch amd64")
+
+    def unpack(step: Step, folder: Path) -> None:
+        with archive.opened(step, folder, "deb", kernel_source.BACKPORTS, arch) as suite:
+            release = suite.dependency(f"linux-headers-{arch.name}", "linux-headers-")
+            version = release.removesuffix(f"-{arch.name}")
+            packages = [f"linux-{part}-{release}" for part in ("binary", "modules", "headers")]
+            packages += [f"linux-headers-{version}-common", f"linux-kbuild-{version}"]
+            suite.unpack(packages, folder, dependencies=False)
+        makefile = folder / f"usr/src/linux-headers-{release}/Makefile"
+        makefile.write_text(makefile.read_text().replace("/usr/src", f"{inside(folder)}/usr/src"))
+
+    tree.require("kernel")
+    folder = cached("linux", kernel_source.BACKPORTS, "Fetching the backported Linux", unpack)
+    headers = inside(next(folder.glob(f"usr/src/linux-headers-*-{arch.name}")))
+    return Kernel(f"backports-{arch.name}", arch, *_image_and_modules(folder), headers, ("CC=gcc",))
 
 
 def _debug(arch: Arch) -> Kernel:
-    folder = debug_kernel.build(arch)
+    """A small LTS kernel with the debugging options that Debian's lacks."""
+    wanted = kernel_source.options("debug", arch.name)
+    sources = kernel_source.lts()
+    variables = tuple(kernel_source.make_variables(arch))
+
+    def compile_kernel(step: Step, folder: Path) -> None:
+        make = kernel_source.configure(step, sources, folder, wanted, variables)
+        goal = "bzImage" if arch == AMD64 else "vmlinux"
+        step.run(tree.enter([*make, goal, "modules"], variables={"CCACHE_DISABLE": "1"}))
+        step.run(tree.enter([*make, "modules_install", "INSTALL_MOD_PATH=root"]))
+
+    title = f"Building the {arch.name} debug kernel"
+    key = digest(kernel_source.LTS, wanted, kernel_source.KCONFIG)
+    folder = cached(f"linux-debug-{arch.name}", key, title, compile_kernel, resumable=True)
     image = folder / ("arch/x86/boot/bzImage" if arch == AMD64 else "vmlinux")
-    variables = tuple(debug_kernel.make_variables(arch))
     return Kernel(f"debug-{arch.name}", arch, image, folder / "root", inside(folder), variables)
 
 
 def _users(image: Path, arch: Arch) -> Kernel:
     """Modules can be built for an image that still lies in its build folder."""
     if not image.is_file():
-        raise Failure(f"--kernel: '{image}' is not stock, debug or a file")
+        raise Failure(f"--kernel: '{image}' is not stock, backports, debug or a file")
     image = image.resolve()
     folder = next((up for up in image.parents if (up / "Module.symvers").exists()), None)
-    variables = tuple(debug_kernel.make_variables(arch))
+    variables = tuple(kernel_source.make_variables(arch))
     # A separate build folder links to its sources.
     needed = [folder, (folder / "source").resolve()] if folder else []
     binds = {path: path for path in needed if path.is_dir()}
@@ -107,8 +144,5 @@ def _users(image: Path, arch: Arch) -> Kernel:
 @functools.cache
 def find(choice: str, arch: Arch) -> Kernel:
     """Return the kernel that `--kernel` names, fetching or building it first if need be."""
-    if choice == "stock":
-        return _stock(arch)
-    if choice == "debug":
-        return _debug(arch)
-    return _users(Path(choice), arch)
+    named = {"stock": _stock, "backports": _backports, "debug": _debug}
+    return named[choice](arch) if choice in named else _users(Path(choice), arch)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import debug_kernel, kernels, qemu, targets, tree
+from . import kernel_source, kernels, qemu, targets, tree
 from .layout import AMD64, JOBS, ROOT, ROOT_INSIDE, VM, inside, read_list
 from .steps import Failure, files_under
 
@@ -55,7 +55,7 @@ def spdx(files: Files) -> str:
 
 def checkpatch(files: Files) -> str:
     """Kernel style for all C but QEMU's. User space is spared the advice to use kernel calls."""
-    command = [f"{inside(debug_kernel.source())}/scripts/checkpatch.pl", "--file"]
+    command = [f"{inside(kernel_source.lts())}/scripts/checkpatch.pl", "--file"]
     ours = [file for file in _c(files) if not file.startswith("qemu/")]
     in_kernel = [file for file in ours if re.match(r"(drm/(?!hw/)|vm/)", file)]
     spared = ",".join(read_list(VM / "checkpatch-user-space.list"))
@@ -71,7 +71,7 @@ def qemu_checkpatch(files: Files) -> str:
 
 
 def kernel_doc(files: Files) -> str:
-    script = f"{inside(debug_kernel.source())}/scripts/kernel-doc"
+    script = f"{inside(kernel_source.lts())}/scripts/kernel-doc"
     return _each([script, "-none", "-Werror"], [f for f in _c(files) if f.startswith(("drm/", "uapi/"))])
 
 

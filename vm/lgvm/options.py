@@ -130,7 +130,7 @@ def _parser() -> _Parser:
     repeatable("--qemu-arg", "qemu_args", str, "ARG", "pass a word to QEMU")
 
     add = parser.add_argument_group("guest").add_argument
-    add("--kernel", default="stock", metavar="stock|debug|FILE", help="default: %(default)s")
+    add("--kernel", default="stock", metavar="stock|backports|debug|FILE", help="default: %(default)s")
     repeatable("--kernel-arg", "kernel_args", str, "ARG", "add to the kernel's command line")
     add("--image", choices=LAYERS, default="base", help="full adds Weston, kmscube and IGT")
     add("--module", metavar="FILE|none", help="load this module instead of ours, or none")

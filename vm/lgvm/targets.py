@@ -6,6 +6,7 @@ from __future__ import annotations
 import argparse
 import functools
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -25,6 +26,8 @@ MODULE_SOURCES = ("Kbuild", "drm", "uapi")
 MODEL_LIBRARY = "model/libloonggpu-model.a"
 HOST_OPTIONS = ("--libdir=lib",)
 HOST_TOOLS = ("loonggpu-as", "loonggpu-sim")
+# What `make module` leaves among the sources.
+_BUILD_PRODUCT = re.compile(r"^\.|\.(o|ko|mod|mod\.c)$")
 SANITIZERS = {"asan": "address,undefined", "tsan": "thread"}
 
 
@@ -83,6 +86,8 @@ def _link_sources(sources: Sequence[Path], base: Path, folder: Path) -> None:
         if link.is_symlink() and not link.exists():
             link.unlink()
     for source in files_under(sources):
+        if _BUILD_PRODUCT.search(source.name):
+            continue
         link = folder / source.relative_to(base)
         link.parent.mkdir(parents=True, exist_ok=True)
         if not link.is_symlink():
@@ -90,8 +95,8 @@ def _link_sources(sources: Sequence[Path], base: Path, folder: Path) -> None:
             link.symlink_to(os.path.relpath(source, link.parent))
 
 
-def kbuild(name: str, base: Path, names: Sequence[str], kernel: Kernel, *flags: str) -> Path:
-    """Build some files under `base` as an external module, in build/NAME."""
+def kbuild(name: str, base: Path, names: Sequence[str], kernel: Kernel, *words: str) -> Path:
+    """Run kbuild, with some more words, on files under `base`, in build/NAME."""
     if kernel.headers is None:
         raise Failure(f"cannot build a module for {kernel.image}, which is not in its build folder")
     sources = [base / name for name in names]
@@ -99,20 +104,20 @@ def kbuild(name: str, base: Path, names: Sequence[str], kernel: Kernel, *flags: 
     def compile_module(step: Step, folder: Path) -> None:
         _link_sources(sources, base, folder)
         make = ["make", f"-j{JOBS}", "-C", str(kernel.headers), f"M={inside(folder)}"]
-        make += [*kernel.make_variables, "KCFLAGS=-Werror", *flags, "modules"]
+        make += [*kernel.make_variables, "KCFLAGS=-Werror", *words]
         step.run(tree.enter(make, binds=kernel.binds))
 
-    key = digest(str(kernel.headers), *flags, fingerprint([*sources, kernel.image]))
+    key = digest(str(kernel.headers), *words, fingerprint([*sources, kernel.image]))
     return built(name, key, f"Building {name}", compile_module)
 
 
-def module(kernel: Kernel) -> Path:
-    return kbuild(f"module-{kernel.name}", ROOT, MODULE_SOURCES, kernel, "W=1") / "loonggpu.ko"
+def module(kernel: Kernel, goal: str = "modules") -> Path:
+    return kbuild(f"module-{kernel.name}", ROOT, MODULE_SOURCES, kernel, "W=1", goal) / "loonggpu.ko"
 
 
 def host_bridge(kernel: Kernel) -> Path:
     sources = ("Kbuild", "host_bridge.c")
-    return kbuild("host-bridge", VM / "host-bridge", sources, kernel) / "host_bridge.ko"
+    return kbuild("host-bridge", VM / "host-bridge", sources, kernel, "modules") / "host_bridge.ko"
 
 
 def _module_for(kernel: str, arch: Arch) -> Path:

@@ -1,0 +1,75 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Compiles the module, with W=1 and -Werror, for kernels that no guest boots."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from lgvm import archive, kernel_source, steps, targets, tree
+from lgvm.kernels import Kernel
+from lgvm.layout import AMD64, BUILD, LOONG64, ROOT, inside
+
+
+def compile_for(name, sources, arch, *more):
+    wanted = kernel_source.options("minimal")
+    variables = (*kernel_source.make_variables(arch), *more)
+
+    def prepare(step, folder):
+        make = kernel_source.configure(step, sources, folder, wanted, variables)
+        step.run(tree.enter([*make, "modules_prepare"]))
+
+    key = steps.digest(str(sources), wanted, kernel_source.KCONFIG, *variables)
+    folder = steps.cached(f"headers-{name}", key, f"Preparing {name}", prepare)
+    if "CONFIG_DEBUG_FS=y" in (folder / ".config").read_text():
+        raise steps.Failure("this kernel was meant to have no debugfs")
+    # With no kernel to link against, stop at the module's object file.
+    targets.module(Kernel(name, arch, folder / ".config", None, inside(folder), variables), "loonggpu.o")
+
+
+def lts_with_clang():
+    tree.require("clang")
+    compile_for("lts-clang", kernel_source.lts(), LOONG64, "LLVM=1")
+
+
+def linux_6_18():
+    compile_for("6.18", kernel_source.backported("6.18.15-1~bpo13+1"), AMD64)
+
+
+def linux_6_1_gets_one_error():
+    def unpack(step, folder):
+        with archive.opened(step, folder, "deb", "bookworm", AMD64) as suite:
+            release = suite.dependency("linux-headers-amd64", "linux-headers-")
+            names = (f"headers-{release}", f"headers-{release.replace('amd64', 'common')}", "kbuild-6.1")
+            suite.unpack([f"linux-{name}" for name in names], folder, dependencies=False)
+
+    folder = steps.cached("headers", "bookworm", "Fetching Linux 6.1", unpack)
+    headers = next(folder.glob("usr/src/linux-headers-*-amd64")).relative_to(folder)
+    with tempfile.TemporaryDirectory(dir=BUILD) as copy:
+        subprocess.run(["cp", "-r", "Makefile", *targets.MODULE_SOURCES, copy], cwd=ROOT, check=True)
+        command = ["make", "module", f"KDIR=/{headers}", "CC=gcc"]
+        binds = {Path("/usr/src"): folder / "usr/src"}
+        line = tree.enter(command, cwd=inside(Path(copy)), binds=binds)
+        result = subprocess.run(line, capture_output=True, text=True, check=False)
+    causes = [line for line in result.stderr.splitlines() if "6.12" in line or "error:" in line]
+    if not result.returncode or len(causes) != 1 or "6.12" not in causes[0]:
+        raise steps.Failure(f"expected one error that names 6.12, but got:\n{result.stderr}")
+
+
+def main():
+    BUILD.mkdir(exist_ok=True)
+    status = 0
+    for test in (linux_6_1_gets_one_error, linux_6_18, lts_with_clang):
+        try:
+            test()
+            print(f"PASS kernel-builds@{test.__name__}", flush=True)
+        except steps.Failure as failure:
+            print(f"{failure}\nFAIL kernel-builds@{test.__name__}", flush=True)
+            status = 1
+    return status
+
+
+steps.main(main)
