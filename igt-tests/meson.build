@@ -8,10 +8,14 @@ igt_lib_sources = files(
   'lib/igt_core.c',
   'lib/igt_device.c',
   'lib/igt_emulator.c',
+  'lib/igt_fb.c',
   'lib/igt_file.c',
   'lib/igt_gpu.c',
+  'lib/igt_head.c',
   'lib/igt_job.c',
+  'lib/igt_kms.c',
   'lib/igt_kmsg.c',
+  'lib/igt_screen.c',
   'lib/igt_util.c',
 )
 
