@@ -2,6 +2,8 @@
 
 igt_dir = get_option('libexecdir') / 'loonggpu-tests'
 igt_inc = include_directories('lib')
+# Arguments are filled in as far as they matter, and the rest is meant to be zero.
+igt_args = ['-Wno-missing-field-initializers']
 
 igt_lib_sources = files(
   'lib/igt_assert.c',
@@ -15,20 +17,40 @@ igt_lib_sources = files(
   'lib/igt_job.c',
   'lib/igt_kms.c',
   'lib/igt_kmsg.c',
+  'lib/igt_lgpu.c',
+  'lib/igt_recovery.c',
   'lib/igt_screen.c',
   'lib/igt_util.c',
 )
 
-igt_lib = static_library('igt', igt_lib_sources, dependencies: lgpu_dep)
+igt_lib = static_library('igt', igt_lib_sources, c_args: igt_args, dependencies: lgpu_dep)
 
 igt_dep = declare_dependency(
   link_with: igt_lib,
   include_directories: igt_inc,
+  compile_args: igt_args,
   dependencies: [lgpu_dep, dependency('threads')],
 )
 
 # One binary for each area, built from the file of its name.
 igt_tests = [
+  'core_info',
+  'core_replay',
+  'cs_basic',
+  'cs_clients',
+  'cs_context',
+  'cs_fence',
+  'cs_sync',
+  'gem_basic',
+  'gem_evict',
+  'gem_prime',
+  'gem_random',
+  'gem_userptr',
+  'gem_va',
+  'lib_jobs',
+  'lib_objects',
+  'lib_transfer',
+  'tools_basic',
 ]
 
 foreach name : igt_tests

@@ -111,9 +111,9 @@ char *igt_device_node(const struct igt_device *device, const char *kind)
 	return node;
 }
 
-static int open_node(const char *kind)
+int igt_device_open(const struct igt_device *device, const char *kind)
 {
-	char *node = igt_device_node(igt_device(), kind);
+	char *node = igt_device_node(device, kind);
 	int fd;
 
 	igt_assert_f(node, "the hardware has no %s node: is the driver loaded?", kind);
@@ -126,12 +126,12 @@ static int open_node(const char *kind)
 int igt_open_render(void)
 {
 	igt_require_f(igt_device()->gpu_id, "the device has no GPU function");
-	return open_node("renderD");
+	return igt_device_open(igt_device(), "renderD");
 }
 
 int igt_open_card(void)
 {
-	return open_node("card");
+	return igt_device_open(igt_device(), "card");
 }
 
 void igt_require_display(void)
@@ -158,7 +158,7 @@ static int find_vgem(void)
 	int fd = -1;
 	glob_t found;
 
-	if (glob("/sys/devices/*/vgem/drm/renderD*", 0, NULL, &found))
+	if (glob("/sys/devices/*/vgem/drm/card*", 0, NULL, &found))
 		return -1;
 	fd = open(igt_format("/dev/dri/%s", basename(found.gl_pathv[0])), O_RDWR | O_CLOEXEC);
 	globfree(&found);

@@ -28,6 +28,7 @@ const struct igt_device *igt_device(void);
 char *igt_device_sysfs(const struct igt_device *device);
 /* Its node whose name starts with @kind, "card" or "renderD". Allocated, or NULL. */
 char *igt_device_node(const struct igt_device *device, const char *kind);
+int igt_device_open(const struct igt_device *device, const char *kind);
 
 /* These open the device under test. The first needs a GPU; the second takes any device. */
 int igt_open_render(void);

@@ -39,6 +39,35 @@ struct drm_loonggpu_memory_info igt_memory_info(int fd)
 	return memory;
 }
 
+uint64_t igt_settled_usage(int fd, uint32_t query)
+{
+	uint64_t usage = igt_info_u64(fd, query), previous;
+
+	do {
+		previous = usage;
+		usleep(50000);
+		usage = igt_info_u64(fd, query);
+	} while (usage < previous);
+	return usage;
+}
+
+uint64_t igt_fdinfo(int fd, const char *key)
+{
+	char *text = igt_read("/proc/self/fdinfo/%d", fd), *label = igt_format("\n%s:", key);
+	char *found = strstr(text, label);
+	uint64_t value;
+
+	igt_assert_f(found, "fdinfo has no %s", key);
+	value = strtoull(found + strlen(label), &found, 10);
+	if (!strncmp(found, " KiB", 4))
+		value *= KIB;
+	else if (!strncmp(found, " MiB", 4))
+		value *= MIB;
+	free(label);
+	free(text);
+	return value;
+}
+
 struct igt_gpu *igt_gpu_from_fd(int fd)
 {
 	struct igt_gpu *gpu = calloc(1, sizeof(*gpu));
@@ -83,6 +112,13 @@ void igt_require_feature(const struct igt_gpu *gpu, uint64_t feature)
 {
 	igt_require_f(gpu->info.features & feature, "the driver lacks feature %#llx",
 		      (unsigned long long)feature);
+}
+
+/* TTM swaps buffers out once they take half of RAM. */
+void igt_require_ram(uint64_t bytes)
+{
+	igt_require_f(bytes < (uint64_t)sysconf(_SC_PHYS_PAGES) * getpagesize() / 2,
+		      "needs %llu MiB of RAM", 2 * bytes / MIB);
 }
 
 void igt_assert_healthy(struct igt_gpu *gpu)
@@ -135,6 +171,15 @@ uint64_t igt_ctx_flags(int fd, uint32_t ctx)
 
 	igt_assert_ok(igt_try_ctx(fd, LOONGGPU_CTX_OP_QUERY_STATE2, ctx, &out));
 	return out.state.flags;
+}
+
+struct drm_loonggpu_ctx_state3 igt_ctx_state3(const struct igt_gpu *gpu, uint32_t ctx)
+{
+	struct drm_loonggpu_ctx_state3 state = { .ctx_id = ctx };
+
+	igt_require_feature(gpu, LOONGGPU_FEATURE_CTX_STATE3);
+	igt_assert_ok(igt_try(gpu->fd, CTX_STATE3, &state));
+	return state;
 }
 
 int igt_try_gem_create(int fd, uint64_t size, uint64_t domains, uint64_t flags, uint32_t *handle)
@@ -227,6 +272,16 @@ int igt_try_vm(int fd, uint32_t op)
 	return igt_try(fd, VM, &args);
 }
 
+int igt_try_userptr(int fd, void *memory, uint64_t size, uint32_t flags, uint32_t *handle)
+{
+	struct drm_loonggpu_gem_userptr args = { to_user_pointer(memory), size, flags };
+	int result = igt_try(fd, GEM_USERPTR, &args);
+
+	if (handle)
+		*handle = args.handle;
+	return result;
+}
+
 int igt_prime_export(int fd, uint32_t handle)
 {
 	int dmabuf;
@@ -249,6 +304,14 @@ uint32_t igt_syncobj_create(int fd)
 
 	igt_assert_sys(drmSyncobjCreate(fd, 0, &handle));
 	return handle;
+}
+
+bool igt_poll(int fd, short events, uint64_t timeout)
+{
+	int ready = poll(&(struct pollfd){ fd, events }, 1, timeout / NSEC_PER_MSEC);
+
+	igt_assert_sys(ready);
+	return ready;
 }
 
 uint64_t igt_va_alloc(struct igt_gpu *gpu, uint64_t size)
@@ -293,4 +356,16 @@ void igt_buf_free(struct igt_gpu *gpu, struct igt_buf *buf)
 		munmap(buf->cpu, buf->size);
 	igt_gem_close(gpu->fd, buf->handle);
 	*buf = (struct igt_buf){};
+}
+
+/* Discardable buffers are cheap to push out, and once one of them goes, all older ones have. */
+void igt_evict_vram(void)
+{
+	const uint64_t flags = LOONGGPU_GEM_CREATE_DISCARDABLE | LOONGGPU_GEM_CREATE_NO_CPU_ACCESS;
+	int fd = igt_open_render();
+	uint64_t vram = igt_memory_info(fd).vram.usable_heap_size, size = vram / 16 & -IGT_PAGE;
+
+	for (uint64_t total = 0; total <= vram; total += size)
+		igt_gem_create(fd, size, IGT_VRAM, flags);
+	close(fd);
 }

@@ -9,6 +9,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/queue.h>
 
 #include "loonggpu_drm.h"
 
@@ -27,6 +28,11 @@
 
 #define IGT_JOB_MAX_BUFFERS	64
 #define IGT_JOB_MAX_CHUNKS	64
+
+/* The engines that every family has. */
+#define igt_for_each_engine(engine) \
+	for (uint32_t engine = IGT_GFX; (engine) <= IGT_DMA; (engine) += IGT_DMA - IGT_GFX)
+#define igt_engine_name(engine) ((engine) == IGT_GFX ? "gfx" : "dma")
 
 struct igt_gpu {
 	int fd;
@@ -53,6 +59,7 @@ struct igt_job {
 	struct drm_loonggpu_cs_chunk chunks[IGT_JOB_MAX_CHUNKS];
 	uint32_t chunk_count;
 	uint64_t seq;
+	LIST_ENTRY(igt_job) link;
 };
 
 /* An XDMA operation, with the hardware's codes. */
@@ -68,6 +75,10 @@ int igt_try_ioctl(int fd, unsigned long request, void *argument);
 int igt_try_info(int fd, uint32_t query, void *answer, uint32_t size);
 uint64_t igt_info_u64(int fd, uint32_t query);
 struct drm_loonggpu_memory_info igt_memory_info(int fd);
+/* A usage query's answer once what earlier subtests freed has gone. */
+uint64_t igt_settled_usage(int fd, uint32_t query);
+/* A number from the file's fdinfo, with KiB and MiB turned into bytes. */
+uint64_t igt_fdinfo(int fd, const char *key);
 
 /* A new file of the device under test, with a context. */
 struct igt_gpu *igt_gpu_open(void);
@@ -77,6 +88,8 @@ void igt_gpu_close(struct igt_gpu *gpu);
 struct igt_gpu *igt_gpu_open_ours(void);
 void igt_require_ours(const struct igt_gpu *gpu);
 void igt_require_feature(const struct igt_gpu *gpu, uint64_t feature);
+/* Skips unless the machine's RAM has room for @bytes of evicted buffers. */
+void igt_require_ram(uint64_t bytes);
 /* Writes and copies on both engines and checks the results. */
 void igt_assert_healthy(struct igt_gpu *gpu);
 
@@ -85,6 +98,7 @@ uint32_t igt_ctx_create(int fd);
 int igt_try_ctx(int fd, uint32_t op, uint32_t ctx, union drm_loonggpu_ctx_out *out);
 /* The LOONGGPU_CTX_QUERY2_FLAGS_* bits. */
 uint64_t igt_ctx_flags(int fd, uint32_t ctx);
+struct drm_loonggpu_ctx_state3 igt_ctx_state3(const struct igt_gpu *gpu, uint32_t ctx);
 
 int igt_try_gem_create(int fd, uint64_t size, uint64_t domains, uint64_t flags, uint32_t *handle);
 uint32_t igt_gem_create(int fd, uint64_t size, uint64_t domains, uint64_t flags);
@@ -96,9 +110,12 @@ int igt_try_gem_place(int fd, uint32_t handle, uint64_t domains);
 int igt_try_va(int fd, uint32_t op, uint32_t handle, uint64_t va, uint64_t offset, uint64_t size,
 	       uint32_t flags);
 int igt_try_vm(int fd, uint32_t op);
+int igt_try_userptr(int fd, void *memory, uint64_t size, uint32_t flags, uint32_t *handle);
 int igt_prime_export(int fd, uint32_t handle);
 uint32_t igt_prime_import(int fd, int dmabuf);
 uint32_t igt_syncobj_create(int fd);
+/* Waits for a sync file or a dma-buf's @events. @timeout is relative. */
+bool igt_poll(int fd, short events, uint64_t timeout);
 
 /* Unused GPU addresses, with an unmapped page on either side. */
 uint64_t igt_va_alloc(struct igt_gpu *gpu, uint64_t size);
@@ -109,6 +126,8 @@ struct igt_buf igt_buf_create_flags(struct igt_gpu *gpu, uint64_t size, uint64_t
 /* Maps an existing buffer for the GPU alone. */
 struct igt_buf igt_buf_bind(struct igt_gpu *gpu, uint32_t handle, uint64_t size);
 void igt_buf_free(struct igt_gpu *gpu, struct igt_buf *buf);
+/* Pushes every idle buffer out of VRAM, as another client that needs all of it would. */
+void igt_evict_vram(void);
 
 /* A job in the client's context; change @ctx for another. */
 struct igt_job *igt_job_create(struct igt_gpu *gpu, uint32_t engine);
@@ -127,7 +146,7 @@ void igt_job_call(struct igt_job *job, uint64_t va, uint32_t dwords);
 void igt_job_transfer(struct igt_job *job, const struct igt_transfer *transfer);
 void igt_job_copy(struct igt_job *job, uint64_t dst, uint64_t src, uint64_t size);
 void igt_job_fill(struct igt_job *job, uint64_t dst, uint32_t value, uint64_t size);
-/* Holds the engine at this point until igt_job_release(). */
+/* Holds the engine at this point until igt_job_release(), or the subtest's end. */
 void igt_job_gate(struct igt_job *job);
 void igt_job_wait_at_gate(struct igt_job *job);
 void igt_job_release(struct igt_job *job);
@@ -139,6 +158,9 @@ int igt_try_wait_cs(int fd, uint32_t ctx, uint32_t engine, uint64_t seq, uint64_
 
 struct drm_loonggpu_cs_chunk_ib igt_job_ib(const struct igt_job *job);
 struct drm_loonggpu_fence igt_job_fence(const struct igt_job *job);
+struct drm_loonggpu_fence_status_out igt_job_status(const struct igt_job *job);
+/* @what is a LOONGGPU_FENCE_TO_HANDLE_* value. */
+uint32_t igt_job_export(const struct igt_job *job, uint32_t what);
 int igt_job_try_submit(struct igt_job *job);
 int igt_job_try_wait(const struct igt_job *job);
 /* Gives the job a moment to finish, and says whether it is still unfinished. */
@@ -150,7 +172,11 @@ bool igt_job_stays_busy(const struct igt_job *job);
 #define igt_job_run(job) igt_assert_ok(igt_job_try_run(job))
 int igt_job_try_run(struct igt_job *job);
 
-/* Whole jobs of one operation. */
+/* A job that holds its engine and has yet to be submitted; add what follows the gate. */
+struct igt_job *igt_job_create_gated(struct igt_gpu *gpu, uint32_t engine);
+
+/* Whole jobs of one operation. The first has the driver place @buf where it belongs. */
+void igt_gpu_touch(struct igt_gpu *gpu, const struct igt_buf *buf);
 void igt_gpu_write(struct igt_gpu *gpu, uint32_t engine, const struct igt_buf *buf, uint64_t va,
 		   uint32_t value);
 void igt_gpu_copy(struct igt_gpu *gpu, const struct igt_buf *dst, const struct igt_buf *src);

@@ -18,16 +18,32 @@
 #define MAX_ROWS	31
 #define MOMENT		(30 * NSEC_PER_MSEC)
 
+static LIST_HEAD(, igt_job) jobs;
+
+/* A subtest that fails with a gate shut must not leave the GPU hung. */
+static void open_all_gates(void *unused)
+{
+	struct igt_job *job;
+
+	LIST_FOREACH(job, &jobs, link)
+		igt_job_release(job);
+}
+
 struct igt_job *igt_job_create(struct igt_gpu *gpu, uint32_t engine)
 {
 	struct igt_job *job = calloc(1, sizeof(*job));
+	static bool guarded;
 
 	igt_assert(job);
+	if (!guarded)
+		igt_on_exit(open_all_gates, NULL);
+	guarded = true;
 	job->gpu = gpu;
 	job->ctx = gpu->ctx;
 	job->engine = engine;
 	job->ib = igt_buf_create(gpu, IB_BYTES, IGT_GTT);
 	igt_job_use(job, &job->ib);
+	LIST_INSERT_HEAD(&jobs, job, link);
 	return job;
 }
 
@@ -40,6 +56,7 @@ void igt_job_reset(struct igt_job *job)
 
 void igt_job_free(struct igt_job *job)
 {
+	LIST_REMOVE(job, link);
 	igt_buf_free(job->gpu, &job->ib);
 	free(job);
 }
@@ -226,6 +243,25 @@ struct drm_loonggpu_fence igt_job_fence(const struct igt_job *job)
 	};
 }
 
+struct drm_loonggpu_fence_status_out igt_job_status(const struct igt_job *job)
+{
+	union drm_loonggpu_fence_status args = {
+		.in = { .ctx_id = job->ctx, .ip_type = job->engine, .seq_no = job->seq },
+	};
+
+	igt_require_feature(job->gpu, LOONGGPU_FEATURE_FENCE_STATUS);
+	igt_assert_ok(igt_try(job->gpu->fd, FENCE_STATUS, &args));
+	return args.out;
+}
+
+uint32_t igt_job_export(const struct igt_job *job, uint32_t what)
+{
+	union drm_loonggpu_fence_to_handle args = { .in = { igt_job_fence(job), what } };
+
+	igt_assert_ok(igt_try(job->gpu->fd, FENCE_TO_HANDLE, &args));
+	return args.out.handle;
+}
+
 int igt_job_try_submit(struct igt_job *job)
 {
 	struct drm_loonggpu_bo_list_in list = {
@@ -264,6 +300,23 @@ int igt_job_try_run(struct igt_job *job)
 	int result = igt_job_try_submit(job);
 
 	return result ? result : igt_job_try_wait(job);
+}
+
+struct igt_job *igt_job_create_gated(struct igt_gpu *gpu, uint32_t engine)
+{
+	struct igt_job *job = igt_job_create(gpu, engine);
+
+	igt_job_gate(job);
+	return job;
+}
+
+void igt_gpu_touch(struct igt_gpu *gpu, const struct igt_buf *buf)
+{
+	struct igt_job *job = igt_job_create(gpu, IGT_DMA);
+
+	igt_job_use(job, buf);
+	igt_job_run(job);
+	igt_job_free(job);
 }
 
 void igt_gpu_write(struct igt_gpu *gpu, uint32_t engine, const struct igt_buf *buf, uint64_t va,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 
 #include <inttypes.h>
+#include <sys/mman.h>
 #include <time.h>
 
 #include "igt_core.h"
@@ -61,4 +62,12 @@ void igt_check_filled(const char *file, int line, const char *name, const void *
 		if (words[i] != value)
 			igt_fail_at(file, line, "%s has %#x at byte %#zx, expected %#x", name,
 				    words[i], i * 4, value);
+}
+
+void *igt_shared_memory(size_t size)
+{
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+	igt_assert(memory != MAP_FAILED);
+	return memory;
 }

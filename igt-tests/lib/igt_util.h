@@ -35,6 +35,9 @@ static inline uint64_t to_user_pointer(const void *pointer)
 	return (uintptr_t)pointer;
 }
 
+/* Zeroed memory that child processes share. */
+void *igt_shared_memory(size_t size);
+
 /* The next of a repeatable sequence. Any @state is a good seed. */
 uint64_t igt_random(uint64_t *state);
 uint64_t igt_random_below(uint64_t *state, uint64_t limit);

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: MIT
+
+#include <fnmatch.h>
+#include <glob.h>
+#include <linux/netlink.h>
+#include <sys/socket.h>
+
+#include "igt_recovery.h"
+
+#define MODULE		"/sys/module/loonggpu"
+#define DRIVERS		"/sys/bus/pci/drivers"
+#define KERNEL_UEVENTS	1
+
+static void require_root_and_risk(void)
+{
+	igt_require_risky();
+	igt_require_root();
+}
+
+struct igt_gpu *igt_gpu_open_for_hangs(void)
+{
+	struct igt_gpu *gpu = igt_gpu_open();
+
+	require_root_and_risk();
+	igt_require_feature(gpu, LOONGGPU_FEATURE_RECOVERY);
+	return gpu;
+}
+
+void igt_set_lockup_timeout(unsigned int milliseconds)
+{
+	require_root_and_risk();
+	igt_write_for_subtest(igt_format("%u", milliseconds), MODULE "/parameters/lockup_timeout");
+}
+
+struct igt_job *igt_job_create_faulting(struct igt_gpu *gpu, uint32_t engine)
+{
+	struct igt_job *job = igt_job_create(gpu, engine);
+
+	igt_job_write(job, IGT_UNMAPPED_VA, 0xbad);
+	return job;
+}
+
+uint64_t igt_resets(const struct igt_gpu *gpu)
+{
+	igt_assert(igt_wait_until(!(igt_ctx_flags(gpu->fd, gpu->ctx) &
+				    LOONGGPU_CTX_QUERY2_FLAGS_RECOVERY_PENDING)));
+	return igt_ctx_state3(gpu, gpu->ctx).reset_epoch;
+}
+
+static const char *driver_of(const char *function)
+{
+	const struct igt_device *device = igt_device();
+
+	return !strcmp(function, device->display) || device->gpu_id == 0x9a10 ? "loonggpu-dc" :
+										 "loonggpu";
+}
+
+static int try_unbind(const char *function)
+{
+	return igt_write(function, DRIVERS "/%s/unbind", driver_of(function));
+}
+
+void igt_unbind(const char *function)
+{
+	require_root_and_risk();
+	igt_assert_ok(try_unbind(function));
+}
+
+int igt_try_bind(const char *function)
+{
+	return igt_write(function, DRIVERS "/%s/bind", driver_of(function));
+}
+
+static int try_rebind(void)
+{
+	const char *const functions[] = { igt_device()->gpu, igt_device()->display };
+	int result = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
+		if (functions[i][0])
+			try_unbind(functions[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(functions) && !result; i++)
+		if (functions[i][0])
+			result = igt_try_bind(functions[i]);
+	return result;
+}
+
+void igt_rebind(void)
+{
+	require_root_and_risk();
+	igt_assert_ok(try_rebind());
+}
+
+static void rebind_quietly(void *unused)
+{
+	try_rebind();
+}
+
+void igt_rebind_on_exit(void)
+{
+	require_root_and_risk();
+	igt_device();
+	igt_on_exit(rebind_quietly, NULL);
+}
+
+static void release_console(void)
+{
+	glob_t found;
+
+	if (glob("/sys/class/vtconsole/*", 0, NULL, &found))
+		return;
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		if (strstr(igt_read("%s/name", found.gl_pathv[i]), "frame buffer"))
+			igt_write("0", "%s/bind", found.gl_pathv[i]);
+	globfree(&found);
+}
+
+static void load_if_absent(void *unused)
+{
+	if (!igt_exists(MODULE))
+		igt_run(NULL, "modprobe", "loonggpu");
+}
+
+void igt_module_unload(void)
+{
+	static bool guarded;
+	char *output;
+
+	require_root_and_risk();
+	if (!guarded)
+		igt_on_exit(load_if_absent, NULL);
+	guarded = true;
+	release_console();
+	/* Files that have just been closed let go of the module a moment later. */
+	igt_wait_until(!igt_read_u64(MODULE "/refcnt"));
+	igt_assert_f(!igt_run(&output, "rmmod", "loonggpu"), "%s", output);
+	free(output);
+}
+
+void igt_module_load(const char *parameter)
+{
+	char *output;
+
+	igt_assert_f(!igt_run(&output, "modprobe", "loonggpu", parameter), "%s", output);
+	free(output);
+}
+
+void igt_suspend(void)
+{
+	char *output;
+	int status;
+
+	require_root_and_risk();
+	if (igt_has_emulator())
+		status = igt_run(&output, "suspend-cycle");
+	else
+		status = igt_run(&output, "rtcwake", "--mode", "mem", "--seconds", "15");
+	igt_assert_f(!status, "cannot suspend: %s", output);
+	free(output);
+}
+
+int igt_uevents_open(void)
+{
+	struct sockaddr_nl address = { .nl_family = AF_NETLINK, .nl_groups = KERNEL_UEVENTS };
+	int listener = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_KOBJECT_UEVENT);
+
+	igt_assert_sys(listener);
+	igt_assert_sys(bind(listener, (struct sockaddr *)&address, sizeof(address)));
+	return listener;
+}
+
+bool igt_uevents_wait(int listener, const char *glob)
+{
+	char event[4096];
+
+	while (igt_poll(listener, POLLIN, IGT_PATIENCE)) {
+		ssize_t length = read(listener, event, sizeof(event) - 1);
+
+		igt_assert_sys(length);
+		event[length] = '\0';
+		for (char *line = event; line < event + length; line += strlen(line) + 1)
+			if (!fnmatch(glob, line, 0))
+				return true;
+	}
+	return false;
+}
