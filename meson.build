@@ -19,6 +19,7 @@ hw_inc = include_directories('drm')
 uapi_inc = include_directories('uapi')
 
 subdir('uapi')
+subdir('isa')
 if get_option('emulator')
   subdir('model')
 endif

@@ -7,3 +7,10 @@ if get_option('driver')
     install: true,
   )
 endif
+
+shader_files_lib = static_library('shader-files', 'compute/files.c', dependencies: isa_dep)
+loonggpu_as = executable('loonggpu-as', 'compute/loonggpu-as.c',
+  link_with: shader_files_lib,
+  dependencies: isa_dep,
+  install: true,
+)

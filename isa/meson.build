@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: MIT
+
+isa_inc = include_directories('include')
+isa_lib = static_library('loonggpu-isa',
+  'asm.c',
+  'asm_directive.c',
+  'asm_expr.c',
+  'asm_insn.c',
+  'asm_scan.c',
+  'asm_source.c',
+  'asm_symbols.c',
+  'codec.c',
+  'disasm.c',
+  'operand.c',
+  'table.c',
+  include_directories: isa_inc,
+  pic: true,
+)
+isa_dep = declare_dependency(link_with: isa_lib, include_directories: isa_inc)
+
+# Data from outside the project. Tests that compare with it skip when it is absent.
+isa_reference_dir = meson.project_source_root() / '..' / 'shared' / 'isa'
+
+if get_option('emulator')
+  foreach name : ['assembler', 'encoding']
+    test('isa-' + name,
+      executable('test-' + name, 'tests' / name + '.c',
+        c_args: '-DREFERENCE_DIR="@0@"'.format(isa_reference_dir),
+        dependencies: [isa_dep, dependency('glib-2.0')],
+      ),
+      protocol: 'tap',
+      timeout: 300,
+    )
+  endforeach
+endif

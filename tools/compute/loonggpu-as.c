@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: MIT
+/* Assembles and disassembles LG200 shader code. */
+#include <endian.h>
+#include <err.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <loonggpu-isa/isa.h>
+
+#include "files.h"
+
+#define EXIT_USAGE 2
+
+static const char usage[] =
+	"Usage: loonggpu-as FILE -o OUT       assemble FILE into flat instruction words\n"
+	"       loonggpu-as -d FILE [-o OUT]  print such words as text that assembles to them\n"
+	"       loonggpu-as --list            print every instruction, with sample operands\n"
+	"\n"
+	"A FILE or OUT of - is standard input or output.\n";
+
+static bool assemble(const char *input, const char *output)
+{
+	struct lgisa_program program;
+	bool ok;
+
+	if (!assemble_file(input, &program))
+		return false;
+	for (size_t i = 0; i < program.count; i++)
+		program.words[i] = htole64(program.words[i]);
+	ok = write_file(output, program.words, program.count * LGISA_INSN_BYTES);
+	lgisa_program_free(&program);
+	return ok;
+}
+
+static bool write_listing(const uint64_t *words, size_t count, const char *output)
+{
+	size_t size;
+	char *text;
+	FILE *stream = open_memstream(&text, &size);
+	bool ok;
+
+	if (!stream || lgisa_disassemble(words, count, stream) || fclose(stream))
+		errx(EXIT_FAILURE, "out of memory");
+	ok = write_file(output, text, size);
+	free(text);
+	return ok;
+}
+
+static bool disassemble(const char *input, const char *output)
+{
+	size_t size;
+	uint64_t *words = read_file(input, (size_t)LGISA_MAX_WORDS * LGISA_INSN_BYTES, &size);
+	bool ok = false;
+
+	if (!words)
+		return false;
+	for (size_t i = 0; i < size / LGISA_INSN_BYTES; i++)
+		words[i] = le64toh(words[i]);
+	if (size % LGISA_INSN_BYTES)
+		warnx("%s has %zu bytes, which is not a whole number of 8-byte instructions",
+		      input, size);
+	else
+		ok = write_listing(words, size / LGISA_INSN_BYTES, output);
+	free(words);
+	return ok;
+}
+
+static bool list_instructions(void)
+{
+	char text[LGISA_TEXT_MAX];
+
+	for (size_t i = 0; i < LGISA_INSN_COUNT; i++) {
+		struct lgisa_insn insn = lgisa_sample(&lgisa_table[i]);
+
+		lgisa_format_word(lgisa_encode(&insn), text);
+		puts(text);
+	}
+	return flush_stdout();
+}
+
+int main(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "disassemble", no_argument, NULL, 'd' },
+		{ "output", required_argument, NULL, 'o' },
+		{ "list", no_argument, NULL, 'l' },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
+	};
+	const char *output = NULL;
+	bool backwards = false;
+	int option;
+
+	while ((option = getopt_long(argc, argv, "do:h", options, NULL)) != -1) {
+		switch (option) {
+		case 'd':
+			backwards = true;
+			break;
+		case 'o':
+			output = optarg;
+			break;
+		case 'l':
+			return list_instructions() ? EXIT_SUCCESS : EXIT_FAILURE;
+		case 'h':
+			fputs(usage, stdout);
+			return EXIT_SUCCESS;
+		default:
+			fputs(usage, stderr);
+			return EXIT_USAGE;
+		}
+	}
+	if (optind + 1 != argc)
+		errx(EXIT_USAGE, "name one input file; see --help");
+	if (!output && !backwards)
+		errx(EXIT_USAGE, "name the output with -o");
+	if (output && same_file(argv[optind], output))
+		errx(EXIT_USAGE, "%s is both the input and the output", output);
+
+	if (backwards)
+		return disassemble(argv[optind], output ? output : "-") ? EXIT_SUCCESS : EXIT_FAILURE;
+	return assemble(argv[optind], output) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
