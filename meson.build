@@ -17,6 +17,8 @@ add_project_arguments(
 
 hw_inc = include_directories('drm')
 uapi_inc = include_directories('uapi')
+# Without it, every target that names it is left out.
+glib_dep = dependency('glib-2.0', required: get_option('unit_tests'), disabler: true)
 
 subdir('uapi')
 subdir('isa')
@@ -28,6 +30,11 @@ if get_option('driver')
 endif
 subdir('tools')
 if get_option('driver')
-  subdir('examples')
   subdir('igt-tests')
+endif
+if get_option('examples')
+  if get_option('driver')
+    subdir('examples')
+  endif
+  subdir('bench')
 endif

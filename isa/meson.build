@@ -26,7 +26,7 @@ if get_option('emulator')
     test('isa-' + name,
       executable('test-' + name, 'tests' / name + '.c',
         c_args: '-DREFERENCE_DIR="@0@"'.format(isa_reference_dir),
-        dependencies: [isa_dep, dependency('glib-2.0')],
+        dependencies: [isa_dep, glib_dep],
       ),
       protocol: 'tap',
       timeout: 300,

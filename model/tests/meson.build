@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-core_test_deps = [model_dep, dependency('glib-2.0')]
+core_test_deps = [model_dep, glib_dep]
 core_fixture = static_library('core-fixture', 'fixture.c', dependencies: core_test_deps)
 
 foreach name : ['firmware', 'interrupts', 'mmu', 'packets', 'recovery', 'trace', 'xdma']

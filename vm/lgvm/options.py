@@ -54,8 +54,9 @@ class Options(argparse.Namespace):
     @property
     def devices(self) -> list[str]:
         """The ids of the emulated devices, the GPUs first."""
-        gpus = [f"gpu{index}" for index in range(self.functions == "display", self.cards + 1)]
-        if self.board == CARD:
+        first = 0 if self.functions in ("both", "gpu") else 1
+        gpus = [f"gpu{index}" for index in range(first, self.cards + 1)]
+        if self.board == CARD or self.functions == "none":
             return gpus
         return [*gpus, *(["dc0"] if self.functions != "gpu" else []), "chipcfg"]
 
@@ -120,7 +121,7 @@ def _parser() -> _Parser:
     add("--board", choices=BOARDS, default=BOARDS[0], type=str.lower, help="default: %(default)s")
     add("--arch", choices=ARCHES, default="loong64", help="amd64 has 4 KiB pages, loong64 16 KiB")
     add("--boot", choices=("dt", "acpi"), help="default: dt on loong64; amd64 has only acpi")
-    add("--functions", choices=("both", "gpu", "display"), default="both", help="PCI functions")
+    add("--functions", choices=("both", "gpu", "display", "none"), default="both", help="PCI functions")
     add("--card", dest="cards", action="count", default=0, help="add a 9A1000 card")
     add("--cpus", type=_between(1, 4), default=2, metavar="N", help="default: %(default)s")
     add("--memory", type=_between(512, 8192), default=2048, metavar="MIB", help="default: %(default)s")
@@ -134,6 +135,7 @@ def _parser() -> _Parser:
     repeatable("--kernel-arg", "kernel_args", str, "ARG", "add to the kernel's command line")
     add("--image", choices=LAYERS, default="base", help="full adds Weston, kmscube and IGT")
     add("--module", metavar="FILE|none", help="load this module instead of ours, or none")
+    add("--no-load", dest="load_module", action="store_false", help="leave modprobe to COMMAND")
     repeatable("--module-arg", "module_args", _module_arg, "NAME=VALUE", "set a module parameter")
     add("--no-firmware", dest="firmware", action="store_false", help="leave out the GPU firmware")
     add("--share", type=_folder, metavar="DIR", help="mount DIR, writable, at /share")
@@ -170,7 +172,7 @@ def parse(words: Sequence[str]) -> Options:
     options = Options(**vars(raw))
     options.arch = ARCHES[raw.arch]
     options.boot = raw.boot or ("dt" if options.arch == LOONG64 else "acpi")
-    options.load_module = raw.module != "none"
+    options.load_module &= raw.module != "none"
     try:
         options.module = None if raw.module in (None, "none") else _file(raw.module)
     except argparse.ArgumentTypeError as error:

@@ -27,7 +27,7 @@ MODEL_LIBRARY = "model/libloonggpu-model.a"
 HOST_OPTIONS = ("--libdir=lib",)
 HOST_TOOLS = ("loonggpu-as", "loonggpu-sim")
 # What `make module` leaves among the sources.
-_BUILD_PRODUCT = re.compile(r"^\.|\.(o|ko|mod|mod\.c)$")
+BUILD_PRODUCT = re.compile(r"^\.|\.(o|ko|mod|mod\.c)$")
 SANITIZERS = {"asan": "address,undefined", "tsan": "thread"}
 
 
@@ -62,6 +62,13 @@ def host_tools() -> None:
         _meson("host", HOST_OPTIONS, [f"tools/{name}" for name in present], "tools")
 
 
+def benchmarks() -> Path:
+    """A build of its own, configured once the peers are there to be found."""
+    tree.require()
+    tree.require("bench")
+    return _meson("bench", ["-Dunit_tests=disabled"])
+
+
 def sanitized(name: str) -> Path:
     options = [f"-Db_sanitize={SANITIZERS[name]}", "-Db_lundef=false", "-Doptimization=1"]
     return _meson(name, [*options, "-Ddriver=false"])
@@ -86,7 +93,7 @@ def _link_sources(sources: Sequence[Path], base: Path, folder: Path) -> None:
         if link.is_symlink() and not link.exists():
             link.unlink()
     for source in files_under(sources):
-        if _BUILD_PRODUCT.search(source.name):
+        if BUILD_PRODUCT.search(source.name):
             continue
         link = folder / source.relative_to(base)
         link.parent.mkdir(parents=True, exist_ok=True)

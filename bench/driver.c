@@ -1,0 +1,292 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The driver's own costs, through ioctls that Loongson's driver has too. Each
+ * subtest prints rows of name, unit and value. Under the emulator, whose times
+ * are distorted, it adds what an operation asks of the hardware.
+ */
+#include <sys/syscall.h>
+
+#include "igt.h"
+
+#define IN_FLIGHT	16
+#define CLIENTS		8
+
+static const char *const counters[] = {
+	"register-reads", "register-writes", "ring-words", "interrupts", "tlb-flushes",
+};
+
+struct meter {
+	uint64_t counts[ARRAY_SIZE(counters)];
+	uint64_t start;
+};
+
+struct client {
+	struct igt_gpu *gpu;
+	struct igt_buf result;
+	struct igt_job *job;
+	uint32_t list;
+};
+
+static void meter_start(struct meter *meter)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(counters) && igt_has_emulator(); i++)
+		meter->counts[i] = igt_emulator_get_u64("gpu0", counters[i]);
+	meter->start = igt_now();
+}
+
+static void meter_report(const struct meter *meter, const char *name, unsigned int operations)
+{
+	printf("%s\tus\t%.1f\n", name, (double)(igt_now() - meter->start) / 1e3 / operations);
+	for (size_t i = 0; i < ARRAY_SIZE(counters) && igt_has_emulator(); i++) {
+		uint64_t count = igt_emulator_get_u64("gpu0", counters[i]) - meter->counts[i];
+
+		printf("%s/%s\tcount\t%.2f\n", name, counters[i], (double)count / operations);
+	}
+}
+
+/* Runs the statement that follows @count times, after a tenth as many to warm up. */
+#define measure(name, count) \
+	for (struct { struct meter meter; int round; } m_ = { .round = -((count) + 9) / 10 }; \
+	     next_round(&m_.meter, name, m_.round, count); m_.round++)
+
+static bool next_round(struct meter *meter, const char *name, int round, int count)
+{
+	if (!round)
+		meter_start(meter);
+	if (round == count)
+		meter_report(meter, name, count);
+	return round < count;
+}
+
+/* Gives the client's job a list of its own two buffers and @extra more. */
+static void list_buffers(struct client *client, unsigned int extra)
+{
+	struct drm_loonggpu_bo_list_entry *entries = calloc(extra + 2, sizeof(*entries));
+	union drm_loonggpu_bo_list args = {
+		.in.operation = LOONGGPU_BO_LIST_OP_CREATE,
+		.in.bo_number = extra + 2,
+		.in.bo_info_size = sizeof(*entries),
+		.in.bo_info_ptr = to_user_pointer(entries),
+	};
+
+	igt_assert(entries);
+	for (unsigned int i = 0; i < extra; i++) {
+		entries[i].bo_handle = igt_gem_create(client->gpu->fd, IGT_PAGE, IGT_GTT, 0);
+		igt_buf_bind(client->gpu, entries[i].bo_handle, IGT_PAGE);
+	}
+	entries[extra].bo_handle = client->result.handle;
+	entries[extra + 1].bo_handle = client->job->ib.handle;
+	igt_assert_ok(igt_try(client->gpu->fd, BO_LIST, &args));
+	client->list = args.out.list_handle;
+	free(entries);
+}
+
+/* A client with one small job, a write on the graphics ring, ready to submit. */
+static struct client client_open(void)
+{
+	struct client client = { .gpu = igt_gpu_open() };
+
+	client.result = igt_buf_create(client.gpu, IGT_PAGE, IGT_GTT);
+	client.job = igt_job_create(client.gpu, IGT_GFX);
+	igt_job_write(client.job, igt_job_use(client.job, &client.result), 1);
+	list_buffers(&client, 0);
+	return client;
+}
+
+static uint64_t submit(const struct client *client)
+{
+	struct drm_loonggpu_cs_chunk_ib ib = igt_job_ib(client->job);
+	struct drm_loonggpu_cs_chunk chunk = {
+		.chunk_id = LOONGGPU_CHUNK_ID_IB,
+		.length_dw = sizeof(ib) / 4,
+		.chunk_data = to_user_pointer(&ib),
+	};
+	uint64_t seq;
+
+	igt_assert_ok(igt_try_cs(client->gpu->fd, client->gpu->ctx, client->list, &chunk, 1, &seq));
+	return seq;
+}
+
+static void wait_for(const struct client *client, uint64_t seq)
+{
+	igt_assert_ok(igt_try_wait_cs(client->gpu->fd, client->gpu->ctx, IGT_GFX, seq,
+				      IGT_PATIENCE));
+}
+
+static void run_one(const struct client *client)
+{
+	client->result.cpu[0] = 0;
+	wait_for(client, submit(client));
+	igt_assert_eq(client->result.cpu[0], 1);
+}
+
+static void run_many(const struct client *client, unsigned int jobs)
+{
+	uint64_t seq = 0;
+
+	client->result.cpu[0] = 0;
+	for (unsigned int i = 1; i <= jobs; i++) {
+		seq = submit(client);
+		if (i % IN_FLIGHT == 0 && i > IN_FLIGHT)
+			wait_for(client, seq - IN_FLIGHT);
+	}
+	wait_for(client, seq);
+	igt_assert_eq(client->result.cpu[0], 1);
+}
+
+static void load(void)
+{
+	const char *path = getenv("LOONGGPU_MODULE");
+	struct client client;
+	struct meter meter;
+	int module;
+
+	igt_require_f(path, "LOONGGPU_MODULE names no module to load");
+	module = open(path, O_RDONLY | O_CLOEXEC);
+	igt_assert_sys(module);
+	meter_start(&meter);
+	igt_assert_sys(syscall(SYS_finit_module, module, "", 0));
+	client = client_open();
+	run_one(&client);
+	meter_report(&meter, "load-to-first-job", 1);
+}
+
+static void latency(void)
+{
+	struct client client = client_open();
+
+	measure("job-latency", 1000)
+		run_one(&client);
+}
+
+static void throughput(unsigned int clients)
+{
+	const unsigned int jobs = 3200;
+	struct meter meter;
+	int ready[2], go[2];
+	char byte;
+
+	igt_assert_sys(pipe(ready));
+	igt_assert_sys(pipe(go));
+	igt_fork(child, (int)clients) {
+		struct client client = client_open();
+
+		close(go[1]);
+		run_many(&client, 4 * IN_FLIGHT);
+		igt_assert_eq(write(ready[1], "", 1), 1);
+		igt_assert_eq(read(go[0], &byte, 1), 0);
+		run_many(&client, jobs / clients);
+		igt_assert_eq(write(ready[1], "", 1), 1);
+	}
+	close(ready[1]);
+	for (unsigned int i = 0; i < clients; i++)
+		igt_assert_eq(read(ready[0], &byte, 1), 1);
+	meter_start(&meter);
+	close(go[1]);
+	for (unsigned int i = 0; i < clients; i++)
+		igt_assert_eq(read(ready[0], &byte, 1), 1);
+	meter_report(&meter, igt_format("back-to-back-%u", clients), jobs);
+	igt_waitchildren();
+}
+
+static void buffer_life(const char *name, uint64_t domain)
+{
+	struct client client = client_open();
+
+	measure(name, 300) {
+		struct igt_buf buf = igt_buf_create(client.gpu, 64 * KIB, domain);
+
+		for (uint64_t offset = 0; offset < buf.size; offset += 4 * KIB)
+			buf.cpu[offset / 4] = 1;
+		igt_buf_free(client.gpu, &buf);
+	}
+}
+
+/* One buffer many times over, as no board is sure to have 1 GiB. The jobs wait for the tables. */
+static void map_gibibyte(void)
+{
+	const uint64_t part = 64 * MIB, whole = 1024 * MIB;
+	struct client client = client_open();
+	int fd = client.gpu->fd;
+	uint32_t handle = igt_gem_create(fd, part, IGT_VRAM, LOONGGPU_GEM_CREATE_VM_ALWAYS_VALID);
+	uint64_t va = igt_va_alloc(client.gpu, whole);
+
+	measure("map-unmap-1gib", 10) {
+		for (uint64_t at = va; at < va + whole; at += part)
+			igt_assert_ok(igt_try_va(fd, LOONGGPU_VA_OP_MAP, handle, at, 0, part,
+						 IGT_READ_WRITE));
+		run_one(&client);
+		for (uint64_t at = va; at < va + whole; at += part)
+			igt_assert_ok(igt_try_va(fd, LOONGGPU_VA_OP_UNMAP, handle, at, 0, part, 0));
+		run_one(&client);
+	}
+}
+
+static void always_valid(unsigned int buffers)
+{
+	const char *name = igt_format("always-valid-%u", buffers);
+	struct client client = client_open();
+
+	for (unsigned int i = 0; i < buffers; i++) {
+		uint32_t handle = igt_gem_create(client.gpu->fd, IGT_PAGE, IGT_GTT,
+						 LOONGGPU_GEM_CREATE_VM_ALWAYS_VALID);
+
+		igt_buf_bind(client.gpu, handle, IGT_PAGE);
+	}
+	measure(name, 500)
+		run_one(&client);
+}
+
+static void listed(unsigned int buffers)
+{
+	const char *name = igt_format("list-%u", buffers);
+	struct client client = client_open();
+
+	list_buffers(&client, buffers - 2);
+	measure(name, 100)
+		run_one(&client);
+}
+
+static void copy(void)
+{
+	const uint64_t size = 64 * MIB;
+	struct igt_gpu *gpu = igt_gpu_open();
+	struct igt_buf src = igt_buf_create(gpu, size, IGT_VRAM);
+	struct igt_buf dst = igt_buf_create(gpu, size, IGT_VRAM);
+	struct igt_job *job = igt_job_create(gpu, IGT_DMA);
+
+	/* The host would otherwise read one shared page of zeros. */
+	for (uint64_t word = 0; word < size / 4; word += KIB)
+		src.cpu[word] = (uint32_t)word;
+	igt_job_copy(job, igt_job_use(job, &dst), igt_job_use(job, &src), size);
+	measure("copy-64mib", 10)
+		igt_job_run(job);
+	for (uint64_t word = 0; word < size / 4; word += KIB)
+		igt_assert_eq_u32(dst.cpu[word], word);
+}
+
+igt_main
+{
+	igt_subtest("load")
+		load();
+	igt_subtest("latency")
+		latency();
+	igt_subtest("back-to-back-1")
+		throughput(1);
+	igt_subtest("back-to-back-8")
+		throughput(CLIENTS);
+	igt_subtest("buffer-gtt")
+		buffer_life("buffer-64kib-gtt", IGT_GTT);
+	igt_subtest("buffer-vram")
+		buffer_life("buffer-64kib-vram", IGT_VRAM);
+	igt_subtest("map")
+		map_gibibyte();
+	igt_subtest("copy")
+		copy();
+	for (unsigned int buffers = 100; buffers <= 1000; buffers *= 10)
+		igt_subtest("list-%u", buffers)
+			listed(buffers);
+	for (unsigned int buffers = 10; buffers <= 10000; buffers *= 1000)
+		igt_subtest("always-valid-%u", buffers)
+			always_valid(buffers);
+}

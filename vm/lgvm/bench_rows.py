@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Benchmark results, as a file and as a table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+
+@dataclass(frozen=True)
+class Row:
+    """The samples of one measurement, and those of its peer if it has one."""
+
+    name: str
+    unit: str
+    ours: Sequence[float]
+    peer_name: str
+    peer: Sequence[float]
+
+
+def _median(samples: Sequence[float]) -> str:
+    return f"{median(samples):.7g}" if samples else ""
+
+
+def _with_spread(samples: Sequence[float]) -> str:
+    if len(samples) < 2 or not median(samples):
+        return _median(samples)
+    return f"{_median(samples)} ±{50 * (max(samples) - min(samples)) / median(samples):.0f}%"
+
+
+def tsv(rows: Sequence[Row]) -> str:
+    cells = [(r.name, r.unit, _median(r.ours), r.peer_name, _median(r.peer)) for r in rows]
+    return "".join("\t".join(line) + "\n" for line in [("name", "unit", "ours", "peer_name", "peer"), *cells])
+
+
+def table(rows: Sequence[Row]) -> str:
+    """Return medians, each with half of the range of its samples."""
+    lines = [("name", "unit", "ours", "peer", "", "ours/peer")]
+    for row in rows:
+        ratio = f"{median(row.ours) / median(row.peer):.2f}" if row.peer and median(row.peer) else ""
+        lines += [(row.name, row.unit, _with_spread(row.ours), row.peer_name, _with_spread(row.peer), ratio)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
