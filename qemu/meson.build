@@ -11,6 +11,10 @@ system_ss.add(when: 'CONFIG_LOONGGPU', if_true: files(
   'loonggpu-board.c',
   'loonggpu-chipcfg.c',
   'loonggpu-controls.c',
+  'loonggpu-dc.c',
+  'loonggpu-dc-console.c',
+  'loonggpu-dc-controls.c',
+  'loonggpu-dc-firmware.c',
   'loonggpu-host.c',
   'loonggpu-log.c',
 ))
