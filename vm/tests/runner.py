@@ -4,10 +4,10 @@
 
 import random
 import subprocess
-import sys
 import tempfile
-import traceback
 from pathlib import Path
+
+from harness import run_tests
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -89,19 +89,5 @@ def test_make_run_refuses_a_file_past_its_limit():
     assert b"larger than 64 MiB" in result.stderr
 
 
-def main():
-    failed = False
-    for name, test in list(globals().items()):
-        if name.startswith("test_") and all(word in name for word in sys.argv[1:]):
-            verdict = "PASS"
-            try:
-                test()
-            except AssertionError:
-                traceback.print_exc()
-                verdict, failed = "FAIL", True
-            print(verdict, f"runner@{name[5:].replace('_', '-')}", flush=True)
-    return failed
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    run_tests("runner", globals())
