@@ -20,6 +20,9 @@ uapi_inc = include_directories('uapi')
 # Without it, every target that names it is left out.
 glib_dep = dependency('glib-2.0', required: get_option('unit_tests'), disabler: true)
 
+# By name: 'sources', 'dependencies', and libFuzzer's 'args' for a run of a few seconds.
+fuzzers = {}
+
 subdir('uapi')
 subdir('isa')
 if get_option('emulator')
@@ -37,4 +40,25 @@ if get_option('examples')
     subdir('examples')
   endif
   subdir('bench')
+endif
+
+fuzz_programs = []
+foreach name, fuzzer : fuzzers
+  if get_option('fuzz')
+    program = executable('fuzz-' + name, fuzzer['sources'],
+      dependencies: fuzzer['dependencies'],
+      link_args: '-fsanitize=fuzzer',
+    )
+    test(name, program, args: ['-seed=1', '-timeout=120', fuzzer['args']], suite: 'fuzz')
+    fuzz_programs += program
+  else
+    # For the linters, which go by the list of compile commands.
+    static_library('fuzz-' + name, fuzzer['sources'],
+      dependencies: fuzzer['dependencies'],
+      build_by_default: false,
+    )
+  endif
+endforeach
+if fuzz_programs.length() > 0
+  alias_target('fuzzers', fuzz_programs)
 endif

@@ -13,6 +13,8 @@
 #define DEFAULT_MEMORY_SIZE	(64ULL << 20)
 #define DEFAULT_PAGE_SHIFT	14
 #define NS_PER_SECOND		1000000000ULL
+/* Sanitizers do not watch mapped memory, so a stray access must hit a hole. */
+#define GUARD_SIZE		0x10000ULL
 
 static void *host_map(void *opaque, uint64_t address, uint64_t *size, bool write)
 {
@@ -88,15 +90,16 @@ const char *lgm_rig_last_error(struct lgm_rig *rig)
 
 static bool make_memory(struct lgm_rig_memory *memory, uint64_t physical, uint64_t size)
 {
-	void *cpu;
+	uint8_t *guarded;
 
 	memory->physical = physical;
 	memory->size = size ? size : DEFAULT_MEMORY_SIZE;
-	cpu = mmap(NULL, memory->size, PROT_READ | PROT_WRITE,
-		   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-	if (cpu != MAP_FAILED)
-		memory->cpu = cpu;
-	return memory->cpu;
+	guarded = mmap(NULL, memory->size + 2 * GUARD_SIZE, PROT_NONE,
+		       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	if (guarded == MAP_FAILED)
+		return false;
+	memory->cpu = guarded + GUARD_SIZE;
+	return mprotect(memory->cpu, memory->size, PROT_READ | PROT_WRITE) == 0;
 }
 
 static bool make_gpu(struct lgm_rig *rig, unsigned int threads)
@@ -148,7 +151,8 @@ void lgm_rig_destroy(struct lgm_rig *rig)
 		lgm_gpu_destroy(rig->gpu);
 	for (size_t i = 0; i < LGM_ARRAY_SIZE(rig->memory); i++)
 		if (rig->memory[i].cpu)
-			munmap(rig->memory[i].cpu, rig->memory[i].size);
+			munmap(rig->memory[i].cpu - GUARD_SIZE,
+			       rig->memory[i].size + 2 * GUARD_SIZE);
 	pthread_mutex_destroy(&rig->error_lock);
 	free(rig);
 }

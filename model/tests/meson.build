@@ -16,3 +16,11 @@ foreach name : ['firmware', 'interrupts', 'mmu', 'packets', 'recovery', 'trace',
     timeout: 300,
   )
 endforeach
+
+fuzzers += {
+  'gpu': {
+    'sources': files('fuzz.c'),
+    'dependencies': model_dep,
+    'args': ['-runs=4000', '-max_len=512', '-len_control=0'],
+  },
+}

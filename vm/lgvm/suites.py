@@ -12,6 +12,8 @@ QUICK = [
     unit("host"),
     unit("asan"),
     unit("tsan"),
+    unit("fuzz", "--suite=fuzz"),
+    script("traces", "vm/tests/traces.py"),
 ]
 
 SLOW = [

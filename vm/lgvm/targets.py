@@ -28,7 +28,7 @@ HOST_OPTIONS = ("--libdir=lib",)
 HOST_TOOLS = ("loonggpu-as", "loonggpu-sim")
 # What `make module` leaves among the sources.
 BUILD_PRODUCT = re.compile(r"^\.|\.(o|ko|mod|mod\.c)$")
-SANITIZERS = {"asan": "address,undefined", "tsan": "thread"}
+SANITIZERS = {"asan": "address,undefined", "tsan": "thread", "fuzz": "address,undefined"}
 
 
 def _meson(name: str, options: Sequence[str], ninja: Sequence[str] = (), part: str = "") -> Path:
@@ -71,7 +71,12 @@ def benchmarks() -> Path:
 
 def sanitized(name: str) -> Path:
     options = [f"-Db_sanitize={SANITIZERS[name]}", "-Db_lundef=false", "-Doptimization=1"]
-    return _meson(name, [*options, "-Ddriver=false"])
+    options.append("-Ddriver=false")
+    if name != "fuzz":
+        return _meson(name, options)
+    tree.require()
+    tree.require("fuzz")
+    return _meson(name, [*options, "-Dfuzz=true", f"--native-file={inside(VM / 'fuzz.ini')}"], ["fuzzers"])
 
 
 def user_space(arch: Arch) -> Path:
