@@ -6,12 +6,6 @@
 
 struct pci_dev;
 
-#define LOONGGPU_PCI_LG100	0x7a25
-#define LOONGGPU_PCI_LG200	0x7a35
-#define LOONGGPU_PCI_LG210	0x9a10
-#define LOONGGPU_PCI_DC_LG100	0x7a36
-#define LOONGGPU_PCI_DC_LG200	0x7a46
-
 enum loonggpu_chip_id {
 	LOONGGPU_CHIP_7A2000,
 	LOONGGPU_CHIP_2K2000,
@@ -43,34 +37,42 @@ enum loonggpu_engine {
 /**
  * struct loonggpu_family - what a GPU core has and needs
  * @name: as sysfs shows it
+ * @number: a LOONGGPU_GPU_FAMILY_* value
+ * @ordinal: its number for user space that counts families from 1
  * @firmware: the command processor's firmware file
  * @gen: register and packet generation
  * @cu_count: compute units
  * @num_engines: how many of &enum loonggpu_engine exist
  * @num_vmids: address spaces, the kernel's included
  * @ih_size_code: how the interrupt ring's size is spelt (LG2xx)
+ * @scale_command: mailbox command that runs the clock at so many eighths, or 0
  * @has_compute: has the CPIPE ring and user queues
  * @has_counter: has a free-running time counter
  * @has_doorbells: has a doorbell aperture
  * @has_atomics_command: wants to be told whether PCIe atomics work
  * @has_gpipe_reset: has a mailbox command that resets the graphics pipe
- * @has_power_levels: clocks follow power levels, not a fixed scale
+ * @has_power_levels: has power levels, if the system firmware allows them
+ * @has_sensors: its PLLs are in the chip-configuration page, and INFO reports clocks
  * @stalls_on_fault: an engine is known to stop at a page fault
  */
 struct loonggpu_family {
 	const char *name;
+	u32 number;
+	u32 ordinal;
 	const char *firmware;
 	enum loonggpu_gen gen;
 	u8 cu_count;
 	u8 num_engines;
 	u8 num_vmids;
 	u8 ih_size_code;
+	u16 scale_command;
 	bool has_compute;
 	bool has_counter;
 	bool has_doorbells;
 	bool has_atomics_command;
 	bool has_gpipe_reset;
 	bool has_power_levels;
+	bool has_sensors;
 	bool stalls_on_fault;
 };
 

@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Differences between the supported kernels. The driver is written for the
- * newest one. Stable kernels backport interface changes, so Kbuild looks for
- * each feature in the headers and defines HAVE_<FEATURE> when it is there.
+ * newest one. Stable kernels backport interface changes, so compat.mk looks
+ * for each in the headers and defines HAVE_<FEATURE> when it is there.
  */
 #ifndef LOONGGPU_COMPAT_H
 #define LOONGGPU_COMPAT_H
 
 #include <linux/kobject.h>
-#include <linux/version.h>
 
 #include <drm/drm_atomic.h>
 #include <drm/drm_drv.h>
@@ -18,20 +17,16 @@
 #include <drm/ttm/ttm_bo.h>
 #include <drm/ttm/ttm_tt.h>
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
-#error "loonggpu needs Linux 6.12 or later"
-#endif
-
 #ifdef HAVE_DRM_DRIVER_DATE
 #define LOONGGPU_DRIVER_DATE .date = "0",
 #else
 #define LOONGGPU_DRIVER_DATE
 #endif
 
-#ifdef HAVE_STRING_SYMBOL_NAMESPACE
-#define LOONGGPU_IMPORT_NS(ns) MODULE_IMPORT_NS(#ns)
-#else
+#ifdef HAVE_TOKEN_SYMBOL_NAMESPACE
 #define LOONGGPU_IMPORT_NS(ns) MODULE_IMPORT_NS(ns)
+#else
+#define LOONGGPU_IMPORT_NS(ns) MODULE_IMPORT_NS(#ns)
 #endif
 
 #ifndef HAVE_TTM_BO_FINI
@@ -49,6 +44,13 @@ static inline int ttm_bo_populate(struct ttm_buffer_object *bo, struct ttm_opera
 #define LOONGGPU_TTM_POOL_ARGS(dma32) ((dma32) ? TTM_ALLOCATION_POOL_USE_DMA32 : 0)
 #else
 #define LOONGGPU_TTM_POOL_ARGS(dma32) false, (dma32)
+#endif
+
+/* Older kernels print the active bytes without being asked. */
+#ifdef HAVE_GEM_OBJECT_ACTIVE
+#define LOONGGPU_GEM_OBJECT_ACTIVE DRM_GEM_OBJECT_ACTIVE
+#else
+#define LOONGGPU_GEM_OBJECT_ACTIVE 0
 #endif
 
 #ifndef HAVE_GPUVM_BO_OBTAIN_LOCKED
@@ -74,6 +76,12 @@ static inline int loonggpu_sched_init(struct drm_gpu_scheduler *sched,
 }
 
 #define drm_sched_init loonggpu_sched_init
+#endif
+
+#ifdef HAVE_SCHED_NUM_RQS
+#define LOONGGPU_SCHED_RUN_QUEUES .num_rqs = DRM_SCHED_PRIORITY_COUNT,
+#else
+#define LOONGGPU_SCHED_RUN_QUEUES
 #endif
 
 #ifndef HAVE_SCHED_CLIENT_ID

@@ -11,12 +11,14 @@
  * @base: CPU physical address
  * @size: bytes, including the video BIOS at the end
  * @gpu_base: the GPU's physical address of the first byte
+ * @spared: bytes at the start that are left to a firmware framebuffer
  * @map: write-combined mapping; use it only inside drm_dev_enter()
  */
 struct loonggpu_vram {
 	phys_addr_t base;
 	u64 size;
 	u64 gpu_base;
+	u64 spared;
 	void __iomem *map;
 };
 
@@ -35,17 +37,20 @@ struct loonggpu_vram {
  * @accel: the GPU was started. Without it only the CPU touches buffers.
  * @mem: buffer placement
  * @vbios: the parsed board table
- * @kms: the display; NULL without @dc
+ * @kms: the display; NULL without @dc, or if it is switched off
  * @vms: state that all address spaces share
- * @cp: firmware and mailbox; NULL without @accel, like all that follows
+ * @recovery: whether the GPU runs
+ * @load: how busy it is
+ * @power: its clock; NULL without @gpu
+ * @cp: firmware and mailbox. This and all that follows may be NULL without @accel.
  * @mmu: the kernel's GPU address space
  * @irq: the interrupt ring
  * @rings: one for each engine
  * @vmids: owners of the hardware address spaces
  * @transfer: copies and fills for the memory manager
- * @userqs: user queues; NULL without &loonggpu_family.has_compute
- * @recovery: fault, hang and reset handling
- * @power: clocks and load
+ * @cpipe: the ring that manages user queues; NULL without &loonggpu_family.has_compute
+ * @userqs: those queues; likewise
+ * @coredump: what a reset found
  * @semaphores: bitmap of the hardware semaphore ids in use
  *
  * Each block keeps its state to itself. That state lasts as long as @drm, so
@@ -68,6 +73,9 @@ struct loonggpu_device {
 	struct loonggpu_vbios *vbios;
 	struct loonggpu_kms *kms;
 	struct loonggpu_vms *vms;
+	struct loonggpu_recovery *recovery;
+	struct loonggpu_load *load;
+	struct loonggpu_power *power;
 
 	struct loonggpu_cp *cp;
 	struct loonggpu_mmu *mmu;
@@ -75,9 +83,9 @@ struct loonggpu_device {
 	struct loonggpu_ring *rings[LOONGGPU_MAX_ENGINES];
 	struct loonggpu_vmids *vmids;
 	struct loonggpu_transfer *transfer;
+	struct loonggpu_cpipe *cpipe;
 	struct loonggpu_userqs *userqs;
-	struct loonggpu_recovery *recovery;
-	struct loonggpu_power *power;
+	struct loonggpu_coredump *coredump;
 	unsigned long semaphores;
 };
 
@@ -86,7 +94,7 @@ static inline struct loonggpu_device *to_loonggpu(struct drm_device *drm)
 	return container_of(drm, struct loonggpu_device, drm);
 }
 
-struct loonggpu_device *loonggpu_device_create(struct pci_dev *gpu, struct pci_dev *dc);
+int loonggpu_device_create(struct pci_dev *gpu, struct pci_dev *dc);
 void loonggpu_device_remove(struct loonggpu_device *ldev);
 void loonggpu_device_shutdown(struct loonggpu_device *ldev);
 int loonggpu_device_suspend(struct loonggpu_device *ldev);

@@ -2,6 +2,7 @@
 #ifndef LOONGGPU_BO_H
 #define LOONGGPU_BO_H
 
+#include <linux/cleanup.h>
 #include <linux/sizes.h>
 
 #include <drm/ttm/ttm_bo.h>
@@ -21,11 +22,13 @@
  * @tiling_info: layout, as user space stored it
  * @metadata: the rest of what user space stored, or NULL
  * @foreign_pins: attachments by other devices
+ * @scanned_out: the display has used it, so it belongs in VRAM from now on
  * @resv_obj: the address space's object, if the buffer shares its lock; constant
  * @userptr: the user memory behind the buffer, or NULL; constant
  * @saved_tags: a compressed buffer's tags while it is out of VRAM
  * @vram_link: entry in the list of what is in VRAM, under that list's lock
- * @backup: contents during system suspend, if the buffer had to stay in VRAM
+ * @unlinked: for a page table, entry in a list of those about to be freed
+ * @backup: its contents in VRAM, during system suspend
  *
  * A buffer in VRAM is always contiguous.
  */
@@ -37,10 +40,12 @@ struct loonggpu_bo {
 	u64 tiling_info;
 	struct loonggpu_bo_metadata *metadata;
 	unsigned int foreign_pins;
+	bool scanned_out;
 	struct drm_gem_object *resv_obj;
 	struct loonggpu_userptr *userptr;
 	void *saved_tags;
 	struct list_head vram_link;
+	struct list_head unlinked;
 	void *backup;
 };
 
@@ -51,6 +56,7 @@ struct loonggpu_bo {
  * @domains: LOONGGPU_GEM_DOMAIN_* bits
  * @flags: LOONGGPU_GEM_CREATE_* bits
  * @resv_obj: share this object's reservation, which the caller holds
+ * @kernel: the driver's own: pinned at the top of VRAM, never given to a client
  * @external: the pages belong to a process or to another driver
  * @import: the other driver's pages
  * @import_resv: the other driver's reservation, which the caller holds
@@ -61,6 +67,7 @@ struct loonggpu_bo_args {
 	u32 domains;
 	u64 flags;
 	struct drm_gem_object *resv_obj;
+	bool kernel;
 	bool external;
 	struct sg_table *import;
 	struct dma_resv *import_resv;
@@ -84,6 +91,16 @@ static inline struct loonggpu_device *loonggpu_bo_device(const struct loonggpu_b
 static inline void loonggpu_bo_put(struct loonggpu_bo *bo)
 {
 	drm_gem_object_put(&bo->tbo.base);
+}
+
+DEFINE_FREE(loonggpu_bo, struct loonggpu_bo *, if (_T) loonggpu_bo_put(_T))
+
+/* A reference to the buffer with that handle, or NULL. */
+static inline struct loonggpu_bo *loonggpu_bo_lookup(struct drm_file *file, u32 handle)
+{
+	struct drm_gem_object *obj = drm_gem_object_lookup(file, handle);
+
+	return obj ? gem_to_loonggpu_bo(obj) : NULL;
 }
 
 static inline bool loonggpu_bo_in_vram(const struct loonggpu_bo *bo)
@@ -115,16 +132,15 @@ static inline u64 loonggpu_bo_tiling_info(const struct loonggpu_bo *bo)
 
 struct loonggpu_bo *loonggpu_bo_create(struct loonggpu_device *ldev,
 				       const struct loonggpu_bo_args *args);
-struct loonggpu_bo *loonggpu_bo_create_kernel(struct loonggpu_device *ldev, u64 size,
-					      u64 alignment, struct drm_gem_object *resv_obj);
 struct loonggpu_bo *loonggpu_bo_create_managed(struct loonggpu_device *ldev, u64 size,
 					       u64 alignment);
-void loonggpu_bo_free_kernel(struct loonggpu_bo *bo);
 
 int loonggpu_bo_pin_vram(struct loonggpu_bo *bo);
 void loonggpu_bo_unpin(struct loonggpu_bo *bo);
+void loonggpu_bo_pin_locked(struct loonggpu_bo *bo);
+void loonggpu_bo_unpin_locked(struct loonggpu_bo *bo);
 
-int loonggpu_bo_place(struct loonggpu_bo *bo, u32 domains, struct ttm_operation_ctx *ctx);
+int loonggpu_bo_place(struct loonggpu_bo *bo, u32 domains);
 int loonggpu_bo_validate(struct loonggpu_bo *bo);
 int loonggpu_bo_make_resident(struct loonggpu_bo *bo);
 bool loonggpu_bo_is_resident(const struct loonggpu_bo *bo);

@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+include $(src)/drm/compat.mk
+
+ccflags-y += -I$(src)/drm -I$(src)/uapi
+
+obj-m += loonggpu.o
+
+loonggpu-y := $(addprefix drm/, \
+	chip.o client.o clock.o coredump.o cp.o device.o driver.o fault.o gpu.o info.o irq.o \
+	load.o pci.o power.o recovery.o sysfs.o trace.o)
+loonggpu-$(CONFIG_DEBUG_FS) += drm/debugfs.o
+
+loonggpu-y += $(addprefix drm/mem/, \
+	bo.o gem.o gem_ioctl.o heaps.o mmu.o move.o page_table.o transfer.o userptr.o vm.o \
+	vm_ioctl.o)
+
+loonggpu-y += $(addprefix drm/submit/, \
+	bo_list.o cpipe.o cs.o ctx.o job.o packets.o ring.o userq.o vmid.o wait.o)
+
+loonggpu-y += $(addprefix drm/kms/, \
+	board.o carveout.o crtc.o cursor.o dc_chip.o ddc_gpio.o ddc_i2c.o dp.o dp_aux.o dp_link.o \
+	dp_phy.o dp_train.o dumb.o hdmi.o hdmi_2k3000.o hdmi_7a2000.o hotplug.o irq.o kms.o \
+	output.o pipe.o plane.o pll.o primary.o vbios.o vbios_parse.o vga.o)

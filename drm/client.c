@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Open files. Closing one never waits for its jobs: they keep what they need. */
+
+#include <drm/drm_print.h>
+
+#include "client.h"
+#include "hw/packets.h"
+#include "loonggpu_drm.h"
+#include "mem/gem.h"
+#include "mem/vm.h"
+#include "submit/bo_list.h"
+#include "submit/ctx.h"
+#include "submit/ring.h"
+#include "submit/vmid.h"
+
+static void client_release(struct kref *ref)
+{
+	struct loonggpu_client *client = container_of(ref, struct loonggpu_client, ref);
+
+	ida_free(&client->ldev->vms->pasids, client->pasid);
+	kfree(client);
+}
+
+void loonggpu_client_put(struct loonggpu_client *client)
+{
+	kref_put(&client->ref, client_release);
+}
+
+int loonggpu_client_open(struct drm_device *drm, struct drm_file *file)
+{
+	struct loonggpu_device *ldev = to_loonggpu(drm);
+	struct loonggpu_client *client;
+	int ret;
+
+	client = kzalloc(sizeof(*client), GFP_KERNEL_ACCOUNT);
+	if (!client)
+		return -ENOMEM;
+	ret = ida_alloc_range(&ldev->vms->pasids, 1, U16_MAX, GFP_KERNEL);
+	if (ret < 0) {
+		kfree(client);
+		return ret;
+	}
+
+	kref_init(&client->ref);
+	client->ldev = ldev;
+	client->id = file->client_id;
+	client->pasid = ret;
+	client->pid = task_tgid_nr(current);
+	get_task_comm(client->comm, current->group_leader);
+	xa_init_flags(&client->contexts, XA_FLAGS_ALLOC1);
+	xa_init_flags(&client->bo_lists, XA_FLAGS_ALLOC1);
+
+	client->vm = loonggpu_vm_create(client);
+	if (!client->vm) {
+		loonggpu_client_put(client);
+		return -ENOMEM;
+	}
+	file->driver_priv = client;
+	return 0;
+}
+
+void loonggpu_client_close(struct drm_device *drm, struct drm_file *file)
+{
+	struct loonggpu_client *client = to_loonggpu_client(file);
+	unsigned int id;
+
+	loonggpu_ctx_close_all(client);
+	loonggpu_bo_list_close_all(client);
+	loonggpu_vmid_unreserve(client);
+	loonggpu_vm_close(client->vm);
+	client->vm = NULL;
+	for_each_set_bit(id, &client->semaphores, LGPU_HW_SEMAPHORES)
+		clear_bit(id, &client->ldev->semaphores);
+	loonggpu_client_put(client);
+}
+
+void loonggpu_client_show_fdinfo(struct drm_printer *p, struct drm_file *file)
+{
+	struct loonggpu_client *client = to_loonggpu_client(file);
+	struct loonggpu_device *ldev = client->ldev;
+
+	for (int i = 0; ldev->accel && i < ldev->family->num_engines; i++)
+		drm_printf(p, "drm-engine-%s:\t%lld ns\n", ldev->rings[i]->name,
+			   atomic64_read(&client->busy_ns[i]));
+	loonggpu_gem_show_fdinfo(p, file);
+}
+
+/* The driver only shares the ids out. What they mean is between packets and firmware. */
+int loonggpu_semaphore_ioctl(struct drm_device *drm, void *data, struct drm_file *file)
+{
+	struct loonggpu_client *client = to_loonggpu_client(file);
+	unsigned long *taken = &client->ldev->semaphores;
+	struct drm_loonggpu_hw_sema *args = data;
+
+	switch (args->ops) {
+	case LOONGGPU_HW_SEMA_GET:
+		for (unsigned int id = 0; id < LGPU_HW_SEMAPHORES; id++) {
+			if (test_and_set_bit(id, taken))
+				continue;
+			set_bit(id, &client->semaphores);
+			args->id = id;
+			return 0;
+		}
+		args->id = U64_MAX;
+		return -ENODATA;
+	case LOONGGPU_HW_SEMA_PUT:
+		if (args->id >= LGPU_HW_SEMAPHORES)
+			return -EINVAL;
+		if (!test_and_clear_bit(args->id, &client->semaphores))
+			return test_bit(args->id, taken) ? -EPERM : -EINVAL;
+		clear_bit(args->id, taken);
+		return 0;
+	default:
+		return -EINVAL;
+	}
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LOONGGPU_CLIENT_H
+#define LOONGGPU_CLIENT_H
+
+#include <linux/kref.h>
+#include <linux/sched.h>
+#include <linux/xarray.h>
+
+#include <drm/drm_file.h>
+
+#include "device.h"
+
+/**
+ * struct loonggpu_client - an open file, and what its jobs need once it is closed
+ * @ref: held by the file, its address space and its contexts
+ * @ldev: the device
+ * @id: unique and not zero
+ * @pasid: names the address space to the firmware
+ * @directory: the root table's GPU address; set before the first job
+ * @tlb_seq: counts changes to the page tables
+ * @busy_ns: time that its jobs have held each engine
+ * @pid: the opener, for messages
+ * @comm: its name
+ * @vm: the address space. Like all that follows, it ends with the file.
+ * @contexts: &struct loonggpu_ctx by id
+ * @bo_lists: &struct loonggpu_bo_list by id
+ * @semaphores: bitmap of the hardware semaphore ids that it holds
+ * @userq: its user queue. Changing it takes both &loonggpu_vm.lock and the queues' lock.
+ * @userq_pauses: buffer moves that keep the queue unmapped
+ */
+struct loonggpu_client {
+	struct kref ref;
+	struct loonggpu_device *ldev;
+	u64 id;
+	u32 pasid;
+	u64 directory;
+	atomic64_t tlb_seq;
+	atomic64_t busy_ns[LOONGGPU_MAX_ENGINES];
+	pid_t pid;
+	char comm[TASK_COMM_LEN];
+
+	struct loonggpu_vm *vm;
+	struct xarray contexts;
+	struct xarray bo_lists;
+	unsigned long semaphores;
+	struct loonggpu_userq *userq;
+	atomic_t userq_pauses;
+};
+
+static inline struct loonggpu_client *to_loonggpu_client(struct drm_file *file)
+{
+	return file->driver_priv;
+}
+
+static inline struct loonggpu_client *loonggpu_client_get(struct loonggpu_client *client)
+{
+	kref_get(&client->ref);
+	return client;
+}
+
+void loonggpu_client_put(struct loonggpu_client *client);
+int loonggpu_client_open(struct drm_device *drm, struct drm_file *file);
+void loonggpu_client_close(struct drm_device *drm, struct drm_file *file);
+void loonggpu_client_show_fdinfo(struct drm_printer *p, struct drm_file *file);
+int loonggpu_semaphore_ioctl(struct drm_device *drm, void *data, struct drm_file *file);
+
+#endif

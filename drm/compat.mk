@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# What the kernel must have, and what compat.h needs to know about it.
+
+ifeq ($(shell test $$(($(VERSION) * 1000 + $(PATCHLEVEL))) -lt 6012 && echo old),old)
+$(error loonggpu needs Linux 6.12 or later, and this is $(VERSION).$(PATCHLEVEL))
+endif
+
+# A module cannot select these; a kernel with nouveau or xe has them all. Cleaning sees no options.
+loonggpu_needs := PCI MMU_NOTIFIER I2C_ALGOBIT DRM_KMS_HELPER DRM_DISPLAY_DP_HELPER DRM_EXEC \
+	DRM_GPUVM DRM_SCHED DRM_TTM DRM_TTM_HELPER
+loonggpu_lacks := $(strip $(foreach option,$(loonggpu_needs),$(if $(CONFIG_$(option)),,$(option))))
+ifneq ($(and $(CONFIG_MODULES),$(loonggpu_lacks)),)
+$(error loonggpu needs a kernel with $(addprefix CONFIG_,$(loonggpu_lacks)))
+endif
+
+# Defines HAVE_$(1) if the header $(2) matches the expression $(3).
+loonggpu_probe = $(shell grep -qsE '$(3)' $(srctree)/include/$(2) && echo -DHAVE_$(1))
+
+loonggpu_features := \
+	$(call loonggpu_probe,ATOMIC_COMMIT_STRUCT,drm/drm_atomic.h,^struct drm_atomic_commit ) \
+	$(call loonggpu_probe,DRM_DRIVER_DATE,drm/drm_drv.h,char \*date;) \
+	$(call loonggpu_probe,GEM_OBJECT_ACTIVE,drm/drm_gem.h,DRM_GEM_OBJECT_ACTIVE) \
+	$(call loonggpu_probe,GPUVM_BO_OBTAIN_LOCKED,drm/drm_gpuvm.h,drm_gpuvm_bo_obtain_locked) \
+	$(call loonggpu_probe,SCHED_CLIENT_ID,drm/gpu_scheduler.h,drm_client_id) \
+	$(call loonggpu_probe,SCHED_INIT_ARGS,drm/gpu_scheduler.h,drm_sched_init_args) \
+	$(call loonggpu_probe,SCHED_NUM_RQS,drm/gpu_scheduler.h,num_rqs;) \
+	$(call loonggpu_probe,SCHED_STAT_NO_HANG,drm/gpu_scheduler.h,DRM_GPU_SCHED_STAT_NO_HANG) \
+	$(call loonggpu_probe,TOKEN_SYMBOL_NAMESPACE,linux/module.h,import_ns. __stringify) \
+	$(call loonggpu_probe,TTM_ALLOC_FLAGS,drm/ttm/ttm_device.h,alloc_flags) \
+	$(call loonggpu_probe,TTM_BO_FINI,drm/ttm/ttm_bo.h,ttm_bo_fini) \
+	$(call loonggpu_probe,TTM_BO_POPULATE,drm/ttm/ttm_bo.h,ttm_bo_populate) \
+	$(call loonggpu_probe,WEDGE_TASK_INFO,drm/drm_drv.h,drm_wedge_task_info)
+
+ccflags-y += $(loonggpu_features)

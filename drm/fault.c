@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Finds the job that is guilty of a fault or a hang.
+ *
+ * A fault names an address space, not an engine, so each job that is running in
+ * it is a suspect. Where engines stall at a fault, a suspect that goes on to
+ * finish has cleared itself. Elsewhere all of them are guilty.
+ */
+
+#include <linux/device.h>
+
+#include "client.h"
+#include "coredump.h"
+#include "fault.h"
+#include "hw/mmu.h"
+#include "irq.h"
+#include "recovery.h"
+#include "submit/ctx.h"
+#include "submit/job.h"
+#include "submit/ring.h"
+#include "submit/userq.h"
+
+static struct loonggpu_client *owner(struct loonggpu_job *job)
+{
+	return job->ctx ? job->ctx->client : NULL;
+}
+
+static void log_event(struct loonggpu_device *ldev, const char *engine,
+		      const struct loonggpu_client *client, const char *what)
+{
+	char line[LOONGGPU_CAUSE_BYTES];
+
+	/* A process chooses its own name, so that is escaped. */
+	if (client)
+		snprintf(line, sizeof(line), "%s: %s in %*pE[%d]", engine, what,
+			 (int)strlen(client->comm), client->comm, client->pid);
+	else
+		snprintf(line, sizeof(line), "%s: %s", engine, what);
+	dev_err_ratelimited(ldev->drm.dev, "%s\n", line);
+	loonggpu_coredump_set_cause(ldev, line);
+}
+
+/* @client is NULL for the kernel, and when it is not known. */
+void loonggpu_fault_log(struct loonggpu_device *ldev, const struct loonggpu_fault *fault,
+			const char *engine, const struct loonggpu_client *client)
+{
+	char what[80];
+
+	snprintf(what, sizeof(what), "%s at %#llx (VMID %u, status %#x)", fault->kind,
+		 fault->address, fault->vmid, fault->status);
+	log_event(ldev, engine, client, what);
+}
+
+void loonggpu_fault_log_hang(struct loonggpu_device *ldev, const char *engine,
+			     const struct loonggpu_client *client, long timeout)
+{
+	char what[40];
+
+	snprintf(what, sizeof(what), "hang after %u ms", jiffies_to_msecs(timeout));
+	log_event(ldev, engine, client, what);
+}
+
+static void blame(struct loonggpu_job *job, int error)
+{
+	lockdep_assert_held(&job->ring->lock);
+
+	job->error = job->error ?: error;
+	if (job->ctx)
+		WRITE_ONCE(job->ctx->guilty, true);
+	wake_up_all(&job->ring->progress);
+}
+
+/* Marks the ring's jobs that can have caused the fault, and counts them. */
+static unsigned int find_suspects(struct loonggpu_ring *ring, const struct loonggpu_fault *fault)
+{
+	bool stalls = ring->ldev->family->stalls_on_fault;
+	struct loonggpu_job *running, *job;
+	unsigned int count = 0;
+
+	guard(spinlock_irqsave)(&ring->lock);
+	running = loonggpu_ring_running(ring);
+	list_for_each_entry(job, &ring->jobs, link) {
+		if (job->vmid == fault->vmid && (job == running || !stalls)) {
+			if (!job->suspect)
+				loonggpu_fault_log(ring->ldev, fault, ring->name, owner(job));
+			job->suspect = true;
+			count++;
+		}
+		if (job == running)
+			break;
+	}
+	return count;
+}
+
+/* Takes every suspect that has not finished for guilty. */
+void loonggpu_fault_blame_suspects(struct loonggpu_device *ldev)
+{
+	loonggpu_for_each_ring(ring, ldev) {
+		struct loonggpu_job *job;
+
+		guard(spinlock_irqsave)(&ring->lock);
+		list_for_each_entry(job, &ring->jobs, link)
+			if (job->suspect)
+				blame(job, -EFAULT);
+	}
+}
+
+/* Called by the interrupt handler, before it retires any job that finished after the fault. */
+void loonggpu_fault_handle(struct loonggpu_device *ldev, const struct loonggpu_fault *fault)
+{
+	unsigned int suspects = 0;
+
+	if (ldev->userqs && fault->vmid >= LGPU_VMID_FIRST_COMPUTE) {
+		loonggpu_userqs_fault(ldev, fault);
+	} else {
+		loonggpu_for_each_ring(ring, ldev)
+			suspects += find_suspects(ring, fault);
+		if (!suspects && !loonggpu_recovery_is_requested(ldev))
+			loonggpu_fault_log(ldev, fault, "unknown engine", NULL);
+		if (suspects == 1 || !ldev->family->stalls_on_fault)
+			loonggpu_fault_blame_suspects(ldev);
+	}
+	loonggpu_recovery_request(ldev);
+}
+
+/* Called now and then while a ring is busy without finishing anything. */
+void loonggpu_fault_check_ring(struct loonggpu_ring *ring)
+{
+	struct loonggpu_device *ldev = ring->ldev;
+	struct loonggpu_job *job;
+	long limit;
+
+	/* This also keeps polling from hiding a dead interrupt from the self-test. */
+	if (loonggpu_recovery_status(ldev).state != LOONGGPU_GPU_RUNNING)
+		return;
+	loonggpu_irq_poll(ldev);
+
+	guard(spinlock_irq)(&ring->lock);
+	job = loonggpu_ring_running(ring);
+	if (!job || !list_is_first(&job->link, &ring->jobs) || loonggpu_recovery_is_requested(ldev))
+		return;
+	limit = loonggpu_job_time_limit(job);
+	if (limit == MAX_SCHEDULE_TIMEOUT ||
+	    ktime_ms_delta(ktime_get(), ring->head_since) < jiffies_to_msecs(limit))
+		return;
+
+	loonggpu_fault_log_hang(ldev, ring->name, owner(job), limit);
+	blame(job, -ETIME);
+	loonggpu_recovery_request(ldev);
+}

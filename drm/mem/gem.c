@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Buffers as GEM objects: handles, CPU mappings and sharing through dma-buf. */
+
+#include <linux/dma-buf.h>
+
+#include <drm/drm_gem_ttm_helper.h>
+#include <drm/drm_prime.h>
+#include <drm/ttm/ttm_tt.h>
+
+#include "client.h"
+#include "compat.h"
+#include "loonggpu_drm.h"
+#include "mem/bo.h"
+#include "mem/gem.h"
+#include "mem/heaps.h"
+#include "mem/vm.h"
+
+static void gem_free(struct drm_gem_object *obj)
+{
+	ttm_bo_fini(&gem_to_loonggpu_bo(obj)->tbo);
+}
+
+static int gem_open(struct drm_gem_object *obj, struct drm_file *file)
+{
+	return loonggpu_vm_bo_open(to_loonggpu_client(file)->vm, gem_to_loonggpu_bo(obj));
+}
+
+static void gem_close(struct drm_gem_object *obj, struct drm_file *file)
+{
+	loonggpu_vm_bo_close(to_loonggpu_client(file)->vm, gem_to_loonggpu_bo(obj));
+}
+
+static vm_fault_t gem_fault(struct vm_fault *vmf)
+{
+	struct loonggpu_bo *bo = ttm_to_loonggpu_bo(vmf->vma->vm_private_data);
+
+	/* Unlocked, since it is only a statistic. */
+	if (!list_empty_careful(&bo->vram_link))
+		atomic64_inc(&loonggpu_bo_device(bo)->mem->vram_cpu_faults);
+	return ttm_bo_vm_fault(vmf);
+}
+
+static const struct vm_operations_struct gem_vm_ops = {
+	.fault = gem_fault,
+	.open = ttm_bo_vm_open,
+	.close = ttm_bo_vm_close,
+	.access = ttm_bo_vm_access,
+};
+
+static int gem_mmap(struct drm_gem_object *obj, struct vm_area_struct *vma)
+{
+	struct loonggpu_bo *bo = gem_to_loonggpu_bo(obj);
+	int ret;
+
+	if (bo->userptr || bo->flags & LOONGGPU_GEM_CREATE_NO_CPU_ACCESS)
+		return -EPERM;
+	if (!obj->import_attach)
+		return drm_gem_ttm_mmap(obj, vma);
+
+	/* The exporter takes the mapping over, and it needs no reference to our object. */
+	vma->vm_private_data = NULL;
+	vma->vm_ops = NULL;
+	ret = dma_buf_mmap(obj->import_attach->dmabuf, vma, 0);
+	if (!ret)
+		drm_gem_object_put(obj);
+	return ret;
+}
+
+static int gem_vmap(struct drm_gem_object *obj, struct iosys_map *map)
+{
+	struct loonggpu_bo *bo = gem_to_loonggpu_bo(obj);
+	int ret;
+
+	if (bo->tbo.type == ttm_bo_type_sg)
+		return -EOPNOTSUPP;
+	if (drm_dev_is_unplugged(obj->dev))
+		return -ENODEV;
+
+	ret = (loonggpu_bo_is_resident(bo) ? 0 : loonggpu_bo_validate(bo)) ?:
+	      ttm_bo_vmap(&bo->tbo, map);
+	if (!ret)
+		loonggpu_bo_pin_locked(bo);
+	return ret;
+}
+
+static void gem_vunmap(struct drm_gem_object *obj, struct iosys_map *map)
+{
+	struct loonggpu_bo *bo = gem_to_loonggpu_bo(obj);
+
+	ttm_bo_vunmap(&bo->tbo, map);
+	loonggpu_bo_unpin_locked(bo);
+}
+
+static struct dma_buf *gem_export(struct drm_gem_object *obj, int flags)
+{
+	struct loonggpu_bo *bo = gem_to_loonggpu_bo(obj);
+
+	if (bo->userptr || bo->resv_obj)
+		return ERR_PTR(-EPERM);
+	return drm_gem_prime_export(obj, flags);
+}
+
+/* Another device attaches. It gets system pages, and could make nothing of compressed ones. */
+static int gem_pin(struct drm_gem_object *obj)
+{
+	struct loonggpu_bo *bo = gem_to_loonggpu_bo(obj);
+	int ret;
+
+	if (loonggpu_bo_compression(bo))
+		return -EINVAL;
+	if (bo->tbo.pin_count && loonggpu_bo_in_vram(bo))
+		return -EBUSY;
+	ret = loonggpu_bo_place(bo, LOONGGPU_GEM_DOMAIN_GTT);
+	if (ret)
+		return ret;
+	loonggpu_bo_pin_locked(bo);
+	bo->foreign_pins++;
+	return 0;
+}
+
+static void gem_unpin(struct drm_gem_object *obj)
+{
+	struct loonggpu_bo *bo = gem_to_loonggpu_bo(obj);
+
+	bo->foreign_pins--;
+	loonggpu_bo_unpin_locked(bo);
+}
+
+static struct sg_table *gem_get_sg_table(struct drm_gem_object *obj)
+{
+	struct ttm_tt *tt = gem_to_loonggpu_bo(obj)->tbo.ttm;
+
+	return drm_prime_pages_to_sg(obj->dev, tt->pages, tt->num_pages);
+}
+
+const struct drm_gem_object_funcs loonggpu_gem_funcs = {
+	.free = gem_free,
+	.open = gem_open,
+	.close = gem_close,
+	.print_info = drm_gem_ttm_print_info,
+	.export = gem_export,
+	.pin = gem_pin,
+	.unpin = gem_unpin,
+	.get_sg_table = gem_get_sg_table,
+	.vmap = gem_vmap,
+	.vunmap = gem_vunmap,
+	.mmap = gem_mmap,
+	.vm_ops = &gem_vm_ops,
+};
+
+/* The DRM device may sit on the display function, but the GPU function does the DMA. */
+struct drm_gem_object *loonggpu_gem_import(struct drm_device *drm, struct dma_buf *dma_buf)
+{
+	return drm_gem_prime_import_dev(drm, dma_buf, to_loonggpu(drm)->dma_dev);
+}
+
+struct drm_gem_object *loonggpu_gem_import_sg_table(struct drm_device *drm,
+						    struct dma_buf_attachment *attach,
+						    struct sg_table *sgt)
+{
+	struct dma_resv *resv = attach->dmabuf->resv;
+	struct scatterlist *sg;
+	struct loonggpu_bo *bo;
+	size_t size = 0;
+	int i;
+
+	for_each_sgtable_dma_sg(sgt, sg, i) {
+		if (!PAGE_ALIGNED(sg_dma_address(sg) | sg_dma_len(sg)))
+			return ERR_PTR(-EINVAL);
+		size += sg_dma_len(sg);
+	}
+	if (size != attach->dmabuf->size)
+		return ERR_PTR(-EINVAL);
+
+	dma_resv_lock(resv, NULL);
+	bo = loonggpu_bo_create(to_loonggpu(drm), &(struct loonggpu_bo_args) {
+		.size = size, .domains = LOONGGPU_GEM_DOMAIN_GTT,
+		.external = true, .import = sgt, .import_resv = resv,
+	});
+	dma_resv_unlock(resv);
+	return IS_ERR(bo) ? ERR_CAST(bo) : &bo->tbo.base;
+}
+
+/* Sums the file's buffers by heap. */
+void loonggpu_gem_show_fdinfo(struct drm_printer *p, struct drm_file *file)
+{
+	static const char * const regions[] = {
+		[TTM_PL_SYSTEM] = "cpu", [TTM_PL_TT] = "gtt", [TTM_PL_VRAM] = "vram",
+	};
+	struct drm_memory_stats stats[ARRAY_SIZE(regions)] = {};
+	struct drm_gem_object *obj;
+
+	for (int id = 0;; id++) {
+		struct drm_memory_stats *sum;
+		struct loonggpu_bo *bo;
+
+		scoped_guard(spinlock, &file->table_lock) {
+			obj = idr_get_next(&file->object_idr, &id);
+			if (obj)
+				drm_gem_object_get(obj);
+		}
+		if (!obj)
+			break;
+
+		bo = gem_to_loonggpu_bo(obj);
+		dma_resv_lock(obj->resv, NULL);
+		sum = &stats[bo->tbo.resource->mem_type];
+		if (drm_gem_object_is_shared_for_memory_stats(obj))
+			sum->shared += obj->size;
+		else
+			sum->private += obj->size;
+		if (loonggpu_bo_in_vram(bo) || ttm_tt_is_populated(bo->tbo.ttm))
+			sum->resident += obj->size;
+		if (!dma_resv_test_signaled(obj->resv, DMA_RESV_USAGE_BOOKKEEP))
+			sum->active += obj->size;
+		else if (loonggpu_bo_in_vram(bo) && bo->flags & LOONGGPU_GEM_CREATE_DISCARDABLE)
+			sum->purgeable += obj->size;
+		dma_resv_unlock(obj->resv);
+		drm_gem_object_put(obj);
+	}
+
+	for (int i = 0; i < ARRAY_SIZE(regions); i++)
+		drm_print_memory_stats(p, &stats[i], DRM_GEM_OBJECT_RESIDENT |
+				       DRM_GEM_OBJECT_PURGEABLE | LOONGGPU_GEM_OBJECT_ACTIVE,
+				       regions[i]);
+}

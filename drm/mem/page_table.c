@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A client's three levels of page tables. They are pinned in VRAM, and the CPU writes them. */
+
+#include <drm/drm_drv.h>
+#include <drm/drm_gpuvm.h>
+
+#include "loonggpu_drm.h"
+#include "mem/bo.h"
+#include "mem/page_table.h"
+
+#define GEOMETRY	LOONGGPU_CLIENT_GEOMETRY
+/* One file's tables may take this share of VRAM. */
+#define VRAM_SHARE	16
+/* Below this, empty tables are kept for the next mapping. */
+#define KEPT_BYTES	SZ_1M
+
+static unsigned long table_key(enum loonggpu_level level, u64 addr)
+{
+	return addr >> loonggpu_table_shift(GEOMETRY, level);
+}
+
+static struct loonggpu_bo *find_table(struct loonggpu_tables *tables, enum loonggpu_level level,
+				      u64 addr)
+{
+	return xa_load(&tables->levels[level], table_key(level, addr));
+}
+
+static void __iomem *find_entry(struct loonggpu_tables *tables, enum loonggpu_level level, u64 addr)
+{
+	return loonggpu_bo_vram_map(find_table(tables, level, addr)) +
+	       loonggpu_entry_offset(GEOMETRY, level, addr);
+}
+
+/* Sets the entry above the table of @level that covers @addr. */
+static void link_table(struct loonggpu_tables *tables, enum loonggpu_level level, u64 addr,
+		       u64 entry)
+{
+	int idx;
+
+	if (level == LOONGGPU_LEVEL_ROOT || !drm_dev_enter(tables->gpuvm->drm, &idx))
+		return;
+	writeq_relaxed(entry, find_entry(tables, level - 1, addr));
+	/* As for leaf entries. */
+	wmb();
+	drm_dev_exit(idx);
+}
+
+/* The buffer inherits the address space's fences, so its memory outlasts their jobs. */
+static void free_table(struct loonggpu_bo *bo)
+{
+	loonggpu_bo_unpin_locked(bo);
+	loonggpu_bo_put(bo);
+}
+
+static int need_table(struct loonggpu_tables *tables, enum loonggpu_level level, u64 addr)
+{
+	struct loonggpu_device *ldev = to_loonggpu(tables->gpuvm->drm);
+	u64 size = PAGE_ALIGN(loonggpu_table_bytes(GEOMETRY, level));
+	struct loonggpu_bo *bo;
+	int ret;
+
+	drm_gpuvm_resv_assert_held(tables->gpuvm);
+
+	if (find_table(tables, level, addr))
+		return 0;
+	if (tables->bytes + size > ldev->vram.size / VRAM_SHARE)
+		return -ENOMEM;
+
+	bo = loonggpu_bo_create(ldev, &(struct loonggpu_bo_args) {
+		.size = size, .alignment = size, .domains = LOONGGPU_GEM_DOMAIN_VRAM,
+		.kernel = true, .resv_obj = drm_gpuvm_resv_obj(tables->gpuvm),
+	});
+	if (IS_ERR(bo))
+		return PTR_ERR(bo);
+	ret = xa_insert(&tables->levels[level], table_key(level, addr), bo, GFP_KERNEL_ACCOUNT);
+	if (ret) {
+		free_table(bo);
+		return ret;
+	}
+	tables->bytes += size;
+	link_table(tables, level, addr, loonggpu_bo_gpu_address(bo) | LGPU_PTE_PRESENT);
+	return 0;
+}
+
+/* Gives the root table's address, creating the table if need be. */
+int loonggpu_tables_root(struct loonggpu_tables *tables, u64 *gpu_address)
+{
+	int ret = need_table(tables, LOONGGPU_LEVEL_ROOT, 0);
+
+	if (!ret)
+		*gpu_address = loonggpu_bo_gpu_address(find_table(tables, LOONGGPU_LEVEL_ROOT, 0));
+	return ret;
+}
+
+/* Creates the tables that a range lacks. After a failure, prune it. */
+int loonggpu_tables_alloc(struct loonggpu_tables *tables, u64 addr, u64 end)
+{
+	for (; addr < end; addr = loonggpu_table_end(GEOMETRY, LOONGGPU_LEVEL_LEAF, addr, end)) {
+		for (int level = LOONGGPU_LEVEL_ROOT; level < LOONGGPU_LEVELS; level++) {
+			int ret = need_table(tables, level, addr);
+
+			if (ret)
+				return ret;
+		}
+	}
+	return 0;
+}
+
+static bool is_unused(struct loonggpu_tables *tables, enum loonggpu_level level, u64 start)
+{
+	u64 size = BIT_ULL(loonggpu_table_shift(GEOMETRY, level));
+	unsigned long first;
+
+	if (level == LOONGGPU_LEVEL_LEAF)
+		return drm_gpuvm_interval_empty(tables->gpuvm, start, size);
+	first = table_key(level + 1, start);
+	return !xa_find(&tables->levels[level + 1], &first, table_key(level + 1, start + size - 1),
+			XA_PRESENT);
+}
+
+/**
+ * loonggpu_tables_prune() - unlink the tables of a range that no mapping uses
+ * @tables: the tables
+ * @addr: start of the range
+ * @end: its end
+ * @unlinked: receives them, for loonggpu_tables_free() once the TLB is dealt with
+ */
+void loonggpu_tables_prune(struct loonggpu_tables *tables, u64 addr, u64 end,
+			   struct list_head *unlinked)
+{
+	drm_gpuvm_resv_assert_held(tables->gpuvm);
+
+	if (tables->bytes <= KEPT_BYTES)
+		return;
+
+	for (int level = LOONGGPU_LEVEL_LEAF; level > LOONGGPU_LEVEL_ROOT; level--) {
+		struct loonggpu_bo *bo;
+		unsigned long key;
+
+		xa_for_each_range(&tables->levels[level], key, bo, table_key(level, addr),
+				  table_key(level, end - 1)) {
+			u64 start = (u64)key << loonggpu_table_shift(GEOMETRY, level);
+
+			if (!is_unused(tables, level, start))
+				continue;
+			link_table(tables, level, start, 0);
+			xa_erase(&tables->levels[level], key);
+			tables->bytes -= bo->tbo.base.size;
+			list_add(&bo->unlinked, unlinked);
+		}
+	}
+}
+
+/* The address space's reservation must still be held. */
+void loonggpu_tables_free(struct list_head *unlinked)
+{
+	struct loonggpu_bo *bo, *next;
+
+	list_for_each_entry_safe(bo, next, unlinked, unlinked)
+		free_table(bo);
+}
+
+/**
+ * loonggpu_tables_write() - set the leaf entries of a range, whose tables exist
+ * @tables: the tables
+ * @addr: start of the range
+ * @end: its end
+ * @bo: a resident, reserved buffer, or NULL to make the range absent
+ * @offset: where in @bo the range starts
+ * @flags: from loonggpu_pte_flags()
+ */
+void loonggpu_tables_write(struct loonggpu_tables *tables, u64 addr, u64 end,
+			   struct loonggpu_bo *bo, u64 offset, u64 flags)
+{
+	pgoff_t page = offset >> PAGE_SHIFT;
+	int idx;
+
+	if (!drm_dev_enter(tables->gpuvm->drm, &idx))
+		return;
+
+	while (addr < end) {
+		u64 stop = loonggpu_table_end(GEOMETRY, LOONGGPU_LEVEL_LEAF, addr, end);
+		u64 __iomem *entry = find_entry(tables, LOONGGPU_LEVEL_LEAF, addr);
+
+		for (; addr < stop; addr += PAGE_SIZE)
+			writeq_relaxed(bo ? loonggpu_bo_page_address(bo, page++) | flags : 0,
+				       entry++);
+	}
+	/* The entries leave the write-combining buffers before any TLB flush. */
+	wmb();
+	drm_dev_exit(idx);
+}
+
+void loonggpu_tables_init(struct loonggpu_tables *tables, struct drm_gpuvm *gpuvm)
+{
+	tables->gpuvm = gpuvm;
+	for (int level = 0; level < LOONGGPU_LEVELS; level++)
+		xa_init(&tables->levels[level]);
+}
+
+void loonggpu_tables_fini(struct loonggpu_tables *tables)
+{
+	for (int level = 0; level < LOONGGPU_LEVELS; level++) {
+		struct loonggpu_bo *bo;
+		unsigned long key;
+
+		xa_for_each(&tables->levels[level], key, bo) {
+			loonggpu_bo_unpin(bo);
+			loonggpu_bo_put(bo);
+		}
+		xa_destroy(&tables->levels[level]);
+	}
+}

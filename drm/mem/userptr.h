@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LOONGGPU_USERPTR_H
+#define LOONGGPU_USERPTR_H
+
+#include <linux/types.h>
+
+struct drm_device;
+struct drm_file;
+struct loonggpu_bo;
+
+int loonggpu_userptr_ioctl(struct drm_device *drm, void *data, struct drm_file *file);
+int loonggpu_userptr_refresh(struct loonggpu_bo *bo);
+bool loonggpu_userptr_is_read_only(const struct loonggpu_bo *bo);
+bool loonggpu_userptr_is_callers(const struct loonggpu_bo *bo);
+void loonggpu_userptr_drop_pages(struct loonggpu_bo *bo);
+void loonggpu_userptr_destroy(struct loonggpu_bo *bo);
+
+#endif

@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LOONGGPU_VM_H
+#define LOONGGPU_VM_H
+
+#include <linux/idr.h>
+#include <linux/sizes.h>
+#include <linux/workqueue.h>
+
+#include <drm/drm_gpuvm.h>
+#include <drm/ttm/ttm_resource.h>
+
+#include "mem/page_table.h"
+
+struct drm_file;
+struct drm_printer;
+struct loonggpu_client;
+struct loonggpu_device;
+
+#define LOONGGPU_VA_START	SZ_1M
+#define LOONGGPU_VA_END		BIT_ULL(LGPU_VA_BITS)
+
+/**
+ * struct loonggpu_vms - what a device's address spaces share
+ * @pasids: the PASIDs in use
+ * @lock: guards what follows
+ * @lingering: address spaces that have lingering mappings, each with a reference
+ * @stopped: the GPU is gone, so nothing need linger any more
+ * @reaper: removes the lingering mappings whose jobs have finished
+ */
+struct loonggpu_vms {
+	struct ida pasids;
+	spinlock_t lock; /* see above */
+	struct list_head lingering;
+	bool stopped;
+	struct delayed_work reaper;
+};
+
+/**
+ * struct loonggpu_vm - a file's GPU address space
+ * @base: the mappings. Its reservation carries a fence for each job of the file.
+ * @client: the file
+ * @tables: the page tables
+ * @lru: keeps the always-valid buffers together in TTM's LRU order
+ * @lock: serialises changes to the mappings, and guards what follows. It is
+ *	taken before mmap_lock and before any reservation.
+ * @mapping_count: mappings in @base
+ * @userptr_count: handles of user-pointer buffers
+ * @lingering: mappings that were removed, but that queued jobs may still use
+ * @link: entry in &loonggpu_vms.lingering, under that list's lock
+ * @queue_mapping: the mapping that holds the user queue's ring
+ */
+struct loonggpu_vm {
+	struct drm_gpuvm base;
+	struct loonggpu_client *client;
+	struct loonggpu_tables tables;
+	struct ttm_lru_bulk_move lru;
+	struct mutex lock; /* see above */
+	unsigned int mapping_count;
+	unsigned int userptr_count;
+	struct list_head lingering;
+	struct list_head link;
+	struct loonggpu_mapping *queue_mapping;
+};
+
+/**
+ * struct loonggpu_map_args - a change to an address space, already checked
+ * @addr: start of the range
+ * @end: its end
+ * @bo: the buffer, or NULL to claim the range with nothing behind it
+ * @offset: where in @bo the range starts
+ * @readable: the GPU may read
+ * @writable: it may write too
+ * @replace: remove what is in the way
+ */
+struct loonggpu_map_args {
+	u64 addr;
+	u64 end;
+	struct loonggpu_bo *bo;
+	u64 offset;
+	bool readable;
+	bool writable;
+	bool replace;
+};
+
+int loonggpu_vms_init(struct loonggpu_device *ldev);
+void loonggpu_vms_job_done(struct loonggpu_device *ldev);
+void loonggpu_vms_stop(struct loonggpu_device *ldev);
+
+struct loonggpu_vm *loonggpu_vm_create(struct loonggpu_client *client);
+void loonggpu_vm_close(struct loonggpu_vm *vm);
+int loonggpu_vm_validate(struct loonggpu_vm *vm, struct drm_exec *exec);
+void loonggpu_vm_print(struct loonggpu_vm *vm, struct drm_printer *p);
+
+int loonggpu_vm_map(struct loonggpu_vm *vm, const struct loonggpu_map_args *args);
+int loonggpu_vm_unmap(struct loonggpu_vm *vm, struct loonggpu_bo *bo, u64 addr);
+int loonggpu_vm_clear(struct loonggpu_vm *vm, u64 addr, u64 end);
+
+int loonggpu_vm_hold_queue(struct loonggpu_vm *vm, u64 addr, u64 end);
+void loonggpu_vm_release_queue(struct loonggpu_vm *vm);
+int loonggpu_vm_make_resident(struct loonggpu_vm *vm);
+
+int loonggpu_vm_bo_open(struct loonggpu_vm *vm, struct loonggpu_bo *bo);
+void loonggpu_vm_bo_close(struct loonggpu_vm *vm, struct loonggpu_bo *bo);
+bool loonggpu_vm_bo_in_queue(struct loonggpu_bo *bo);
+void loonggpu_vm_bo_revalidate(struct loonggpu_bo *bo);
+void loonggpu_vm_bo_begin_move(struct loonggpu_bo *bo);
+void loonggpu_vm_bo_end_move(struct loonggpu_bo *bo, bool evicted);
+
+int loonggpu_gem_va_ioctl(struct drm_device *drm, void *data, struct drm_file *file);
+int loonggpu_vm_ioctl(struct drm_device *drm, void *data, struct drm_file *file);
+
+#endif

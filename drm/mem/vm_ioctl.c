@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The commands that change a file's address space. */
+
+#include "client.h"
+#include "loonggpu_drm.h"
+#include "mem/bo.h"
+#include "mem/vm.h"
+#include "submit/vmid.h"
+
+#define MAP_FLAGS	(LOONGGPU_VM_DELAY_UPDATE | LOONGGPU_VM_PAGE_READABLE | \
+			 LOONGGPU_VM_PAGE_WRITEABLE | LOONGGPU_VM_PAGE_EXECUTABLE | \
+			 LOONGGPU_VM_MTYPE_MASK)
+#define PRT_FLAGS	(LOONGGPU_VM_DELAY_UPDATE | LOONGGPU_VM_PAGE_PRT)
+
+/* Addresses are 48 bits, sign-extended. */
+#define VA_HOLE_START	BIT_ULL(47)
+#define VA_HOLE_END	GENMASK_ULL(63, 47)
+#define VA_MASK		GENMASK_ULL(47, 0)
+
+static bool is_valid_range(u64 start, u64 size, u64 limit)
+{
+	return size && PAGE_ALIGNED(start | size) && size <= limit && start <= limit - size;
+}
+
+static int change(struct loonggpu_vm *vm, const struct drm_loonggpu_gem_va *args,
+		  struct loonggpu_bo *bo)
+{
+	struct loonggpu_map_args map = {
+		.addr = args->va_address & VA_MASK,
+		.bo = bo,
+		.offset = bo ? args->offset_in_bo : 0,
+		.readable = args->flags & LOONGGPU_VM_PAGE_READABLE,
+		.writable = args->flags & LOONGGPU_VM_PAGE_WRITEABLE,
+		.replace = args->operation == LOONGGPU_VA_OP_REPLACE,
+	};
+
+	if (args->operation == LOONGGPU_VA_OP_UNMAP)
+		return PAGE_ALIGNED(map.addr) ? loonggpu_vm_unmap(vm, bo, map.addr) : -EINVAL;
+
+	if (!is_valid_range(map.addr, args->map_size, LOONGGPU_VA_END))
+		return -EINVAL;
+	map.end = map.addr + args->map_size;
+	if (args->operation == LOONGGPU_VA_OP_CLEAR)
+		return loonggpu_vm_clear(vm, map.addr, map.end);
+
+	if (!is_valid_range(args->offset_in_bo, args->map_size, bo ? bo->tbo.base.size : U64_MAX))
+		return -EINVAL;
+	return loonggpu_vm_map(vm, &map);
+}
+
+int loonggpu_gem_va_ioctl(struct drm_device *drm, void *data, struct drm_file *file)
+{
+	struct loonggpu_vm *vm = to_loonggpu_client(file)->vm;
+	struct loonggpu_bo *bo __free(loonggpu_bo) = NULL;
+	const struct drm_loonggpu_gem_va *args = data;
+	int ret;
+
+	if (args->va_address < LOONGGPU_VA_START ||
+	    (args->va_address >= VA_HOLE_START && args->va_address < VA_HOLE_END))
+		return -EINVAL;
+	if (args->flags & ~MAP_FLAGS && args->flags & ~PRT_FLAGS)
+		return -EINVAL;
+	if (args->operation < LOONGGPU_VA_OP_MAP || args->operation > LOONGGPU_VA_OP_REPLACE)
+		return -EINVAL;
+
+	if (args->operation != LOONGGPU_VA_OP_CLEAR && !(args->flags & LOONGGPU_VM_PAGE_PRT)) {
+		bo = loonggpu_bo_lookup(file, args->handle);
+		if (!bo)
+			return -ENOENT;
+	}
+
+	if (mutex_lock_interruptible(&vm->lock))
+		return -ERESTARTSYS;
+	ret = change(vm, args, bo);
+	mutex_unlock(&vm->lock);
+	return ret;
+}
+
+int loonggpu_vm_ioctl(struct drm_device *drm, void *data, struct drm_file *file)
+{
+	struct loonggpu_client *client = to_loonggpu_client(file);
+	const union drm_loonggpu_vm *args = data;
+
+	switch (args->in.op) {
+	case LOONGGPU_VM_OP_RESERVE_VMID:
+		return loonggpu_vmid_reserve(client);
+	case LOONGGPU_VM_OP_UNRESERVE_VMID:
+		if (READ_ONCE(client->userq))
+			return -EBUSY;
+		loonggpu_vmid_unreserve(client);
+		return 0;
+	default:
+		return -EINVAL;
+	}
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LOONGGPU_PARAMS_H
+#define LOONGGPU_PARAMS_H
+
+#include <linux/jiffies.h>
+
+/**
+ * struct loonggpu_params - the module's parameters
+ * @lockup_timeout: milliseconds that a job may run; 0 for no limit
+ * @accel: start the GPU
+ * @display: drive the display
+ * @numbered_family: DEV_INFO reports families 1 to 3, not 130
+ */
+struct loonggpu_params {
+	unsigned int lockup_timeout;
+	bool accel;
+	bool display;
+	bool numbered_family;
+};
+
+extern struct loonggpu_params loonggpu_params;
+
+#define LOONGGPU_DEFAULT_TIMEOUT_MS	10000
+
+/* The lockup time-out in jiffies, for waits that have to end even if jobs need not. */
+static inline long loonggpu_patience(void)
+{
+	return msecs_to_jiffies(READ_ONCE(loonggpu_params.lockup_timeout) ?:
+				LOONGGPU_DEFAULT_TIMEOUT_MS);
+}
+
+#endif

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Jobs, and the scheduler that feeds them to a ring. */
+
+#include <drm/drm_managed.h>
+
+#include "client.h"
+#include "compat.h"
+#include "fault.h"
+#include "hw/cp.h"
+#include "mem/vm.h"
+#include "params.h"
+#include "recovery.h"
+#include "submit/ctx.h"
+#include "submit/job.h"
+#include "submit/ring.h"
+#include "submit/vmid.h"
+#include "trace.h"
+
+/*
+ * A credit is a ring word. The slack covers the words behind a job's fence
+ * write, which may be unfetched when its credits come back.
+ */
+#define RING_CREDITS		(LGPU_RING_DWORDS - 2 * LGPU_RING_ALIGN_DWORDS)
+#define MIN_CREDITS		(RING_CREDITS / LOONGGPU_RING_JOBS)
+#define JOB_DWORDS(ibs)		ALIGN(LOONGGPU_BIND_DWORDS + 3 * LOONGGPU_REG_DWORDS + \
+				      3 * LOONGGPU_FENCE_DWORDS + (ibs) * LOONGGPU_CALL_DWORDS, \
+				      LGPU_RING_ALIGN_DWORDS)
+/* The scheduler's time-out only has a ring looked at, which also makes up for a lost interrupt. */
+#define CHECK_INTERVAL		msecs_to_jiffies(100)
+
+static_assert(JOB_DWORDS(LOONGGPU_MAX_IBS) <= RING_CREDITS);
+
+/**
+ * struct hw_fence - a position on a ring
+ * @base: must come first, since the default release frees it
+ * @lock: its own, so that it may outlive the device
+ * @timeline: the ring's name
+ */
+struct hw_fence {
+	struct dma_fence base;
+	spinlock_t lock; /* see above */
+	const char *timeline;
+};
+
+static const char *hw_fence_driver_name(struct dma_fence *fence)
+{
+	return KBUILD_MODNAME;
+}
+
+static const char *hw_fence_timeline_name(struct dma_fence *fence)
+{
+	return container_of(fence, struct hw_fence, base)->timeline;
+}
+
+static const struct dma_fence_ops hw_fence_ops = {
+	.get_driver_name = hw_fence_driver_name,
+	.get_timeline_name = hw_fence_timeline_name,
+};
+
+static struct loonggpu_job *to_job(struct drm_sched_job *sched_job)
+{
+	return container_of(sched_job, struct loonggpu_job, base);
+}
+
+/* How long the job may hold its engine, in jiffies. */
+long loonggpu_job_time_limit(const struct loonggpu_job *job)
+{
+	unsigned int ms = job->ctx ? READ_ONCE(loonggpu_params.lockup_timeout) :
+				     LOONGGPU_DEFAULT_TIMEOUT_MS;
+
+	return ms ? msecs_to_jiffies(ms) : MAX_SCHEDULE_TIMEOUT;
+}
+
+/* A reference to the job's position on its ring. The first call fixes that: it must run next. */
+struct dma_fence *loonggpu_job_hw_fence(struct loonggpu_job *job)
+{
+	struct hw_fence *fence = container_of(job->hw_fence, struct hw_fence, base);
+
+	if (!kref_read(&fence->base.refcount))
+		dma_fence_init(&fence->base, &hw_fence_ops, &fence->lock, job->ring->fence_context,
+			       ++job->ring->seq);
+	return dma_fence_get(&fence->base);
+}
+
+static struct dma_fence *prepare_job(struct drm_sched_job *sched_job,
+				     struct drm_sched_entity *entity)
+{
+	struct loonggpu_job *job = to_job(sched_job);
+
+	if (!job->ctx || job->ring->lost)
+		return NULL;
+	if (loonggpu_ctx_is_banned(job->ctx)) {
+		job->error = -ECANCELED;
+		return NULL;
+	}
+	return loonggpu_vmid_acquire(job);
+}
+
+static struct dma_fence *run_job(struct drm_sched_job *sched_job)
+{
+	struct loonggpu_job *job = to_job(sched_job);
+	struct dma_fence *fence;
+	bool cookie;
+
+	if (job->ring->lost)
+		return ERR_PTR(-ENODEV);
+
+	cookie = dma_fence_begin_signalling();
+	fence = loonggpu_job_hw_fence(job);
+	loonggpu_ring_submit(job->ring, job);
+	dma_fence_end_signalling(cookie);
+	return fence;
+}
+
+static enum drm_gpu_sched_stat timedout_job(struct drm_sched_job *sched_job)
+{
+	loonggpu_fault_check_ring(to_job(sched_job)->ring);
+	return loonggpu_sched_keep_job(sched_job);
+}
+
+static void free_job(struct drm_sched_job *sched_job)
+{
+	struct loonggpu_ring *ring = to_job(sched_job)->ring;
+
+	loonggpu_job_destroy(to_job(sched_job));
+	loonggpu_vms_job_done(ring->ldev);
+	if (atomic_dec_and_test(&ring->job_count))
+		wake_up_all(&ring->progress);
+}
+
+static const struct drm_sched_backend_ops sched_ops = {
+	.prepare_job = prepare_job,
+	.run_job = run_job,
+	.timedout_job = timedout_job,
+	.free_job = free_job,
+};
+
+/* Everything that running the job needs is allocated here. The caller fills in the IBs. */
+struct loonggpu_job *loonggpu_job_create(struct loonggpu_ring *ring,
+					 struct drm_sched_entity *entity,
+					 struct loonggpu_ctx *ctx, unsigned int num_ibs)
+{
+	struct loonggpu_job *job __free(kfree) = kzalloc(struct_size(job, ibs, num_ibs),
+							 GFP_KERNEL);
+	struct hw_fence *fence __free(kfree) = kzalloc(sizeof(*fence), GFP_KERNEL);
+	int ret;
+
+	if (!job || !fence)
+		return ERR_PTR(-ENOMEM);
+	ret = drm_sched_job_init(&job->base, entity, max(JOB_DWORDS(num_ibs), MIN_CREDITS), ctx,
+				 ctx ? ctx->client->id : 0);
+	if (ret)
+		return ERR_PTR(ret);
+
+	spin_lock_init(&fence->lock);
+	fence->timeline = ring->name;
+	job->hw_fence = &no_free_ptr(fence)->base;
+	job->ring = ring;
+	job->ctx = ctx ? loonggpu_ctx_get(ctx) : NULL;
+	job->num_ibs = num_ibs;
+	return_ptr(job);
+}
+
+/* For a job that was not armed; the scheduler destroys the others. */
+void loonggpu_job_destroy(struct loonggpu_job *job)
+{
+	drm_sched_job_cleanup(&job->base);
+	if (kref_read(&job->hw_fence->refcount))
+		dma_fence_put(job->hw_fence);
+	else
+		kfree(job->hw_fence);
+	if (job->ctx)
+		loonggpu_ctx_put(job->ctx);
+	kfree(job);
+}
+
+/* The point of no return. Gives a reference to the job's fence. */
+struct dma_fence *loonggpu_job_arm(struct loonggpu_job *job)
+{
+	drm_sched_job_arm(&job->base);
+	return dma_fence_get(&job->base.s_fence->finished);
+}
+
+void loonggpu_job_push(struct loonggpu_job *job)
+{
+	trace_loonggpu_job_submit(job);
+	atomic_inc(&job->ring->job_count);
+	drm_sched_entity_push_job(&job->base);
+}
+
+static void scheduler_fini(struct drm_device *drm, void *data)
+{
+	struct loonggpu_ring *ring = data;
+
+	/* With the GPU gone a job fails at once, but only after its dependencies. */
+	wait_event(ring->progress, !atomic_read(&ring->job_count));
+	drm_sched_fini(&ring->sched);
+}
+
+int loonggpu_scheduler_init(struct loonggpu_ring *ring)
+{
+	struct loonggpu_device *ldev = ring->ldev;
+	const struct drm_sched_init_args args = {
+		.ops = &sched_ops,
+		.timeout_wq = loonggpu_recovery_workqueue(ldev),
+		LOONGGPU_SCHED_RUN_QUEUES
+		.credit_limit = RING_CREDITS,
+		.timeout = CHECK_INTERVAL,
+		.name = ring->name,
+		.dev = ldev->drm.dev,
+	};
+
+	return drm_sched_init(&ring->sched, &args) ?:
+	       drmm_add_action_or_reset(&ldev->drm, scheduler_fini, ring);
+}

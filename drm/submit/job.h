@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LOONGGPU_JOB_H
+#define LOONGGPU_JOB_H
+
+#include <drm/gpu_scheduler.h>
+
+#include "submit/packets.h"
+
+struct loonggpu_ring;
+
+#define LOONGGPU_MAX_IBS	64
+
+/**
+ * struct loonggpu_job - a submission
+ * @base: the scheduler's part
+ * @ring: where it runs
+ * @ctx: its context, with a reference; NULL for the kernel's jobs
+ * @hw_fence: signalled when the ring has passed it
+ * @vmid: its hardware address space
+ * @link: entry in &loonggpu_ring.jobs. The ring's lock guards this and the next four.
+ * @ring_start: where its packets start, not wrapped
+ * @error: what it will end with. If set beforehand, its buffers are not run.
+ * @suspect: a fault was reported in its address space while it ran
+ * @started: the engine had begun it when it was halted
+ * @user_fence: where and what to store at its end
+ * @user_fence.wanted: whether to
+ * @user_fence.page: the page, as a leaf entry names it
+ * @user_fence.offset: the offset in it
+ * @user_fence.value: the context's sequence number
+ * @user_fence.gart: the address that the ring writes to
+ * @num_ibs: entries in @ibs
+ * @ibs: what to run
+ */
+struct loonggpu_job {
+	struct drm_sched_job base;
+	struct loonggpu_ring *ring;
+	struct loonggpu_ctx *ctx;
+	struct dma_fence *hw_fence;
+	unsigned int vmid;
+	struct list_head link;
+	u32 ring_start;
+	int error;
+	bool suspect;
+	bool started;
+	struct {
+		bool wanted;
+		dma_addr_t page;
+		u32 offset;
+		u64 value;
+		u64 gart;
+	} user_fence;
+	unsigned int num_ibs;
+	struct loonggpu_ib ibs[] __counted_by(num_ibs);
+};
+
+int loonggpu_scheduler_init(struct loonggpu_ring *ring);
+long loonggpu_job_time_limit(const struct loonggpu_job *job);
+struct loonggpu_job *loonggpu_job_create(struct loonggpu_ring *ring,
+					 struct drm_sched_entity *entity,
+					 struct loonggpu_ctx *ctx, unsigned int num_ibs);
+struct dma_fence *loonggpu_job_hw_fence(struct loonggpu_job *job);
+void loonggpu_job_destroy(struct loonggpu_job *job);
+struct dma_fence *loonggpu_job_arm(struct loonggpu_job *job);
+void loonggpu_job_push(struct loonggpu_job *job);
+
+#endif

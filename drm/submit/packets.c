@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The two packet formats. */
+
+#include <linux/bitfield.h>
+#include <linux/mm.h>
+
+#include "hw/mmu.h"
+#include "hw/packets.h"
+#include "hw/xdma.h"
+#include "submit/packets.h"
+
+static void emit_bind_body(struct loonggpu_stream *s, enum loonggpu_engine engine, u32 vmid,
+			   u32 pasid)
+{
+	static const u8 ring_types[] = {
+		[LOONGGPU_ENGINE_GFX] = LGPU_RING_TYPE_GFX,
+		[LOONGGPU_ENGINE_DMA] = LGPU_RING_TYPE_XDMA,
+		[LOONGGPU_ENGINE_BLIT] = LGPU_RING_TYPE_BPIPE,
+	};
+
+	loonggpu_emit(s, ring_types[engine]);
+	loonggpu_emit(s, vmid);
+	loonggpu_emit(s, pasid);
+}
+
+static void emit_call_body(struct loonggpu_stream *s, const struct loonggpu_ib *ib, u32 vmid)
+{
+	loonggpu_emit64(s, ib->address);
+	loonggpu_emit(s, FIELD_PREP(LGPU_IB_DWORDS, ib->dwords) | FIELD_PREP(LGPU_IB_VMID, vmid));
+}
+
+static u32 xdma_mode(const struct loonggpu_xdma_op *op)
+{
+	return op->fill ? LGPU_XDMA_MODE_FILL : LGPU_XDMA_MODE_COPY;
+}
+
+static u32 xdma_format(const struct loonggpu_xdma_op *op)
+{
+	return op->fill ? LGPU_XDMA_FORMAT_RGBA8 : LGPU_XDMA_FORMAT_RGBA16;
+}
+
+/* One row is one page. */
+static void emit_xdma_body(struct loonggpu_stream *s, const struct loonggpu_xdma_op *op)
+{
+	u32 width = PAGE_SIZE / (op->fill ? sizeof(u32) : sizeof(u64));
+
+	loonggpu_emit(s, FIELD_PREP(LGPU_XDMA_WIDTH, width) |
+			 FIELD_PREP(LGPU_XDMA_HEIGHT, op->pages));
+	loonggpu_emit64(s, op->src);
+	loonggpu_emit64(s, op->dst);
+	loonggpu_emit(s, op->fill ? 0 : PAGE_SIZE);
+	loonggpu_emit(s, PAGE_SIZE);
+}
+
+static void lg1_bind_pasid(struct loonggpu_stream *s, enum loonggpu_engine engine, u32 vmid,
+			   u32 pasid)
+{
+	loonggpu_emit(s, LGPU_LG1_PKT(LGPU_LG1_OP_BIND_PASID, 3));
+	emit_bind_body(s, engine, vmid, pasid);
+}
+
+static void lg1_write_reg(struct loonggpu_stream *s, u32 reg, u32 value)
+{
+	loonggpu_emit(s, LGPU_LG1_PKT(LGPU_LG1_OP_WRITE, 2) | LGPU_LG1_WRITE_WAIT);
+	loonggpu_emit(s, reg);
+	loonggpu_emit(s, value);
+}
+
+static void lg1_call(struct loonggpu_stream *s, enum loonggpu_engine engine,
+		     const struct loonggpu_ib *ib, u32 vmid)
+{
+	loonggpu_emit(s, LGPU_LG1_PKT(LGPU_LG1_OP_CALL, 3));
+	emit_call_body(s, ib, vmid);
+}
+
+static void lg1_fence(struct loonggpu_stream *s, enum loonggpu_engine engine, u64 gart, u64 value,
+		      enum loonggpu_fence_kind kind)
+{
+	if (kind == LOONGGPU_FENCE_KIND_USER) {
+		loonggpu_emit(s, LGPU_LG1_PKT(LGPU_LG1_OP_FENCE, 4) | LGPU_LG1_FENCE_64BIT);
+		loonggpu_emit64(s, gart);
+		loonggpu_emit64(s, value);
+		return;
+	}
+	loonggpu_emit(s, LGPU_LG1_PKT(LGPU_LG1_OP_FENCE, 3) |
+			 (kind == LOONGGPU_FENCE_KIND_INTERRUPT ? LGPU_LG1_FENCE_INTERRUPT : 0));
+	loonggpu_emit64(s, gart);
+	loonggpu_emit(s, value);
+}
+
+static void lg1_xdma(struct loonggpu_stream *s, const struct loonggpu_xdma_op *op)
+{
+	loonggpu_emit(s, LGPU_LG1_XDMA_HEADER | FIELD_PREP(LGPU_LG1_XDMA_MODE, xdma_mode(op)) |
+			 FIELD_PREP(LGPU_LG1_XDMA_FORMAT, xdma_format(op)));
+	emit_xdma_body(s, op);
+	loonggpu_emit(s, 0); /* no semaphores */
+}
+
+static void lg2_bind_pasid(struct loonggpu_stream *s, enum loonggpu_engine engine, u32 vmid,
+			   u32 pasid)
+{
+	loonggpu_emit(s, LGPU_LG2_OP_BIND_PASID);
+	emit_bind_body(s, engine, vmid, pasid);
+}
+
+static void lg2_write_reg(struct loonggpu_stream *s, u32 reg, u32 value)
+{
+	loonggpu_emit(s, LGPU_LG2_OP_WRITE_REGISTER);
+	loonggpu_emit(s, reg);
+	loonggpu_emit(s, value);
+}
+
+/* XDMA goes by the call packet alone. */
+static void lg2_select_vmid(struct loonggpu_stream *s, enum loonggpu_engine engine, u32 vmid)
+{
+	if (engine != LOONGGPU_ENGINE_DMA)
+		loonggpu_emit(s, LGPU_LG2_PKT(LGPU_LG2_OP_SELECT_VMID, vmid));
+}
+
+static void lg2_call(struct loonggpu_stream *s, enum loonggpu_engine engine,
+		     const struct loonggpu_ib *ib, u32 vmid)
+{
+	lg2_select_vmid(s, engine, vmid);
+	loonggpu_emit(s, LGPU_LG2_OP_CALL);
+	emit_call_body(s, ib, vmid);
+}
+
+static void lg2_fence(struct loonggpu_stream *s, enum loonggpu_engine engine, u64 gart, u64 value,
+		      enum loonggpu_fence_kind kind)
+{
+	/* Only the blit engine has been seen to take a 64-bit write. */
+	bool wide = kind == LOONGGPU_FENCE_KIND_USER && engine == LOONGGPU_ENGINE_BLIT;
+
+	lg2_select_vmid(s, engine, LGPU_VMID_KERNEL);
+	loonggpu_emit(s, wide ? LGPU_LG2_OP_WRITE64 : LGPU_LG2_OP_WRITE32);
+	loonggpu_emit64(s, gart);
+	loonggpu_emit(s, lower_32_bits(value));
+	if (wide)
+		loonggpu_emit(s, upper_32_bits(value));
+	if (engine == LOONGGPU_ENGINE_GFX)
+		loonggpu_emit(s, LGPU_LG2_OP_WRITE_BARRIER);
+	if (kind == LOONGGPU_FENCE_KIND_INTERRUPT)
+		loonggpu_emit(s, LGPU_LG2_OP_INTERRUPT);
+}
+
+static void lg2_xdma(struct loonggpu_stream *s, const struct loonggpu_xdma_op *op)
+{
+	loonggpu_emit(s, LGPU_LG2_XDMA_HEADER);
+	loonggpu_emit(s, FIELD_PREP(LGPU_LG2_XDMA_MODE, xdma_mode(op)) |
+			 FIELD_PREP(LGPU_LG2_XDMA_FORMAT, xdma_format(op)));
+	emit_xdma_body(s, op);
+	loonggpu_emit(s, LGPU_LG2_OP_RUN);
+}
+
+const struct loonggpu_packets loonggpu_packets[] = {
+	[LOONGGPU_GEN_LG1XX] = {
+		.nop = LGPU_LG1_OP_NOP,
+		.bind_pasid = lg1_bind_pasid,
+		.write_reg = lg1_write_reg,
+		.call = lg1_call,
+		.fence = lg1_fence,
+		.xdma = lg1_xdma,
+	},
+	[LOONGGPU_GEN_LG2XX] = {
+		.nop = LGPU_LG2_OP_NOP,
+		.bind_pasid = lg2_bind_pasid,
+		.write_reg = lg2_write_reg,
+		.call = lg2_call,
+		.fence = lg2_fence,
+		.xdma = lg2_xdma,
+	},
+};

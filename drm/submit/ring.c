@@ -1,0 +1,450 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The graphics, DMA and blit rings: what goes on them, and what has come off. */
+
+#include <linux/bitfield.h>
+#include <linux/delay.h>
+#include <linux/dma-mapping.h>
+#include <linux/iopoll.h>
+
+#include <drm/drm_managed.h>
+#include <drm/drm_print.h>
+
+#include "client.h"
+#include "cp.h"
+#include "hw/cp.h"
+#include "hw/mailbox.h"
+#include "hw/mmu.h"
+#include "load.h"
+#include "loonggpu_drm.h"
+#include "submit/ctx.h"
+#include "submit/job.h"
+#include "submit/ring.h"
+#include "submit/vmid.h"
+#include "trace.h"
+
+#define RING_MASK		(LGPU_RING_DWORDS - 1)
+#define TEST_PATTERN		0x600df00dU
+
+/**
+ * struct ring_memory - a ring's page
+ * @words: the ring
+ * @fence: the value of the last job to finish
+ * @scratch: written after a TLB flush and by the test for life
+ */
+struct ring_memory {
+	__le32 words[LGPU_RING_DWORDS];
+	__le32 fence __aligned(32);
+	__le32 scratch __aligned(32);
+};
+
+#define RING_GART(ring, member) ((ring)->mem.gart + offsetof(struct ring_memory, member))
+
+/**
+ * struct loonggpu_ring_regs - where a ring is controlled
+ * @wptr: write cursor
+ * @rptr: read cursor
+ * @base: on LG1xx, the low one of the two address registers
+ * @block: on LG2xx, the pipe's block in mailbox commands
+ * @drain: mailbox command that comes before binding it, or 0
+ * @settles: needs a pause between zeroing its cursors and binding it
+ */
+struct loonggpu_ring_regs {
+	u32 wptr;
+	u32 rptr;
+	u32 base;
+	u32 block;
+	u32 drain;
+	bool settles;
+};
+
+#define CURSORS(pipe) .wptr = LGPU_##pipe##_WPTR, .rptr = LGPU_##pipe##_RPTR
+
+static const struct loonggpu_ring_regs ring_regs[][LOONGGPU_MAX_ENGINES] = {
+	[LOONGGPU_GEN_LG1XX] = {
+		[LOONGGPU_ENGINE_GFX] = { CURSORS(LG1_GFX), .base = LGPU_LG1_GFX_BASE_LO,
+					  .drain = LGPU_LG1_CMD_PIPELINE_FLUSH, .settles = true },
+		[LOONGGPU_ENGINE_DMA] = { CURSORS(LG1_XDMA), .base = LGPU_LG1_XDMA_BASE_LO },
+	},
+	[LOONGGPU_GEN_LG2XX] = {
+		[LOONGGPU_ENGINE_GFX] = { CURSORS(LG2_GPIPE), .block = LGPU_LG2_BLOCK_GPIPE,
+					  .drain = LGPU_LG2_CMD_DRAIN_CPIPE, .settles = true },
+		[LOONGGPU_ENGINE_DMA] = { CURSORS(LG2_XDMA), .block = LGPU_LG2_BLOCK_XDMA },
+		[LOONGGPU_ENGINE_BLIT] = { CURSORS(LG2_BPIPE), .block = LGPU_LG2_BLOCK_BPIPE,
+					   .settles = true },
+	},
+};
+
+static const struct {
+	const char *name;
+	u32 ip_type;
+} engines[] = {
+	[LOONGGPU_ENGINE_GFX] = { "gfx", LOONGGPU_HW_IP_GFX },
+	[LOONGGPU_ENGINE_DMA] = { "dma", LOONGGPU_HW_IP_DMA },
+	[LOONGGPU_ENGINE_BLIT] = { "blit", LOONGGPU_HW_IP_BPIPE },
+};
+
+static struct ring_memory *memory(struct loonggpu_ring *ring)
+{
+	return ring->mem.cpu;
+}
+
+/* The ring that user space names so, or NULL. */
+struct loonggpu_ring *loonggpu_ring_lookup(struct loonggpu_device *ldev, u32 ip_type,
+					   u32 ip_instance, u32 index)
+{
+	if (!ldev->accel || ip_instance || index)
+		return NULL;
+	loonggpu_for_each_ring(ring, ldev)
+		if (engines[ring->engine].ip_type == ip_type)
+			return ring;
+	return NULL;
+}
+
+static void commit(struct loonggpu_ring *ring)
+{
+	loonggpu_stream_pad(&ring->stream, ring->packets->nop, LGPU_RING_ALIGN_DWORDS);
+	loonggpu_write(ring->ldev, ring->regs->wptr, ring->stream.pos & RING_MASK);
+}
+
+/* Hands an empty ring to the firmware. */
+int loonggpu_ring_start(struct loonggpu_ring *ring, bool after_reset)
+{
+	const struct loonggpu_ring_regs *regs = ring->regs;
+	struct loonggpu_device *ldev = ring->ldev;
+	u64 gart = RING_GART(ring, words);
+
+	if (regs->drain) {
+		int ret = loonggpu_cp_command(ldev, regs->drain,
+					      loonggpu_cp_args(1, LGPU_CMD_ONLY_BIT0));
+		if (ret)
+			return ret;
+	}
+	/* The graphics pipe has been seen to ignore a second bind. */
+	if (after_reset && regs->block == LGPU_LG2_BLOCK_GPIPE)
+		loonggpu_cp_try_command(ldev, LGPU_LG2_CMD_RING_UNBIND | regs->block, gart);
+
+	for (int i = 0; i < LGPU_RING_DWORDS; i++)
+		memory(ring)->words[i] = cpu_to_le32(ring->packets->nop);
+	ring->stream.pos = 0;
+	loonggpu_write(ldev, regs->wptr, 0);
+	loonggpu_write(ldev, regs->rptr, 0);
+	if (regs->settles)
+		fsleep(USEC_PER_MSEC);
+
+	if (regs->block)
+		return loonggpu_cp_command(ldev, LGPU_LG2_CMD_RING_BIND | regs->block, gart) ?:
+		       loonggpu_cp_command(ldev, LGPU_LG2_CMD_RING_SIZE | regs->block,
+					   LGPU_RING_DWORDS);
+	loonggpu_write(ldev, regs->base, lower_32_bits(gart));
+	loonggpu_write(ldev, regs->base + sizeof(u32), upper_32_bits(gart));
+	return 0;
+}
+
+/* Checks that a ring just started fetches and executes: the firmware's DONE does not say so. */
+int loonggpu_ring_test(struct loonggpu_ring *ring)
+{
+	__le32 *scratch = &memory(ring)->scratch;
+	__le32 value;
+	int ret;
+
+	WRITE_ONCE(*scratch, 0);
+	ring->packets->fence(&ring->stream, ring->engine, RING_GART(ring, scratch), TEST_PATTERN,
+			     LOONGGPU_FENCE_KIND_QUIET);
+	commit(ring);
+	ret = read_poll_timeout(READ_ONCE, value, value == cpu_to_le32(TEST_PATTERN), 50,
+				LOONGGPU_RING_TEST_MS * USEC_PER_MSEC, false, *scratch);
+	if (ret)
+		drm_err(&ring->ldev->drm, "the %s ring does not run\n", ring->name);
+	return ret;
+}
+
+/* There is a page for each job on the ring, so the one unused for longest is free. */
+static int show_user_fence(struct loonggpu_ring *ring, struct loonggpu_job *job)
+{
+	unsigned int slot = 0;
+	int ret = 0;
+	u64 gart;
+
+	for (unsigned int i = 0; i < LOONGGPU_RING_JOBS; i++) {
+		if (ring->fence_pages[i].page == job->user_fence.page) {
+			slot = i;
+			break;
+		}
+		if (ring->fence_pages[i].last_use < ring->fence_pages[slot].last_use)
+			slot = i;
+	}
+
+	gart = ring->fence_window + slot * PAGE_SIZE;
+	if (ring->fence_pages[slot].page != job->user_fence.page)
+		ret = loonggpu_gart_bind(ring->ldev, gart, &job->user_fence.page, 1);
+	ring->fence_pages[slot].page = ret ? DMA_MAPPING_ERROR : job->user_fence.page;
+	ring->fence_pages[slot].last_use = ring->seq;
+	job->user_fence.gart = gart + job->user_fence.offset;
+	return ret;
+}
+
+static void emit_switch(struct loonggpu_ring *ring, u32 vmid, u64 directory)
+{
+	const struct loonggpu_packets *packets = ring->packets;
+	struct loonggpu_stream *s = &ring->stream;
+
+	packets->write_reg(s, LGPU_MMU_DIRECTORY_LO(vmid), lower_32_bits(directory));
+	packets->write_reg(s, LGPU_MMU_DIRECTORY_HI(vmid), upper_32_bits(directory));
+	packets->write_reg(s, LGPU_MMU_FLUSH,
+			   LGPU_MMU_FLUSH_GO | FIELD_PREP(LGPU_MMU_FLUSH_VMID, vmid));
+	/* Nothing reads it, but it may be what holds the job back until the flush is over. */
+	packets->fence(s, ring->engine, RING_GART(ring, scratch), 0, LOONGGPU_FENCE_KIND_QUIET);
+}
+
+static void emit_work(struct loonggpu_ring *ring, struct loonggpu_job *job)
+{
+	const struct loonggpu_packets *packets = ring->packets;
+	struct loonggpu_stream *s = &ring->stream;
+
+	if (job->ctx) {
+		struct loonggpu_client *client = job->ctx->client;
+		enum loonggpu_vmid_state state = loonggpu_vmid_use(job);
+
+		if (state == LOONGGPU_VMID_UNBOUND)
+			packets->bind_pasid(s, ring->engine, job->vmid, client->pasid);
+		if (state != LOONGGPU_VMID_CURRENT)
+			emit_switch(ring, job->vmid, client->directory);
+	} else {
+		emit_switch(ring, LGPU_VMID_KERNEL, loonggpu_gart_directory(ring->ldev));
+	}
+
+	for (unsigned int i = 0; i < job->num_ibs; i++)
+		packets->call(s, ring->engine, &job->ibs[i], job->vmid);
+	if (job->user_fence.wanted)
+		packets->fence(s, ring->engine, job->user_fence.gart, job->user_fence.value,
+			       LOONGGPU_FENCE_KIND_USER);
+}
+
+/* A job that is not to run still takes its turn, so that fences signal in order. */
+static void emit_job(struct loonggpu_ring *ring, struct loonggpu_job *job)
+{
+	lockdep_assert_held(&ring->lock);
+
+	job->ring_start = ring->stream.pos;
+	if (!job->error)
+		emit_work(ring, job);
+	ring->packets->fence(&ring->stream, ring->engine, RING_GART(ring, fence),
+			     job->hw_fence->seqno, LOONGGPU_FENCE_KIND_INTERRUPT);
+	trace_loonggpu_job_start(job);
+	commit(ring);
+}
+
+/* The scheduler's credits guarantee the room. */
+void loonggpu_ring_submit(struct loonggpu_ring *ring, struct loonggpu_job *job)
+{
+	if (!job->error && job->user_fence.wanted && show_user_fence(ring, job))
+		job->error = -ECANCELED;
+
+	guard(spinlock_irq)(&ring->lock);
+	if (list_empty(&ring->jobs)) {
+		ring->head_since = ktime_get();
+		loonggpu_load_change(ring->ldev, ring->head_since, 1);
+	}
+	list_add_tail(&job->link, &ring->jobs);
+	emit_job(ring, job);
+}
+
+/* The fence value that the engine stored last. */
+u32 loonggpu_ring_reached(struct loonggpu_ring *ring)
+{
+	u32 reached = le32_to_cpu(READ_ONCE(memory(ring)->fence));
+
+	/* Whatever the job wrote, and the vectors before its fence, are read after it. */
+	dma_rmb();
+	return reached;
+}
+
+static bool has_passed(struct loonggpu_job *job, u32 reached)
+{
+	return (s32)(reached - lower_32_bits(job->hw_fence->seqno)) >= 0;
+}
+
+static struct loonggpu_job *oldest(struct loonggpu_ring *ring)
+{
+	lockdep_assert_held(&ring->lock);
+	return list_first_entry_or_null(&ring->jobs, struct loonggpu_job, link);
+}
+
+/* Ends the oldest job, which may be freed from then on. */
+static void finish(struct loonggpu_ring *ring, struct loonggpu_job *job, int error)
+{
+	struct dma_fence *fence = dma_fence_get(job->hw_fence);
+	ktime_t now = ktime_get();
+
+	if (job->ctx)
+		atomic64_add(ktime_sub(now, ring->head_since),
+			     &job->ctx->client->busy_ns[ring->engine]);
+	ring->head_since = now;
+	list_del(&job->link);
+	if (list_empty(&ring->jobs))
+		loonggpu_load_change(ring->ldev, now, -1);
+	wake_up_all(&ring->progress);
+
+	job->error = job->error ?: error;
+	trace_loonggpu_job_done(job);
+	if (job->error)
+		dma_fence_set_error(fence, job->error);
+	dma_fence_signal(fence);
+	dma_fence_put(fence);
+}
+
+void loonggpu_ring_retire(struct loonggpu_ring *ring, u32 reached)
+{
+	struct loonggpu_job *job;
+
+	guard(spinlock_irqsave)(&ring->lock);
+	while ((job = oldest(ring)) && has_passed(job, reached))
+		finish(ring, job, 0);
+}
+
+bool loonggpu_ring_is_idle(struct loonggpu_ring *ring)
+{
+	guard(spinlock_irqsave)(&ring->lock);
+	return !oldest(ring);
+}
+
+/* The job that the engine is at, or NULL. It is valid while the ring's lock is held. */
+struct loonggpu_job *loonggpu_ring_running(struct loonggpu_ring *ring)
+{
+	u32 reached = loonggpu_ring_reached(ring);
+	struct loonggpu_job *job;
+
+	lockdep_assert_held(&ring->lock);
+
+	list_for_each_entry(job, &ring->jobs, link)
+		if (!has_passed(job, reached))
+			return job;
+	return NULL;
+}
+
+/* Whether nothing is to be gained by letting the ring run on. */
+bool loonggpu_ring_is_drained(struct loonggpu_ring *ring)
+{
+	struct loonggpu_job *job;
+
+	guard(spinlock_irqsave)(&ring->lock);
+	job = oldest(ring);
+	return !job || (job->error && job->error != -ECANCELED);
+}
+
+/* Marks the jobs that the engine may have begun: the oldest, and any that it has fetched from. */
+void loonggpu_ring_mark_started(struct loonggpu_ring *ring)
+{
+	u32 cursor = loonggpu_read(ring->ldev, ring->regs->rptr);
+	struct loonggpu_job *first, *job;
+	u32 fetched;
+
+	guard(spinlock_irq)(&ring->lock);
+	first = oldest(ring);
+	if (!first)
+		return;
+
+	fetched = (cursor - first->ring_start) & RING_MASK;
+	/* A cursor outside the unfinished jobs is behind them, unless it is no cursor at all. */
+	if (cursor > RING_MASK)
+		fetched = U32_MAX;
+	else if (fetched > ring->stream.pos - first->ring_start)
+		fetched = 0;
+
+	list_for_each_entry(job, &ring->jobs, link)
+		job->started |= job == first || job->ring_start - first->ring_start < fetched;
+}
+
+/* Ends the marked jobs, which must not run twice. The engine has been halted since. */
+void loonggpu_ring_fail_started(struct loonggpu_ring *ring)
+{
+	struct loonggpu_job *job;
+
+	guard(spinlock_irq)(&ring->lock);
+	while ((job = oldest(ring)) && job->started) {
+		memory(ring)->fence = cpu_to_le32(job->hw_fence->seqno);
+		finish(ring, job, -ECANCELED);
+	}
+}
+
+/* Puts the jobs that had not started on the restarted ring. */
+void loonggpu_ring_resubmit(struct loonggpu_ring *ring)
+{
+	struct loonggpu_job *job;
+
+	guard(spinlock_irq)(&ring->lock);
+	ring->head_since = ktime_get();
+	list_for_each_entry(job, &ring->jobs, link) {
+		if (job->ctx && loonggpu_ctx_is_banned(job->ctx))
+			job->error = -ECANCELED;
+		emit_job(ring, job);
+	}
+}
+
+/* Fails the ring's jobs, present and future. The GPU and the scheduler must be stopped. */
+void loonggpu_ring_abandon(struct loonggpu_ring *ring)
+{
+	struct loonggpu_job *job;
+
+	guard(spinlock_irq)(&ring->lock);
+	ring->lost = true;
+	while ((job = oldest(ring)))
+		finish(ring, job, -ENODEV);
+}
+
+void loonggpu_ring_print_words(const __le32 *words, struct drm_printer *p)
+{
+	for (int i = 0; i < LGPU_RING_DWORDS; i += 8) {
+		drm_printf(p, "  %3d:", i);
+		for (int j = 0; j < 8; j++)
+			drm_printf(p, " %08x", le32_to_cpu(words[i + j]));
+		drm_puts(p, "\n");
+	}
+}
+
+/* The device must be bound. */
+void loonggpu_ring_print(struct loonggpu_ring *ring, struct drm_printer *p)
+{
+	struct loonggpu_job *job;
+
+	guard(spinlock_irq)(&ring->lock);
+	drm_printf(p, "ring %s: write cursor %u, read cursor %u, fence %u of %llu\n", ring->name,
+		   ring->stream.pos & RING_MASK, loonggpu_read(ring->ldev, ring->regs->rptr),
+		   loonggpu_ring_reached(ring), READ_ONCE(ring->seq));
+	list_for_each_entry(job, &ring->jobs, link)
+		drm_printf(p, "  job %llu at %u: %s[%d], VMID %u, %u IBs from %#llx, error %d\n",
+			   job->hw_fence->seqno, job->ring_start & RING_MASK,
+			   job->ctx ? job->ctx->client->comm : "kernel",
+			   job->ctx ? job->ctx->client->pid : 0, job->vmid, job->num_ibs,
+			   job->ibs[0].address, job->error);
+	loonggpu_ring_print_words(memory(ring)->words, p);
+}
+
+int loonggpu_ring_init(struct loonggpu_device *ldev, enum loonggpu_engine engine)
+{
+	struct loonggpu_ring *ring = drmm_kzalloc(&ldev->drm, sizeof(*ring), GFP_KERNEL);
+	int ret;
+
+	if (!ring)
+		return -ENOMEM;
+	ring->ldev = ldev;
+	ring->engine = engine;
+	ring->name = engines[engine].name;
+	ring->regs = &ring_regs[ldev->family->gen][engine];
+	ring->packets = &loonggpu_packets[ldev->family->gen];
+	ring->fence_context = dma_fence_context_alloc(1);
+	ring->fence_window = loonggpu_gart_reserve(ldev, LOONGGPU_RING_JOBS * PAGE_SIZE);
+	for (int i = 0; i < LOONGGPU_RING_JOBS; i++)
+		ring->fence_pages[i].page = DMA_MAPPING_ERROR;
+	init_waitqueue_head(&ring->progress);
+	spin_lock_init(&ring->lock);
+	INIT_LIST_HEAD(&ring->jobs);
+
+	ret = loonggpu_gart_alloc(ldev, sizeof(struct ring_memory), &ring->mem) ?:
+	      loonggpu_scheduler_init(ring);
+	if (ret)
+		return ret;
+	ring->stream = (struct loonggpu_stream){ .words = memory(ring)->words, .mask = RING_MASK };
+	ldev->rings[engine] = ring;
+	return 0;
+}

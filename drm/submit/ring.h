@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LOONGGPU_RING_H
+#define LOONGGPU_RING_H
+
+#include <drm/gpu_scheduler.h>
+
+#include "mem/mmu.h"
+#include "submit/packets.h"
+
+struct drm_printer;
+struct loonggpu_job;
+
+/* Jobs on a ring at once. More would only delay one of higher priority. */
+#define LOONGGPU_RING_JOBS	4
+#define LOONGGPU_RING_TEST_MS	5000
+
+/**
+ * struct loonggpu_ring - an engine's ring and scheduler
+ * @ldev: the device
+ * @engine: which
+ * @name: as fdinfo and traces show it
+ * @regs: its registers and mailbox block
+ * @packets: its packet format
+ * @mem: its words, and behind them the values that it writes back
+ * @fence_context: of its hardware fences
+ * @sched: its scheduler
+ * @job_count: jobs given to @sched and not yet freed
+ * @progress: woken when a job ends or is found guilty, and when @job_count becomes zero
+ * @lost: jobs can no longer run. This and the next four belong to @sched's
+ *	worker, or to whoever has stopped it.
+ * @stream: the write position
+ * @seq: the last fence value used
+ * @fence_window: GART addresses for user fences, a page for each of @fence_pages
+ * @fence_pages: what those pages show
+ * @fence_pages.page: the page, or DMA_MAPPING_ERROR
+ * @fence_pages.last_use: @seq of the last job that wrote to it
+ * @lock: guards what follows; taken by the interrupt handler
+ * @jobs: unfinished jobs on the ring, oldest first
+ * @head_since: when the oldest became the oldest
+ */
+struct loonggpu_ring {
+	struct loonggpu_device *ldev;
+	enum loonggpu_engine engine;
+	const char *name;
+	const struct loonggpu_ring_regs *regs;
+	const struct loonggpu_packets *packets;
+	struct loonggpu_sysmem mem;
+	u64 fence_context;
+	struct drm_gpu_scheduler sched;
+	atomic_t job_count;
+	wait_queue_head_t progress;
+
+	bool lost;
+	struct loonggpu_stream stream;
+	u64 seq;
+	u64 fence_window;
+	struct {
+		dma_addr_t page;
+		u64 last_use;
+	} fence_pages[LOONGGPU_RING_JOBS];
+
+	spinlock_t lock; /* see above */
+	struct list_head jobs;
+	ktime_t head_since;
+};
+
+#define loonggpu_for_each_ring(ring, ldev)						\
+	for (struct loonggpu_ring **_next = (ldev)->rings, *ring;			\
+	     _next < (ldev)->rings + LOONGGPU_MAX_ENGINES && (ring = *_next); _next++)
+
+int loonggpu_ring_init(struct loonggpu_device *ldev, enum loonggpu_engine engine);
+struct loonggpu_ring *loonggpu_ring_lookup(struct loonggpu_device *ldev, u32 ip_type,
+					   u32 ip_instance, u32 index);
+int loonggpu_ring_start(struct loonggpu_ring *ring, bool after_reset);
+int loonggpu_ring_test(struct loonggpu_ring *ring);
+
+void loonggpu_ring_submit(struct loonggpu_ring *ring, struct loonggpu_job *job);
+u32 loonggpu_ring_reached(struct loonggpu_ring *ring);
+void loonggpu_ring_retire(struct loonggpu_ring *ring, u32 reached);
+bool loonggpu_ring_is_idle(struct loonggpu_ring *ring);
+struct loonggpu_job *loonggpu_ring_running(struct loonggpu_ring *ring);
+
+bool loonggpu_ring_is_drained(struct loonggpu_ring *ring);
+void loonggpu_ring_mark_started(struct loonggpu_ring *ring);
+void loonggpu_ring_fail_started(struct loonggpu_ring *ring);
+void loonggpu_ring_resubmit(struct loonggpu_ring *ring);
+void loonggpu_ring_abandon(struct loonggpu_ring *ring);
+void loonggpu_ring_print_words(const __le32 *words, struct drm_printer *p);
+void loonggpu_ring_print(struct loonggpu_ring *ring, struct drm_printer *p);
+
+#endif

@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/**
+ * DOC: Sharing the VMIDs
+ *
+ * Any number of files share three hardware address spaces. A file keeps its
+ * VMID, and the TLB contents with it, until another needs one. A VMID changes
+ * owner only when idle, because a write of the page directory is not ordered
+ * against work in flight.
+ *
+ * A job that finds none idle marks the one held for longest as draining, and
+ * waits. A draining VMID takes no more jobs, not even its owner's, who must
+ * then queue like everyone else. The scheduler serves the waiters oldest first.
+ */
+
+#include <drm/drm_managed.h>
+
+#include "client.h"
+#include "submit/ctx.h"
+#include "submit/job.h"
+#include "submit/ring.h"
+#include "submit/vmid.h"
+
+/**
+ * struct vmid - a hardware address space
+ * @owner: &loonggpu_client.id, or 0
+ * @granted: when the owner got it, counted in grants
+ * @draining: another file is waiting for it
+ * @engines: its use by each ring
+ * @engines.last: hardware fence of the last job. The scheduler would not wait for one of its own.
+ * @engines.bound: the ring has loaded the owner's directory
+ * @engines.tlb_seq: &loonggpu_client.tlb_seq at the ring's last flush
+ */
+struct vmid {
+	u64 owner;
+	u64 granted;
+	bool draining;
+	struct {
+		struct dma_fence *last;
+		bool bound;
+		s64 tlb_seq;
+	} engines[LOONGGPU_MAX_ENGINES];
+};
+
+/**
+ * struct loonggpu_vmids - the VMIDs that rings use for clients
+ * @lock: guards all below; taken inside a ring's lock
+ * @ids: from LGPU_VMID_FIRST_CLIENT on
+ * @grants: changes of owner so far
+ * @reserved_for: the client that has the first of @ids to itself, or 0
+ */
+struct loonggpu_vmids {
+	spinlock_t lock; /* see above */
+	struct vmid ids[LOONGGPU_CLIENT_VMIDS];
+	u64 grants;
+	u64 reserved_for;
+};
+
+#define for_each_vmid(id, vmids) \
+	for (struct vmid *id = (vmids)->ids; id < (vmids)->ids + LOONGGPU_CLIENT_VMIDS; id++)
+
+static struct dma_fence *unfinished(struct vmid *id, enum loonggpu_engine engine)
+{
+	struct dma_fence *fence = id->engines[engine].last;
+
+	return fence && !dma_fence_is_signaled(fence) ? fence : NULL;
+}
+
+/* A job that keeps @id busy, for choice one on another ring than @engine's. */
+static struct dma_fence *blocker(struct vmid *id, enum loonggpu_engine engine)
+{
+	for (int other = 0; other < LOONGGPU_MAX_ENGINES; other++)
+		if (other != engine && unfinished(id, other))
+			return id->engines[other].last;
+	return unfinished(id, engine);
+}
+
+/* Lower is better. Jobs on its own ring are ones that the taker has to wait for anyway. */
+static u64 cost_of_taking(struct vmid *id, enum loonggpu_engine engine)
+{
+	struct dma_fence *busy = blocker(id, engine);
+	u64 rank = !busy ? 0 : busy == id->engines[engine].last ? 1 : 2;
+
+	return rank << 62 | id->granted;
+}
+
+static struct vmid *choose(struct loonggpu_vmids *vmids, u64 client, enum loonggpu_engine engine)
+{
+	struct vmid *best = NULL;
+
+	if (vmids->reserved_for == client)
+		return &vmids->ids[0];
+
+	for_each_vmid(id, vmids) {
+		if (vmids->reserved_for && id == &vmids->ids[0])
+			continue;
+		if (id->owner == client && !id->draining)
+			return id;
+		if (!best || cost_of_taking(id, engine) < cost_of_taking(best, engine))
+			best = id;
+	}
+	return best;
+}
+
+static void unbind(struct vmid *id)
+{
+	for (int engine = 0; engine < LOONGGPU_MAX_ENGINES; engine++)
+		id->engines[engine].bound = false;
+}
+
+/* Gives a job that is about to run its VMID, or returns a fence after which to try again. */
+struct dma_fence *loonggpu_vmid_acquire(struct loonggpu_job *job)
+{
+	struct loonggpu_vmids *vmids = job->ring->ldev->vmids;
+	enum loonggpu_engine engine = job->ring->engine;
+	u64 client = job->ctx->client->id;
+	struct vmid *id;
+
+	guard(spinlock_irq)(&vmids->lock);
+	id = choose(vmids, client, engine);
+
+	if (id->owner != client || id->draining) {
+		struct dma_fence *busy = blocker(id, engine);
+
+		if (busy) {
+			id->draining = true;
+			return dma_fence_get(busy);
+		}
+		if (id->owner != client)
+			unbind(id);
+		id->owner = client;
+		id->granted = ++vmids->grants;
+		id->draining = false;
+	}
+
+	dma_fence_put(id->engines[engine].last);
+	id->engines[engine].last = loonggpu_job_hw_fence(job);
+	job->vmid = LGPU_VMID_FIRST_CLIENT + (id - vmids->ids);
+	return NULL;
+}
+
+/* Says what the ring must emit before the job, and takes that as done. */
+enum loonggpu_vmid_state loonggpu_vmid_use(struct loonggpu_job *job)
+{
+	struct loonggpu_vmids *vmids = job->ring->ldev->vmids;
+	struct vmid *id = &vmids->ids[job->vmid - LGPU_VMID_FIRST_CLIENT];
+	typeof(id->engines[0]) *use = &id->engines[job->ring->engine];
+	enum loonggpu_vmid_state state;
+	s64 tlb_seq;
+
+	guard(spinlock_irqsave)(&vmids->lock);
+	tlb_seq = atomic64_read(&job->ctx->client->tlb_seq);
+	state = !use->bound ? LOONGGPU_VMID_UNBOUND :
+		use->tlb_seq != tlb_seq ? LOONGGPU_VMID_STALE : LOONGGPU_VMID_CURRENT;
+	use->bound = true;
+	use->tlb_seq = tlb_seq;
+	return state;
+}
+
+/**
+ * loonggpu_vmid_running() - find the jobs that may miss a change of the page tables
+ * @client: the file, whose &loonggpu_client.tlb_seq has been advanced
+ * @running: receives references to their fences
+ *
+ * Any other job will flush the TLB before it starts.
+ *
+ * Return: how many there are.
+ */
+unsigned int loonggpu_vmid_running(struct loonggpu_client *client,
+				   struct dma_fence *running[LOONGGPU_MAX_RUNNING])
+{
+	struct loonggpu_vmids *vmids = client->ldev->vmids;
+	unsigned int count = 0;
+
+	if (!vmids)
+		return 0;
+
+	guard(spinlock_irq)(&vmids->lock);
+	for_each_vmid(id, vmids)
+		for (int engine = 0; id->owner == client->id && engine < LOONGGPU_MAX_ENGINES;
+		     engine++)
+			if (unfinished(id, engine))
+				running[count++] = dma_fence_get(id->engines[engine].last);
+	return count;
+}
+
+/* The MMU has lost its directories. */
+void loonggpu_vmids_forget(struct loonggpu_device *ldev)
+{
+	guard(spinlock_irq)(&ldev->vmids->lock);
+	for_each_vmid(id, ldev->vmids)
+		unbind(id);
+}
+
+int loonggpu_vmid_reserve(struct loonggpu_client *client)
+{
+	struct loonggpu_vmids *vmids = client->ldev->vmids;
+
+	if (!vmids)
+		return -ENODEV;
+
+	guard(spinlock_irq)(&vmids->lock);
+	if (vmids->reserved_for && vmids->reserved_for != client->id)
+		return -EINVAL;
+	vmids->reserved_for = client->id;
+	return 0;
+}
+
+void loonggpu_vmid_unreserve(struct loonggpu_client *client)
+{
+	struct loonggpu_vmids *vmids = client->ldev->vmids;
+
+	if (!vmids)
+		return;
+
+	guard(spinlock_irq)(&vmids->lock);
+	if (vmids->reserved_for == client->id)
+		vmids->reserved_for = 0;
+}
+
+static void vmids_fini(struct drm_device *drm, void *data)
+{
+	struct loonggpu_vmids *vmids = data;
+
+	for_each_vmid(id, vmids)
+		for (int engine = 0; engine < LOONGGPU_MAX_ENGINES; engine++)
+			dma_fence_put(id->engines[engine].last);
+}
+
+int loonggpu_vmids_init(struct loonggpu_device *ldev)
+{
+	struct loonggpu_vmids *vmids = drmm_kzalloc(&ldev->drm, sizeof(*vmids), GFP_KERNEL);
+
+	if (!vmids)
+		return -ENOMEM;
+	spin_lock_init(&vmids->lock);
+	ldev->vmids = vmids;
+	return drmm_add_action_or_reset(&ldev->drm, vmids_fini, vmids);
+}
