@@ -18,6 +18,7 @@ igt_lib_sources = files(
   'lib/igt_kms.c',
   'lib/igt_kmsg.c',
   'lib/igt_lgpu.c',
+  'lib/igt_load.c',
   'lib/igt_recovery.c',
   'lib/igt_screen.c',
   'lib/igt_util.c',
@@ -35,7 +36,11 @@ igt_dep = declare_dependency(
 # One binary for each area, built from the file of its name.
 igt_tests = [
   'core_info',
+  'core_nomem',
+  'core_observe',
+  'core_probe',
   'core_replay',
+  'core_unbind',
   'cs_basic',
   'cs_clients',
   'cs_context',
@@ -50,6 +55,12 @@ igt_tests = [
   'lib_jobs',
   'lib_objects',
   'lib_transfer',
+  'pm_clocks',
+  'pm_suspend',
+  'reset_fault',
+  'reset_hang',
+  'reset_inject',
+  'reset_stress',
   'tools_basic',
 ]
 

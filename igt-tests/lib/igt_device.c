@@ -91,6 +91,16 @@ const struct igt_device *igt_device(void)
 	return chosen;
 }
 
+const char *igt_emulated_gpu(void)
+{
+	struct igt_device devices[IGT_MAX_DEVICES];
+	size_t count = igt_devices(devices), index = 0;
+
+	while (index < count && strcmp(devices[index].gpu, igt_device()->gpu) != 0)
+		index++;
+	return igt_format("gpu%zu", index);
+}
+
 char *igt_device_sysfs(const struct igt_device *device)
 {
 	return igt_format(PCI_DEVICES "/%s", device->display[0] ? device->display : device->gpu);

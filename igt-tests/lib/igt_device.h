@@ -23,6 +23,8 @@ struct igt_device {
 /* Lists them all, by PCI address, and returns how many there are. */
 size_t igt_devices(struct igt_device devices[IGT_MAX_DEVICES]);
 const struct igt_device *igt_device(void);
+/* Its GPU's id in the emulator, such as "gpu0". */
+const char *igt_emulated_gpu(void);
 
 /* The sysfs directory of the function that carries the DRM device. Allocated. */
 char *igt_device_sysfs(const struct igt_device *device);

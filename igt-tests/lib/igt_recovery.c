@@ -91,32 +91,59 @@ void igt_rebind(void)
 	igt_assert_ok(try_rebind());
 }
 
-static void rebind_quietly(void *unused)
+static bool runs_jobs(void)
 {
-	try_rebind();
+	char *node = igt_device_node(igt_device(), "renderD");
+	int fd = node ? open(node, O_RDWR | O_CLOEXEC) : -1;
+	union drm_loonggpu_ctx_out out;
+	uint32_t working = 0, ctx;
+	bool runs;
+
+	igt_try_info(fd, LOONGGPU_INFO_ACCEL_WORKING, &working, sizeof(working));
+	runs = working && !igt_try_ctx_create(fd, 0, &ctx) &&
+	       !igt_try_ctx(fd, LOONGGPU_CTX_OP_QUERY_STATE2, ctx, &out) && !out.state.flags;
+	if (fd >= 0)
+		close(fd);
+	free(node);
+	return runs;
+}
+
+static void rebind_if_needed(void *unused)
+{
+	if (!runs_jobs())
+		try_rebind();
 }
 
 void igt_rebind_on_exit(void)
 {
 	require_root_and_risk();
 	igt_device();
-	igt_on_exit(rebind_quietly, NULL);
+	igt_on_exit(rebind_if_needed, NULL);
 }
 
-static void release_console(void)
+/* Does not assert, so that an exit handler may use it. Returns rmmod's complaint, or NULL. */
+static char *try_unload(void)
 {
+	char *output;
 	glob_t found;
 
-	if (glob("/sys/class/vtconsole/*", 0, NULL, &found))
-		return;
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		if (strstr(igt_read("%s/name", found.gl_pathv[i]), "frame buffer"))
-			igt_write("0", "%s/bind", found.gl_pathv[i]);
-	globfree(&found);
+	if (!glob("/sys/class/vtconsole/*", 0, NULL, &found)) {
+		for (size_t i = 0; i < found.gl_pathc; i++)
+			if (strstr(igt_try_read("%s/name", found.gl_pathv[i]) ?: "", "frame buffer"))
+				igt_write("0", "%s/bind", found.gl_pathv[i]);
+		globfree(&found);
+	}
+	/* Files that have just been closed let go of the module a moment later. */
+	igt_wait_until(!strcmp(igt_try_read(MODULE "/refcnt") ?: "0", "0"));
+	return igt_run(&output, "rmmod", "loonggpu") ? output : NULL;
 }
 
-static void load_if_absent(void *unused)
+static bool has_parameter;
+
+static void restore_module(void *unused)
 {
+	if (has_parameter)
+		try_unload();
 	if (!igt_exists(MODULE))
 		igt_run(NULL, "modprobe", "loonggpu");
 }
@@ -124,23 +151,21 @@ static void load_if_absent(void *unused)
 void igt_module_unload(void)
 {
 	static bool guarded;
-	char *output;
+	char *complaint;
 
 	require_root_and_risk();
 	if (!guarded)
-		igt_on_exit(load_if_absent, NULL);
+		igt_on_exit(restore_module, NULL);
 	guarded = true;
-	release_console();
-	/* Files that have just been closed let go of the module a moment later. */
-	igt_wait_until(!igt_read_u64(MODULE "/refcnt"));
-	igt_assert_f(!igt_run(&output, "rmmod", "loonggpu"), "%s", output);
-	free(output);
+	complaint = try_unload();
+	igt_assert_f(!complaint, "%s", complaint);
 }
 
 void igt_module_load(const char *parameter)
 {
 	char *output;
 
+	has_parameter = parameter;
 	igt_assert_f(!igt_run(&output, "modprobe", "loonggpu", parameter), "%s", output);
 	free(output);
 }

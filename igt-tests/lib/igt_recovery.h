@@ -27,7 +27,7 @@ void igt_unbind(const char *function);
 int igt_try_bind(const char *function);
 /* Unbinds all its functions that are bound, and binds them again. */
 void igt_rebind(void);
-/* Has that done at the subtest's end, after the exit handlers that are added later. */
+/* Has that done if the GPU is gone or lost, after the exit handlers that are added later. */
 void igt_rebind_on_exit(void);
 
 /* The process must hold no file, mapping or fence of the driver. @parameter may be NULL. */
