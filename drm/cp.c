@@ -193,7 +193,7 @@ int loonggpu_cp_init(struct loonggpu_device *ldev)
 	if (ret == -ENOMEM)
 		return ret;
 	if (ret) {
-		drm_err(&ldev->drm, "cannot load %s (%pe): install Loongson's GPU firmware package, loonggpu-firmware\n",
+		drm_err(&ldev->drm, "cannot load %s (%pe): it is not part of linux-firmware; Loongnix and AOSC OS package it as firmware-loongson-graphics\n",
 			name, ERR_PTR(ret));
 		return -ENOENT;
 	}
