@@ -135,7 +135,7 @@ static uint32_t run_rept(struct assembler *as, const struct block *outer, uint32
 
 		if (!asm_accept_name(as, counter))
 			asm_fail_expected(as, "a name for the counter");
-		asm_set(as, where, counter, (struct asm_value){ .integer = 0 });
+		asm_set_counter(as, where, counter, 0);
 	}
 	asm_expect_end(as);
 	end = find_closer(as, outer, at + 1, ".rept", ".endr");
@@ -144,7 +144,7 @@ static uint32_t run_rept(struct assembler *as, const struct block *outer, uint32
 	for (int64_t i = 0; i < count && !as->failed; i++) {
 		spend(as, counter);
 		if (counter[0])
-			asm_set(as, NULL, counter, (struct asm_value){ .integer = i });
+			asm_set_counter(as, NULL, counter, i);
 		run_nested(as, (struct block){ at + 1, end, outer->call });
 	}
 	return end;

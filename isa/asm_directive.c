@@ -47,12 +47,29 @@ static struct asm_symbol *define(struct assembler *as, const char *where, const 
 	return symbol;
 }
 
-void asm_set(struct assembler *as, const char *where, const char *name, struct asm_value value)
+static struct asm_symbol *assign(struct assembler *as, const char *where, const char *name,
+				 struct asm_value value)
 {
 	struct asm_symbol *symbol = as->failed ? NULL : define(as, where, name, false);
 
-	if (symbol)
+	if (symbol) {
 		symbol->value = value;
+		symbol->is_assigned = true;
+	}
+	return symbol;
+}
+
+/* ".rept STEP, step" would otherwise change STEP without a word. */
+void asm_set_counter(struct assembler *as, const char *where, const char *name, int64_t value)
+{
+	struct asm_symbol *symbol = asm_symbol_find(&as->values, name);
+
+	if (symbol && symbol->pass == as->pass && symbol->is_assigned)
+		asm_fail(as, where, "the counter '%s' is also set on line %u; letter case does not count",
+			 name, symbol->line);
+	symbol = assign(as, where, name, (struct asm_value){ .integer = value });
+	if (symbol)
+		symbol->is_assigned = false;
 }
 
 static void define_label(struct assembler *as, const char *where, const char *name)
@@ -95,7 +112,7 @@ static void directive_set(struct assembler *as)
 	if (!asm_accept_name(as, name))
 		asm_fail_expected(as, "a name");
 	asm_expect(as, ",");
-	asm_set(as, where, name, asm_expression(as));
+	assign(as, where, name, asm_expression(as));
 }
 
 /* The first pass cannot evaluate data, which may name later labels. */
@@ -249,7 +266,7 @@ static void instruction(struct assembler *as, const char *where, const char *nam
 void asm_statement(struct assembler *as, const char *where, const char *name)
 {
 	if (asm_accept(as, "=")) {
-		asm_set(as, where, name, asm_expression(as));
+		assign(as, where, name, asm_expression(as));
 		asm_expect_end(as);
 	} else if (name[0] == '.') {
 		directive(as, where, name);

@@ -244,16 +244,16 @@ static uint32_t parse_wait_mask(struct assembler *as)
 		unsigned int bit = 0;
 
 		asm_accept_name(as, name);
-		while (bit < WAIT_CLASSES && strcmp(name, wait_class_name(bit)) != 0)
+		while (bit < LGISA_WAIT_CLASSES && strcmp(name, lgisa_wait_name(bit)) != 0)
 			bit++;
-		if (bit < WAIT_CLASSES) {
+		if (bit < LGISA_WAIT_CLASSES) {
 			mask |= 1u << bit;
 			(void)(asm_accept(as, "|") || asm_accept(as, ","));
 		} else if (name[0] && !asm_symbol_find(&as->values, name)) {
 			asm_fail(as, where, "expected k, vm, vs or sm, found '%s'", name);
 		} else if (!as->failed) {
 			as->at = where;
-			mask |= asm_integer(as, 0, (1 << WAIT_CLASSES) - 1, "the mask");
+			mask |= asm_integer(as, 0, (1 << LGISA_WAIT_CLASSES) - 1, "the mask");
 			asm_expect_end(as);
 		}
 	}

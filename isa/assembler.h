@@ -34,6 +34,7 @@ struct asm_symbol {
 	struct asm_symbol *next;
 	enum { ASM_UNDEFINED, ASM_CONSTANT, ASM_LABEL, ASM_MACRO, ASM_MNEMONIC, ASM_COUNTER } type;
 	unsigned int pass;	/* that last defined it */
+	bool is_assigned;	/* by a statement, and not by .rept */
 	uint32_t line;		/* of the definition */
 	struct asm_value value;
 	const struct lgisa_desc *desc;
@@ -110,7 +111,7 @@ uint64_t asm_instruction(struct assembler *as, const struct lgisa_desc *desc);
 
 /* asm_directive.c: runs one line that opens no block. */
 void asm_define_labels(struct assembler *as);
-void asm_set(struct assembler *as, const char *where, const char *name, struct asm_value value);
+void asm_set_counter(struct assembler *as, const char *where, const char *name, int64_t value);
 void asm_statement(struct assembler *as, const char *where, const char *name);
 
 #endif

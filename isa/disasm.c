@@ -96,9 +96,9 @@ static void append_operand(char *text, const struct lgisa_insn *insn,
 static void append_modifier(char *text, const struct lgisa_field *field, uint32_t value)
 {
 	if (field->kind == LGISA_WAIT_MASK) {
-		for (unsigned int bit = 0; bit < WAIT_CLASSES; bit++)
+		for (unsigned int bit = 0; bit < LGISA_WAIT_CLASSES; bit++)
 			if (value >> bit & 1)
-				append(text, " %s", wait_class_name(bit));
+				append(text, " %s", lgisa_wait_name(bit));
 	} else if (value || field->kind == LGISA_SETTING) {
 		append(text, " %s", modifier_name(field));
 		if (field->kind != LGISA_SWITCH)

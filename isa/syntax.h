@@ -23,13 +23,4 @@ static inline const char *modifier_name(const struct lgisa_field *field)
 	return names[field->role];
 }
 
-#define WAIT_CLASSES 4
-
-static inline const char *wait_class_name(unsigned int bit)
-{
-	static const char *const names[WAIT_CLASSES] = { "k", "vm", "vs", "sm" };
-
-	return names[bit];
-}
-
 #endif

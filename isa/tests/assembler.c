@@ -136,6 +136,7 @@ static void test_errors(void)
 		{ "b 1f", "1:3: there is no label '1:' after*" },
 		{ "a: nop\na: nop", "2:1: 'a' is already defined on line 1" },
 		{ "v1 = 3", "1:1: 'v1' names a register*" },
+		{ "STEP = 2\n.rept STEP, step\n.endr", "2:13: the counter 'step' is also set on line 1*" },
 		{ ".rept 2\nnop", "1:1: .rept has no .endr" },
 		{ ".rept 2\nx: .endr", "2:4: .endr must stand alone*" },
 		{ ".if 1\n.else\n.else\n.endif", "3:1: *second .else" },

@@ -40,6 +40,15 @@ enum {
 	LGISA_WAIT_SHARED = 1 << 3,
 };
 
+#define LGISA_WAIT_CLASSES 4
+
+static inline const char *lgisa_wait_name(unsigned int bit)
+{
+	static const char *const names[LGISA_WAIT_CLASSES] = { "k", "vm", "vs", "sm" };
+
+	return names[bit];
+}
+
 /* Where an instruction keeps its opcode, and which unit runs it. */
 enum lgisa_format {
 	LGISA_FORMAT_SCALAR,
