@@ -30,7 +30,9 @@ model_sources = files(
   'xdma/xdma.c',
 )
 
+subdir('compute')
 subdir('display')
+subdir('shader')
 
 model_lib = static_library('loonggpu-model', model_sources,
   include_directories: model_inc,

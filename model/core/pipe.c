@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include "compute/compute.h"
 #include "core/device.h"
 #include "hw/ih.h"
 #include "hw/mailbox.h"
@@ -59,7 +60,7 @@ static const struct lgm_pipe_info lg2_pipes[LGM_PIPES] = {
 		.block = LGPU_LG2_BLOCK_CPIPE,
 		.source = LGPU_LG2_IH_COMPUTE_EVENT,
 		.packets_never_wrap = true,
-		.ops = &no_engine,
+		.ops = &lgm_compute_engine,
 	},
 	[LGM_PIPE_DECODE] = {
 		.name = "DPIPE",

@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+model_sources += files(
+  'cpipe.c',
+  'engine.c',
+  'kernel.c',
+  'placement.c',
+  'queue.c',
+  'runner.c',
+  'seat.c',
+)

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Between stored texels and the four 32-bit components that a shader sees. */
+#ifndef LGM_SHADER_FORMAT_H
+#define LGM_SHADER_FORMAT_H
+
+#include <loonggpu-isa/descriptors.h>
+
+#include "shader/wave.h"
+
+#define LGM_MAX_TEXEL_BYTES 16
+
+struct lgm_format {
+	/* From a descriptor. */
+	enum lgisa_data_format data;
+	enum lgisa_number_format number;
+	unsigned int selects;
+
+	unsigned int bytes;	/* of a texel, or of a compressed 4x4 block */
+	const uint8_t *bits;	/* of each component; 0 if it is not stored */
+	bool compressed;
+	bool integer;		/* the components are not FP32 */
+};
+
+/* Fills in the rest, or stops the wave if @op cannot use such a format. */
+bool lgm_format_complete(struct lgm_format *format, struct lgm_wave *wave, const struct lgm_op *op);
+
+/* @within is the texel's place in a compressed block, 4y + x. Absent components are 0, 0, 0, 1. */
+void lgm_format_decode(const struct lgm_format *format, const uint8_t *bytes, unsigned int within,
+		       uint32_t texel[4]);
+void lgm_format_select(const struct lgm_format *format, uint32_t texel[4]);
+/* The reverse of both. */
+void lgm_format_encode(const struct lgm_format *format, const uint32_t texel[4], uint8_t *bytes);
+
+#endif

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the shader core's files offer one another. */
+#ifndef LGM_SHADER_HANDLERS_H
+#define LGM_SHADER_HANDLERS_H
+
+#include "shader/wave.h"
+
+/* Selectors that no instruction can name, since decoding turns unassigned ones into zero. */
+#define LGM_SEL_DISCARD		0xfe
+#define LGM_SEL_LITERAL		0xff	/* the handler copies op->literal here */
+
+#define LGM_SEL_INDEX		0xff
+#define LGM_SIGN		0x80000000u
+#define LGM_QUAD_PREFIXED	0x100	/* in wave->quad_lanes */
+
+/* Instructions are decoded in aligned blocks of this many; a branch within one is direct. */
+#define LGM_BLOCK_OPS		128
+#define LGM_BLOCK_BYTES		((uint64_t)LGM_BLOCK_OPS * LGISA_INSN_BYTES)
+
+/* Of an instruction that goes through its lanes one by one. */
+#define LGM_LANE_LOOP_COST	64
+
+#define LGM_ALWAYS_INLINE	inline __attribute__((always_inline))
+
+static inline uint32_t lgm_operand(const struct lgm_op *op, enum lgisa_role role)
+{
+	return op->insn.value[role];
+}
+
+static inline enum lgisa_format lgm_op_format(const struct lgm_op *op)
+{
+	return op->insn.desc->form->format;
+}
+
+/* A pair of SGPRs. A constant fills both halves. */
+static inline uint64_t lgm_scalar_pair(const struct lgm_wave *wave, unsigned int selector)
+{
+	return wave->s[selector] | (uint64_t)wave->s[selector + (selector < LGISA_SGPRS)] << 32;
+}
+
+/* program.c. The instruction at wave->pc, which may be undecoded, or NULL if the wave stopped. */
+const struct lgm_op *lgm_program_enter(struct lgm_program *program, struct lgm_wave *wave);
+/* True only the first time, so that a loop cannot flood the log. */
+bool lgm_program_first_complaint(struct lgm_program *program);
+
+/* decode.c. Fills in @op from its address. False if the wave stopped. */
+bool lgm_decode(struct lgm_wave *wave, struct lgm_op *op);
+
+/* Each of these picks the portable handler of an instruction of its kind. */
+lgm_handler *lgm_control_handler(const struct lgm_op *op);
+lgm_handler *lgm_scalar_handler(const struct lgm_op *op);
+lgm_handler *lgm_cross_lane_handler(const struct lgm_op *op);
+lgm_handler *lgm_memory_handler(const struct lgm_op *op);
+
+/* Portable handlers, to which the fast ones pass whatever is unusual. */
+lgm_handler lgm_run_lanewise, lgm_run_load, lgm_run_store;
+lgm_handler lgm_run_image_load, lgm_run_image_store, lgm_run_image_atomic, lgm_run_sample;
+
+/* NULL if the instruction has no faster handler. */
+lgm_handler *lgm_simd_handler(enum lgm_simd simd, const struct lgm_op *op);
+lgm_handler *lgm_avx2_handler(const struct lgm_op *op);
+lgm_handler *lgm_avx512_handler(const struct lgm_op *op);
+
+#endif

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+model_inc += isa_inc
+model_link_whole += isa_lib
+model_sources += files(
+  'atomic.c',
+  'control.c',
+  'cross_lane.c',
+  'decode.c',
+  'format.c',
+  'image.c',
+  'integer.c',
+  'lanewise.c',
+  'memory.c',
+  'program.c',
+  'real.c',
+  'sample.c',
+  'scalar.c',
+  'simd/choice.c',
+  'wave.c',
+)
+
+if host_machine.cpu_family() == 'x86_64'
+  # Tracking variables through this much inlined code would double the time to compile it.
+  model_link_whole += static_library('shader-simd', 'simd/avx2.c', 'simd/avx512.c',
+    c_args: get_option('debug') ? ['-g1'] : [],
+    include_directories: model_inc,
+    pic: true,
+  )
+endif

@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The texture unit: level of detail, wrapping and filtering, by the rules of OpenGL and Vulkan. */
+#include <math.h>
+
+#include "shader/image.h"
+#include "shader/memory.h"
+#include "shader/real.h"
+
+#define LOD_ONE		256.0f
+#define OUTSIDE		(-1)		/* a coordinate that takes the border colour */
+#define FAR		0x1p30f		/* keeps any coordinate within an int32_t */
+#define BORDER_UNIT	8
+#define BORDER_TEXEL	16
+
+typedef float color __attribute__((vector_size(16)));
+
+struct sampling {
+	struct lgm_wave *wave;
+	const struct lgm_op *op;
+	struct lgm_image image;
+	const uint32_t *sampler;
+	enum lgisa_wrap wrap[3];
+	bool in_texels;
+	unsigned int compare;	/* the outcomes that pass, or 0 */
+
+	/* The registers of the operands. NULL for those that the instruction lacks. */
+	const uint32_t *offset, *bias, *reference, *gradients, *coordinates, *layer, *level, *clamp;
+};
+
+/* The two texels along one axis, and the weight of the second. */
+struct span {
+	int32_t index[2];
+	float weight;
+};
+
+static float clamp(float value, float low, float high)
+{
+	/* In this order a NaN becomes @low. */
+	return value > low ? (value < high ? value : high) : low;
+}
+
+static int32_t round_down(float value)
+{
+	int32_t whole = (int32_t)value;
+
+	return whole - ((float)whole > value);
+}
+
+static float operand(const uint32_t *first, size_t index, unsigned int lane)
+{
+	return lgm_float(first[index * LGISA_LANES + lane]);
+}
+
+static int32_t wrap(enum lgisa_wrap mode, int32_t index, int32_t size)
+{
+	if (index >= 0 && index < size)
+		return index;
+	switch (mode) {
+	case LGISA_WRAP_REPEAT:
+		return (index % size + size) % size;
+	case LGISA_WRAP_MIRROR:
+		index = (index % (2 * size) + 2 * size) % (2 * size);
+		return index < size ? index : 2 * size - 1 - index;
+	case LGISA_WRAP_EDGE:
+		return index < 0 ? 0 : size - 1;
+	case LGISA_WRAP_MIRROR_ONCE:
+		return index < 0 && -1 - index < size ? -1 - index : size - 1;
+	default:
+		return OUTSIDE;
+	}
+}
+
+static struct span find_span(const struct sampling *s, const struct lgm_level *level,
+			     unsigned int axis, unsigned int lane, bool linear)
+{
+	int32_t size = (int32_t)level->size[axis], index;
+	float at = operand(s->coordinates, axis, lane) * (s->in_texels ? 1.0f : (float)size);
+	struct span span;
+
+	at = clamp(linear ? at - 0.5f : at, -FAR, FAR);
+	index = round_down(at);
+	span.weight = linear ? at - (float)index : 0;
+	/* The first lane of a quad gives the offset for all four. */
+	if (s->offset)
+		index += (int32_t)(s->offset[lane & ~3u] << (26 - 8 * axis)) >> 26;
+	span.index[0] = wrap(s->wrap[axis], index, size);
+	span.index[1] = linear ? wrap(s->wrap[axis], index + 1, size) : span.index[0];
+	return span;
+}
+
+/* Bit n of @corner picks the texel along axis n. */
+static bool fetch(const struct sampling *s, const struct lgm_level *level,
+		  const struct span spans[3], unsigned int corner, unsigned int lane, color *result)
+{
+	int32_t x = spans[0].index[corner & 1], y = spans[1].index[corner >> 1 & 1];
+	int32_t z = spans[2].index[corner >> 2];
+	uint64_t table = s->wave->config->border_colors, address;
+	bool inside = x != OUTSIDE && y != OUTSIDE && z != OUTSIDE;
+	uint32_t texel[4] = { 0 };
+
+	if (inside)
+		address = lgm_texel_address(&s->image, level, x, y, z);
+	else
+		address = table + BORDER_UNIT * (s->sampler[3] & LGISA_SMP3_BORDER) + BORDER_TEXEL;
+	if ((inside || table) && !lgm_image_read(&s->image, s->wave, s->op, lane, address,
+						 4 * (y & 3) + (x & 3), texel))
+		return false;
+
+	memcpy(result, texel, sizeof(texel));
+	if (s->compare) {
+		float reference = operand(s->reference, 0, lane), stored = (*result)[0];
+		unsigned int outcome = reference < stored ? LGISA_LT :
+				       reference == stored ? LGISA_EQ : LGISA_GT;
+		float pass = s->compare & outcome ? 1 : 0;
+
+		*result = (color){ pass, pass, pass, pass };
+	}
+	return true;
+}
+
+static void find_spans(const struct sampling *s, const struct lgm_level *level, unsigned int lane,
+		       bool linear, struct span spans[3])
+{
+	for (unsigned int axis = 0; axis < 3; axis++)
+		spans[axis] = axis < s->image.axes ? find_span(s, level, axis, lane, linear) :
+						     (struct span){ { 0, 0 }, 0 };
+	if (s->layer) {
+		float layer = clamp(operand(s->layer, 0, lane), 0, (float)s->image.layers - 1);
+
+		spans[2].index[0] = (int32_t)rintf(layer);
+	}
+}
+
+static bool filter(const struct sampling *s, unsigned int number, unsigned int lane, bool linear,
+		   color *result)
+{
+	const struct lgm_level *level = &s->image.levels[number];
+	struct span spans[3];
+
+	find_spans(s, level, lane, linear, spans);
+	if (!linear)
+		return fetch(s, level, spans, 0, lane, result);
+
+	*result = (color){ 0 };
+	for (unsigned int corner = 0; corner < 1u << s->image.axes; corner++) {
+		float weight = 1;
+		color texel;
+
+		for (unsigned int axis = 0; axis < 3; axis++)
+			weight *= corner >> axis & 1 ? spans[axis].weight : 1 - spans[axis].weight;
+		if (!weight)
+			continue;
+		if (!fetch(s, level, spans, corner, lane, &texel))
+			return false;
+		*result += texel * weight;
+	}
+	return true;
+}
+
+/* log2 of the longer side of the pixel's footprint, in texels of the base level. */
+static float footprint(const struct sampling *s, unsigned int lane)
+{
+	unsigned int axes = s->image.axes, quad = lane & ~3u;
+	float squares[2] = { 0 };
+
+	for (unsigned int side = 0; side < 2; side++) {
+		for (unsigned int axis = 0; axis < axes; axis++) {
+			float step = s->gradients ? operand(s->gradients, side * axes + axis, lane) :
+				     operand(s->coordinates, axis, quad + 1 + side) -
+				     operand(s->coordinates, axis, quad);
+
+			if (!s->in_texels)
+				step *= (float)s->image.levels[0].size[axis];
+			squares[side] += step * step;
+		}
+	}
+	return log2f(squares[0] > squares[1] ? squares[0] : squares[1]) / 2;
+}
+
+static float level_of_detail(const struct sampling *s, unsigned int lane)
+{
+	int32_t bias = (int32_t)(s->sampler[2] << 18) >> 18;
+	float least = (float)LGPU_FIELD_GET(LGISA_SMP1_MIN_LOD, s->sampler[1]) / LOD_ONE;
+	float most = (float)LGPU_FIELD_GET(LGISA_SMP1_MAX_LOD, s->sampler[1]) / LOD_ONE;
+	float lod = s->level ? operand(s->level, 0, lane) :
+		    s->op->variant & LGISA_TEX_LEVEL0 ? 0 : footprint(s, lane);
+
+	lod += (float)bias / LOD_ONE + (s->bias ? operand(s->bias, 0, lane) : 0);
+	if (s->clamp)
+		least = clamp(operand(s->clamp, 0, lane), least, most);
+	return clamp(lod, least, most);
+}
+
+static unsigned int nearest_level(float lod)
+{
+	return -round_down(0.5f - lod);
+}
+
+/* OpenGL's order: the upper row from the left, then the lower from the right. */
+static bool gather(const struct sampling *s, unsigned int number, unsigned int lane,
+		   uint32_t result[4])
+{
+	static const uint8_t corners[4] = { 2, 3, 1, 0 };
+	const struct lgm_level *level = &s->image.levels[number];
+	unsigned int component = __builtin_ctz(lgm_operand(s->op, LGISA_DMASK));
+	struct span spans[3];
+
+	find_spans(s, level, lane, true, spans);
+	for (unsigned int i = 0; i < 4; i++) {
+		uint32_t texel[4];
+		color fetched;
+
+		if (!fetch(s, level, spans, corners[i], lane, &fetched))
+			return false;
+		memcpy(texel, &fetched, sizeof(texel));
+		lgm_format_select(&s->image.format, texel);
+		result[i] = texel[component];
+	}
+	return true;
+}
+
+static bool sample(const struct sampling *s, unsigned int lane, uint32_t result[4])
+{
+	enum lgisa_mip_filter mip = LGPU_FIELD_GET(LGISA_SMP2_MIP, s->sampler[2]);
+	float lod = level_of_detail(s, lane);
+	bool linear = !s->image.format.integer &&
+		      (s->sampler[2] & (lod > 0 ? LGISA_SMP2_MIN_LINEAR : LGISA_SMP2_MAG_LINEAR));
+	bool blend = mip == LGISA_MIP_LINEAR && !s->image.format.integer;
+	unsigned int number;
+	color near, far;
+
+	lod = mip == LGISA_MIP_NONE ? 0 : clamp(lod, 0, (float)s->image.level_count - 1);
+	if (s->op->insn.desc->op == LGISA_OP_GATHER)
+		return gather(s, nearest_level(lod), lane, result);
+
+	number = blend ? (unsigned int)lod : nearest_level(lod);
+	if (!filter(s, number, lane, linear, &near))
+		return false;
+	if (blend && lod > (float)number) {
+		if (!filter(s, number + 1, lane, linear, &far))
+			return false;
+		near += (far - near) * (lod - (float)number);
+	}
+	memcpy(result, &near, sizeof(near));
+	lgm_format_select(&s->image.format, result);
+	return true;
+}
+
+/* The operands lie in consecutive registers, in this order. */
+static bool find_operands(struct sampling *s)
+{
+	unsigned int variant = s->op->variant, axes = s->image.axes, total = 0;
+	const struct {
+		const uint32_t **registers;
+		unsigned int count;
+	} operands[] = {
+		{ &s->offset, !!(variant & LGISA_TEX_OFFSET) },
+		{ &s->bias, !!(variant & LGISA_TEX_BIAS) },
+		{ &s->reference, !!(variant & LGISA_TEX_COMPARE) },
+		{ &s->gradients, variant & LGISA_TEX_GRAD ? 2 * axes : 0 },
+		{ &s->coordinates, axes },
+		{ &s->layer, s->image.layered },
+		{ &s->level, !!(variant & LGISA_TEX_LEVEL) },
+		{ &s->clamp, !!(variant & LGISA_TEX_CLAMP) },
+	};
+
+	for (size_t i = 0; i < sizeof(operands) / sizeof(*operands); i++) {
+		if (!lgm_image_check_coordinates(s->wave, s->op, total + operands[i].count))
+			return false;
+		*operands[i].registers = !operands[i].count ? NULL :
+			(const uint32_t *)&s->wave->v[lgm_operand(s->op, LGISA_ADDR) + total];
+		total += operands[i].count;
+	}
+	return true;
+}
+
+const struct lgm_op *lgm_run_sample(struct lgm_wave *wave, const struct lgm_op *op)
+{
+	uint32_t results[LGISA_LANES][4];
+	struct sampling s;
+
+	s.wave = wave;
+	s.op = op;
+	s.sampler = &wave->s[lgm_operand(op, LGISA_SAMPLER)];
+	if (!lgm_image_unpack(&s.image, wave, op) || !find_operands(&s))
+		return NULL;
+	s.in_texels = lgm_operand(op, LGISA_UN) || (s.sampler[0] & LGISA_SMP0_IN_TEXELS);
+	s.compare = s.reference ? LGPU_FIELD_GET(LGISA_SMP0_COMPARE, s.sampler[0]) : 0;
+	for (unsigned int axis = 0; axis < s.image.axes; axis++) {
+		s.wrap[axis] = LGPU_FIELD_GET(LGISA_SMP0_WRAP(axis), s.sampler[0]);
+		if (s.wrap[axis] > LGISA_WRAP_MIRROR_ONCE && s.wrap[axis] != LGISA_WRAP_BORDER)
+			return lgm_wave_stop(wave, op, LGM_WAVE_UNKNOWN, LGM_NO_LANE,
+					     "%s has a sampler with the unknown wrap mode %u",
+					     op->insn.desc->mnemonic, s.wrap[axis]);
+	}
+
+	lgm_for_each_lane(lane, wave->s[op->mask])
+		if (!sample(&s, lane, results[lane]))
+			return NULL;
+	lgm_image_deliver(wave, op, results,
+			  op->insn.desc->op == LGISA_OP_GATHER ? 0xf : lgm_operand(op, LGISA_DMASK));
+	return op + 1;
+}

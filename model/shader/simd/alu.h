@@ -1,0 +1,318 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Fast paths of the vector ALU. @operation is a constant wherever these are used. */
+#ifndef LGM_SHADER_SIMD_ALU_H
+#define LGM_SHADER_SIMD_ALU_H
+
+#include "shader/simd/row.h"
+
+#define EXPONENT	0x7f800000u
+#define TWO_TO_31	0x4f000000u
+
+PRIMITIVE vec where(signed_vec truth, vec a, vec b)
+{
+	return ((vec)truth & a) | (~(vec)truth & b);
+}
+
+/* Bytes 0 and 2 of each lane, or with @odd 1 and 3, widened to halves. */
+PRIMITIVE vec widen_bytes(vec bytes, bool odd, bool is_signed)
+{
+	halves_vec bias = (halves_vec)splat(is_signed ? 0x00800080 : 0);
+	halves_vec halves = odd ? (halves_vec)bytes >> 8 : (halves_vec)bytes & 0xff;
+
+	return (vec)((halves ^ bias) - bias);
+}
+
+PRIMITIVE vec dot_half(vec a, vec b, bool odd, unsigned int variant)
+{
+	return multiply_halves(widen_bytes(a, odd, variant & LGISA_SIGNED_A),
+			       widen_bytes(b, odd, variant & LGISA_SIGNED_B));
+}
+
+/* @bits are the carries in, or the selection. */
+PRIMITIVE vec integer_part(enum lgisa_op operation, unsigned int variant, vec a, vec b, vec c,
+			   uint32_t bits)
+{
+	switch (operation) {
+	case LGISA_OP_ADD:
+		return a + b;
+	case LGISA_OP_ADDC:
+		return choose(bits, a + b + 1, a + b);
+	case LGISA_OP_SUB:
+		return a - b;
+	case LGISA_OP_MUL:
+		return a * b;
+	case LGISA_OP_MAD:
+		return a * b + c;
+	case LGISA_OP_MUL24_U32:
+		return (a & 0xffffff) * (b & 0xffffff);
+	case LGISA_OP_MAD24_U32:
+		return (a & 0xffffff) * (b & 0xffffff) + c;
+	case LGISA_OP_MIN_U32:
+		return where(a < b, a, b);
+	case LGISA_OP_MAX_U32:
+		return where(a < b, b, a);
+	case LGISA_OP_MIN_I32:
+		return where((signed_vec)a < (signed_vec)b, a, b);
+	case LGISA_OP_MAX_I32:
+		return where((signed_vec)a < (signed_vec)b, b, a);
+	case LGISA_OP_DP4A:
+		return dot_half(a, b, false, variant) + dot_half(a, b, true, variant) + c;
+	case LGISA_OP_SELECT:
+		return choose(bits, a, b);
+	case LGISA_OP_AND:
+		return a & b;
+	case LGISA_OP_OR:
+		return a | b;
+	case LGISA_OP_XOR:
+		return a ^ b;
+	case LGISA_OP_SLL:
+		return a << (b & 31);
+	case LGISA_OP_SRL:
+		return a >> (b & 31);
+	case LGISA_OP_SRA:
+		return (vec)((signed_vec)a >> (signed_vec)(b & 31));
+	case LGISA_OP_BFE_U32:
+		return a >> (b & 31) & ((splat(1) << (c & 31)) - 1);
+	case LGISA_OP_CVT_F32_I32:
+		return (vec)__builtin_convertvector((signed_vec)a, real_vec);
+	case LGISA_OP_CVT_F32_U32:
+		return (vec)__builtin_convertvector(a, real_vec);
+	default:
+		return a;
+	}
+}
+
+PRIMITIVE const struct lgm_op *run_integer(struct lgm_wave *wave, const struct lgm_op *op,
+					   enum lgisa_op operation)
+{
+	uint32_t lanes = wave->s[op->mask], bits = wave->s[op->src[2] & LGM_SEL_INDEX], carries = 0;
+	struct row a, b, c, result;
+
+	if (operation == LGISA_OP_MOV && wave->quad_lanes)
+		return lgm_run_lanewise(wave, op);
+	wave->s[LGM_SEL_LITERAL] = op->literal;
+	a = read_source(wave, op->src[0]);
+	b = read_source(wave, op->src[1]);
+	c = read_source(wave, op->src[2]);
+	for_each_part(i) {
+		vec x = a.part[i], y = b.part[i];
+		uint32_t carry_in = bits >> WIDTH * i;
+		vec sum = integer_part(operation, op->variant, x, y, c.part[i], carry_in);
+
+		result.part[i] = sum;
+		carries |= to_bits(operation == LGISA_OP_SUB ? x < y : sum < x) << WIDTH * i;
+		if (operation == LGISA_OP_ADDC)
+			carries |= (to_bits(sum == x) & carry_in) << WIDTH * i;
+	}
+	write_vgpr(wave, op->dst, lanes, &result);
+	if (operation == LGISA_OP_ADD || operation == LGISA_OP_ADDC || operation == LGISA_OP_SUB)
+		wave->s[op->carry] = carries & lanes;
+	return op + 1;
+}
+
+PRIMITIVE void flush(struct row *row)
+{
+	for_each_part(i)
+		row->part[i] = where((row->part[i] & EXPONENT) == 0, row->part[i] & LGM_SIGN,
+				     row->part[i]);
+}
+
+PRIMITIVE signed_vec is_nan(vec a)
+{
+	real_vec x = (real_vec)a, same = x;
+
+	return x != same;
+}
+
+/* The lesser or the greater, with -0 below +0; some NaN if either is one. */
+PRIMITIVE vec extreme(vec a, vec b, bool greater)
+{
+	signed_vec x = (signed_vec)(a ^ (vec)((signed_vec)a >> 31) >> 1);
+	signed_vec y = (signed_vec)(b ^ (vec)((signed_vec)b >> 31) >> 1);
+
+	return where(greater ? x > y : x < y, a, b) | (vec)(is_nan(a) | is_nan(b));
+}
+
+PRIMITIVE real_vec real_part(enum lgisa_op operation, real_vec a, real_vec b, real_vec c)
+{
+	switch (operation) {
+	case LGISA_OP_ADD_F32:
+		return a + b;
+	case LGISA_OP_SUB_F32:
+		return a - b;
+	case LGISA_OP_MUL_F32:
+		return a * b;
+	case LGISA_OP_FMA_F32:
+		return fused(a, b, c);
+	case LGISA_OP_MIN_F32:
+	case LGISA_OP_MAX_F32:
+		return (real_vec)extreme((vec)a, (vec)b, operation == LGISA_OP_MAX_F32);
+	case LGISA_OP_RCP_F32:
+		return 1 / a;
+	case LGISA_OP_SQRT_F32:
+		return square_root(a);
+	case LGISA_OP_FRACT_F32:
+		return a - integral(LGISA_OP_FLOOR_F32, a);
+	default:
+		return integral(operation, a);
+	}
+}
+
+PRIMITIVE const struct lgm_op *run_real(struct lgm_wave *wave, const struct lgm_op *op,
+					enum lgisa_op operation)
+{
+	uint32_t lanes = wave->s[op->mask], nans = 0;
+	struct row a, b, c, result;
+
+	wave->s[LGM_SEL_LITERAL] = op->literal;
+	a = read_source(wave, op->src[0]);
+	b = read_source(wave, op->src[1]);
+	c = read_source(wave, op->src[2]);
+	if (!likely(op->denormals & LGM_KEEP_INPUTS)) {
+		flush(&a);
+		flush(&b);
+		flush(&c);
+	}
+	for_each_part(i) {
+		result.part[i] = (vec)real_part(operation, (real_vec)a.part[i], (real_vec)b.part[i],
+						(real_vec)c.part[i]);
+		nans |= to_bits(is_nan(result.part[i])) << WIDTH * i;
+	}
+	if (!likely(!(nans & lanes)))
+		return lgm_run_lanewise(wave, op);
+	if (!likely(op->denormals & LGM_KEEP_RESULTS))
+		flush(&result);
+	write_vgpr(wave, op->dst, lanes, &result);
+	return op + 1;
+}
+
+/* From FP32. A denormal gives zero in each of these, so the mode does not matter. */
+PRIMITIVE const struct lgm_op *run_conversion(struct lgm_wave *wave, const struct lgm_op *op,
+					      enum lgisa_op operation)
+{
+	uint32_t lanes = wave->s[op->mask], unusual = 0;
+	struct row a, b, result;
+
+	wave->s[LGM_SEL_LITERAL] = op->literal;
+	a = read_source(wave, op->src[0]);
+	b = read_source(wave, op->src[1]);
+	for_each_part(i) {
+		vec x = a.part[i], y = b.part[i];
+		signed_vec refused;
+
+		if (operation == LGISA_OP_PACK_F16RTZ_F32) {
+			refused = is_nan(x) | is_nan(y);
+			result.part[i] = to_half((real_vec)x) | to_half((real_vec)y) << 16;
+		} else {
+			refused = (x & (operation == LGISA_OP_CVT_I32_F32 ? ~LGM_SIGN : ~0u)) >= TWO_TO_31;
+			result.part[i] = (vec)__builtin_convertvector((real_vec)(x & ~(vec)refused),
+								      signed_vec);
+		}
+		unusual |= to_bits(refused) << WIDTH * i;
+	}
+	if (unusual & lanes)
+		return lgm_run_lanewise(wave, op);
+	write_vgpr(wave, op->dst, lanes, &result);
+	return op + 1;
+}
+
+PRIMITIVE const struct lgm_op *run_compare(struct lgm_wave *wave, const struct lgm_op *op,
+					   enum lgisa_op operation)
+{
+	uint32_t less = 0, equal = 0, greater = 0, truths = 0;
+	struct row a, b;
+
+	wave->s[LGM_SEL_LITERAL] = op->literal;
+	a = read_source(wave, op->src[0]);
+	b = read_source(wave, op->src[1]);
+	if (operation == LGISA_OP_CMP_F32 && !likely(op->denormals & LGM_KEEP_INPUTS)) {
+		flush(&a);
+		flush(&b);
+	}
+	for_each_part(i) {
+		vec x = a.part[i], y = b.part[i];
+
+		if (operation == LGISA_OP_CMP_F32) {
+			less |= to_bits((real_vec)x < (real_vec)y) << WIDTH * i;
+			equal |= to_bits((real_vec)x == (real_vec)y) << WIDTH * i;
+			greater |= to_bits((real_vec)x > (real_vec)y) << WIDTH * i;
+		} else {
+			less |= to_bits(operation == LGISA_OP_CMP_U32 ? x < y :
+					(signed_vec)x < (signed_vec)y) << WIDTH * i;
+			equal |= to_bits(x == y) << WIDTH * i;
+			greater = ~(less | equal);
+		}
+	}
+	truths |= op->variant & LGISA_LT ? less : 0;
+	truths |= op->variant & LGISA_EQ ? equal : 0;
+	truths |= op->variant & LGISA_GT ? greater : 0;
+	truths |= op->variant & LGISA_UNORDERED ? ~(less | equal | greater) : 0;
+	wave->s[op->dst] = truths & wave->s[op->mask];
+	return op + 1;
+}
+
+/* Adds one 8x8x16 product to the pair of registers @sums. */
+PRIMITIVE void multiply_tile(const struct row *a, const struct row *b, unsigned int variant,
+			     struct row sums[2])
+{
+#pragma GCC unroll 2
+	for (unsigned int odd = 0; odd < 2; odd++) {
+		struct row rows, columns;
+
+		for_each_part(i) {
+			rows.part[i] = widen_bytes(a->part[i], odd, variant & LGISA_SIGNED_A);
+			columns.part[i] = widen_bytes(b->part[i], odd, variant & LGISA_SIGNED_B);
+		}
+#pragma GCC unroll 8
+		for (unsigned int step = 0; step < 8; step++) {
+			vec column = permute(&columns, 8 * (lane_numbers(0) & 3) + step);
+
+			for_each_part(i)
+				sums[step / 4].part[i] +=
+					multiply_halves(quad_lane(rows.part[i], step % 4), column);
+		}
+	}
+}
+
+/* The first two sources are plain VGPRs, and the third is those or zero. */
+PRIMITIVE const struct lgm_op *run_matrix(struct lgm_wave *wave, const struct lgm_op *op,
+					  enum lgisa_op operation)
+{
+	const size_t tiles = operation == LGISA_OP_MMA_8816 ? 1 : 4;
+	size_t step = op->src[2] != LGISA_SEL_ZERO;
+	struct row sums[32];
+
+	for (size_t tile = 0; tile < tiles * tiles; tile++) {
+		struct row a = read_vgpr(wave, op->src[0] - LGISA_SEL_VGPR + tile / tiles);
+		struct row b = read_vgpr(wave, op->src[1] - LGISA_SEL_VGPR + tile % tiles);
+		struct row pair[2] = {
+			read_source(wave, op->src[2] + step * 2 * tile),
+			read_source(wave, op->src[2] + step * (2 * tile + 1)),
+		};
+
+		multiply_tile(&a, &b, op->variant, pair);
+		sums[2 * tile] = pair[0];
+		sums[2 * tile + 1] = pair[1];
+	}
+	for (size_t i = 0; i < 2 * tiles * tiles; i++)
+		write_vgpr(wave, op->dst + i, wave->s[op->mask], &sums[i]);
+	wave->cost += 4 * tiles * tiles;
+	return op + 1;
+}
+
+PRIMITIVE const struct lgm_op *run_lane_fetch(struct lgm_wave *wave, const struct lgm_op *op,
+					      enum lgisa_op operation)
+{
+	struct row address = read_vgpr(wave, lgm_operand(op, LGISA_ADDR));
+	struct row data = read_vgpr(wave, lgm_operand(op, LGISA_DATA)), result;
+	uint32_t lanes = wave->s[op->mask];
+
+	for_each_part(i)
+		data.part[i] = choose(lanes >> WIDTH * i, data.part[i], splat(0));
+	for_each_part(i)
+		result.part[i] = permute(&data, address.part[i] >> 2 & (LGISA_LANES - 1));
+	write_vgpr(wave, op->dst, lanes, &result);
+	return op + 1;
+}
+
+#endif

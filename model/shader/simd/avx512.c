@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include <immintrin.h>
+
+#define WIDTH	16
+#define TARGET	__attribute__((target("avx512f,avx512bw,avx512dq,fma,f16c,bmi,bmi2")))
+
+#include "shader/simd/row.h"
+
+PRIMITIVE uint32_t to_bits(signed_vec truth)
+{
+	return _mm512_movepi32_mask((__m512i)truth);
+}
+
+PRIMITIVE vec choose(uint32_t bits, vec a, vec b)
+{
+	return (vec)_mm512_mask_blend_epi32(bits, (__m512i)b, (__m512i)a);
+}
+
+PRIMITIVE vec load_some(uint32_t bits, const void *memory)
+{
+	return (vec)_mm512_maskz_loadu_epi32(bits, memory);
+}
+
+PRIMITIVE void store_some(uint32_t bits, void *memory, vec value)
+{
+	_mm512_mask_storeu_epi32(memory, bits, (__m512i)value);
+}
+
+PRIMITIVE vec permute(const struct row *row, vec lanes)
+{
+	return (vec)_mm512_permutex2var_epi32((__m512i)row->part[0], (__m512i)lanes,
+					      (__m512i)row->part[1]);
+}
+
+PRIMITIVE vec quad_lane(vec value, unsigned int index)
+{
+	return (vec)_mm512_permutevar_ps((__m512)value, (__m512i)splat(index));
+}
+
+PRIMITIVE vec multiply_halves(vec a, vec b)
+{
+	return (vec)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+}
+
+PRIMITIVE real_vec fused(real_vec a, real_vec b, real_vec c)
+{
+	return _mm512_fmadd_ps(a, b, c);
+}
+
+PRIMITIVE real_vec square_root(real_vec a)
+{
+	return _mm512_sqrt_ps(a);
+}
+
+PRIMITIVE real_vec integral(enum lgisa_op op, real_vec a)
+{
+	return op == LGISA_OP_FLOOR_F32 ? _mm512_roundscale_ps(a, _MM_FROUND_TO_NEG_INF) :
+					  _mm512_roundscale_ps(a, _MM_FROUND_TO_NEAREST_INT);
+}
+
+PRIMITIVE vec to_half(real_vec a)
+{
+	return (vec)_mm512_cvtepu16_epi32(_mm512_cvtps_ph(a, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC));
+}
+
+#include "shader/simd/table.h"
+
+lgm_handler *lgm_avx512_handler(const struct lgm_op *op)
+{
+	return fast_handler(op);
+}

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The fast paths are written once, over host vectors of WIDTH lanes. A file for
+ * each instruction set defines WIDTH and TARGET, includes this header, defines
+ * the primitives that it declares, and then includes table.h.
+ *
+ * A fast handler changes nothing before it knows that its result is the portable
+ * one's. Otherwise, as for a NaN or an access over several pages, it calls that.
+ */
+#ifndef LGM_SHADER_SIMD_ROW_H
+#define LGM_SHADER_SIMD_ROW_H
+
+#include "shader/handlers.h"
+
+#define PARTS		(LGISA_LANES / WIDTH)
+#define PRIMITIVE	static LGM_ALWAYS_INLINE TARGET
+#define likely(x)	__builtin_expect(!!(x), 1)
+#define for_each_part(i) _Pragma("GCC unroll 4") for (size_t (i) = 0; (i) < PARTS; (i)++)
+
+typedef uint32_t vec __attribute__((vector_size(4 * WIDTH), may_alias));
+typedef uint32_t unaligned_vec __attribute__((vector_size(4 * WIDTH), may_alias, aligned(1)));
+typedef int32_t signed_vec __attribute__((vector_size(4 * WIDTH)));
+typedef uint16_t halves_vec __attribute__((vector_size(4 * WIDTH)));
+typedef float real_vec __attribute__((vector_size(4 * WIDTH)));
+
+/* One register of a wave. */
+struct row {
+	vec part[PARTS];
+};
+
+/* One bit for each lane in which a compare was true. */
+PRIMITIVE uint32_t to_bits(signed_vec truth);
+/* @a where the low WIDTH of @bits are set, else @b. */
+PRIMITIVE vec choose(uint32_t bits, vec a, vec b);
+/* These touch no memory for the lanes that @bits leaves out. */
+PRIMITIVE vec load_some(uint32_t bits, const void *memory);
+PRIMITIVE void store_some(uint32_t bits, void *memory, vec value);
+/* Any lanes of @row; and for each lane, lane @index of its own quad. */
+PRIMITIVE vec permute(const struct row *row, vec lanes);
+PRIMITIVE vec quad_lane(vec value, unsigned int index);
+/* The sum of the products of each lane's two signed halves. */
+PRIMITIVE vec multiply_halves(vec a, vec b);
+PRIMITIVE real_vec fused(real_vec a, real_vec b, real_vec c);
+PRIMITIVE real_vec square_root(real_vec a);
+/* @op is LGISA_OP_FLOOR_F32 or LGISA_OP_RNDNE_F32. */
+PRIMITIVE real_vec integral(enum lgisa_op op, real_vec a);
+/* FP16, rounded toward zero, in the low half of each lane. */
+PRIMITIVE vec to_half(real_vec a);
+
+PRIMITIVE vec splat(uint32_t value)
+{
+	return (vec){ 0 } + value;
+}
+
+PRIMITIVE vec lane_numbers(size_t part)
+{
+	static const uint32_t numbers[LGISA_LANES] = {
+		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
+		16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
+	};
+
+	return ((const unaligned_vec *)numbers)[part];
+}
+
+PRIMITIVE struct row read_vgpr(const struct lgm_wave *wave, size_t vgpr)
+{
+	struct row row;
+
+	for_each_part(i)
+		row.part[i] = ((const vec *)wave->v[vgpr])[i];
+	return row;
+}
+
+/* The caller has copied the literal to its selector. */
+PRIMITIVE struct row read_source(const struct lgm_wave *wave, size_t selector)
+{
+	struct row row;
+
+	if (likely(selector - LGISA_SEL_VGPR < LGISA_VGPRS))
+		return read_vgpr(wave, selector - LGISA_SEL_VGPR);
+	if (likely(selector < LGISA_SEL_VGPR)) {
+		for_each_part(i)
+			row.part[i] = splat(wave->s[selector]);
+		return row;
+	}
+	for_each_part(i) {
+		size_t number = selector & LGM_SEL_INDEX;
+
+		row.part[i] = selector & LGISA_SEL_VGPR ? ((const vec *)wave->v[number])[i] :
+							  splat(wave->s[number]);
+		row.part[i] &= ~((uint32_t)(selector & LGISA_SEL_ABS) * (LGM_SIGN / LGISA_SEL_ABS));
+		row.part[i] ^= (uint32_t)(selector & LGISA_SEL_NEG) * (LGM_SIGN / LGISA_SEL_NEG);
+	}
+	return row;
+}
+
+PRIMITIVE void write_vgpr(struct lgm_wave *wave, size_t vgpr, uint32_t lanes, const struct row *row)
+{
+	vec *parts = (vec *)wave->v[vgpr];
+
+	if (likely(lanes == LGM_ALL_LANES)) {
+		for_each_part(i)
+			parts[i] = row->part[i];
+	} else {
+		for_each_part(i)
+			parts[i] = choose(lanes >> WIDTH * i, row->part[i], parts[i]);
+	}
+}
+
+#endif

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The fast handlers, and which instructions may use them. */
+#ifndef LGM_SHADER_SIMD_TABLE_H
+#define LGM_SHADER_SIMD_TABLE_H
+
+#include "shader/simd/access.h"
+#include "shader/simd/alu.h"
+
+#define OPERATIONS(X) \
+	X(integer, ADD) X(integer, ADDC) X(integer, SUB) X(integer, MUL) X(integer, MAD) \
+	X(integer, MUL24_U32) X(integer, MAD24_U32) X(integer, MIN_U32) X(integer, MAX_U32) \
+	X(integer, MIN_I32) X(integer, MAX_I32) X(integer, DP4A) X(integer, MOV) \
+	X(integer, SELECT) X(integer, AND) X(integer, OR) X(integer, XOR) X(integer, SLL) \
+	X(integer, SRL) X(integer, SRA) X(integer, BFE_U32) X(integer, CVT_F32_I32) \
+	X(integer, CVT_F32_U32) \
+	X(real, ADD_F32) X(real, SUB_F32) X(real, MUL_F32) X(real, FMA_F32) X(real, MIN_F32) \
+	X(real, MAX_F32) X(real, RCP_F32) X(real, SQRT_F32) X(real, FRACT_F32) X(real, FLOOR_F32) \
+	X(real, RNDNE_F32) \
+	X(conversion, CVT_I32_F32) X(conversion, CVT_U32_F32) X(conversion, PACK_F16RTZ_F32) \
+	X(compare, CMP_I32) X(compare, CMP_U32) X(compare, CMP_F32) \
+	X(matrix, MMA_8816) X(matrix, MMA_323216) X(lane_fetch, LANE_FETCH)
+
+#define HANDLER(kind, name, constant) \
+	static TARGET const struct lgm_op *kind##_##name(struct lgm_wave *wave, \
+							 const struct lgm_op *op) \
+	{ \
+		return run_##kind(wave, op, constant); \
+	}
+#define ALU_HANDLER(kind, name)	HANDLER(kind, name, LGISA_OP_##name)
+#define ALU_ENTRY(kind, name)	[LGISA_OP_##name] = kind##_##name,
+
+OPERATIONS(ALU_HANDLER)
+HANDLER(load, flat, LGISA_FORMAT_FLAT)
+HANDLER(load, buffer, LGISA_FORMAT_RESOURCE)
+HANDLER(load, shared, LGISA_FORMAT_SHARED)
+HANDLER(store, flat, LGISA_FORMAT_FLAT)
+HANDLER(store, buffer, LGISA_FORMAT_RESOURCE)
+HANDLER(store, shared, LGISA_FORMAT_SHARED)
+
+static bool is_plain_vgpr(unsigned int selector)
+{
+	return selector - LGISA_SEL_VGPR < LGISA_VGPRS;
+}
+
+static lgm_handler *access_handler(const struct lgm_op *op, bool store)
+{
+	if (op->variant == 2 || op->variant == 12)
+		return NULL;
+	if (lgm_op_format(op) == LGISA_FORMAT_FLAT)
+		return store ? store_flat : load_flat;
+	if (lgm_op_format(op) == LGISA_FORMAT_SHARED)
+		return store ? store_shared : load_shared;
+	if (!lgm_operand(op, LGISA_OFFEN) || lgm_operand(op, LGISA_IDXEN))
+		return NULL;
+	return store ? store_buffer : load_buffer;
+}
+
+static lgm_handler *fast_handler(const struct lgm_op *op)
+{
+	static lgm_handler *const handlers[LGISA_OP_COUNT] = { OPERATIONS(ALU_ENTRY) };
+	enum lgisa_op operation = op->insn.desc->op;
+
+	switch (operation) {
+	case LGISA_OP_LOAD:
+	case LGISA_OP_STORE:
+		return access_handler(op, operation == LGISA_OP_STORE);
+	case LGISA_OP_MAC_F32:
+		return handlers[LGISA_OP_FMA_F32];
+	case LGISA_OP_SELECT:
+		return op->src[2] < LGISA_SEL_VGPR ? handlers[operation] : NULL;
+	case LGISA_OP_MMA_8816:
+	case LGISA_OP_MMA_323216:
+		return is_plain_vgpr(op->src[0]) && is_plain_vgpr(op->src[1]) &&
+		       (is_plain_vgpr(op->src[2]) || op->src[2] == LGISA_SEL_ZERO) ?
+		       handlers[operation] : NULL;
+	default:
+		return handlers[operation];
+	}
+}
+
+#endif

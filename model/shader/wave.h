@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The shader core, as the compute and graphics engines use it.
+ *
+ * A program is a cache of decoded instructions, filled as they first run. A
+ * wave is the registers of 32 lanes. The engine presets a wave's registers,
+ * starts it, and runs it in slices. Neither object is thread-safe, but a wave
+ * may move between programs that have the same configuration.
+ */
+#ifndef LGM_SHADER_WAVE_H
+#define LGM_SHADER_WAVE_H
+
+#include <loonggpu-isa/isa.h>
+
+#include "core/port.h"
+#include "loonggpu-model/log.h"
+
+#define LGM_ALL_LANES		UINT32_MAX
+#define LGM_NO_LANE		(-1)
+/* A slice's worth of cost. One simple instruction costs 1. */
+#define LGM_WAVE_SLICE_COST	100000
+
+struct lgm_op;
+struct lgm_program;
+struct lgm_wave;
+
+/* Runs one instruction. Returns the next, normally @op + 1, or what lgm_wave_stop() returns. */
+typedef const struct lgm_op *lgm_handler(struct lgm_wave *wave, const struct lgm_op *op);
+
+/* A decoded instruction. Its registers lie within those that the program declares. */
+struct lgm_op {
+	lgm_handler *run;
+	uint16_t src[3];	/* selectors of an ALU instruction's sources */
+	uint8_t dst;		/* VGPR number, or scalar selector */
+	uint8_t mask;		/* selector of the predicate */
+	uint8_t carry;		/* selector that takes the carries */
+	uint8_t variant;
+	uint8_t denormals;	/* LGM_KEEP_* for the sources, and for the result */
+	uint32_t literal;
+	lgm_handler *execute;	/* the same as @run, unless an observer stands in between */
+	uint64_t address;
+	struct lgisa_insn insn;
+};
+
+/* The bits of a denormal mode; 0 flushes both. */
+enum {
+	LGM_KEEP_INPUTS = 1 << 0,
+	LGM_KEEP_RESULTS = 1 << 1,
+	LGM_KEEP_DENORMALS = LGM_KEEP_INPUTS | LGM_KEEP_RESULTS,
+};
+
+/* Which of the host's vector instructions to use. All give the same bits. */
+enum lgm_simd { LGM_SIMD_BEST, LGM_SIMD_PORTABLE, LGM_SIMD_AVX2, LGM_SIMD_AVX512 };
+
+bool lgm_simd_available(enum lgm_simd simd);
+
+struct lgm_program_config {
+	const struct lgm_log *log;
+	unsigned int vmid;
+	unsigned int sgprs, vgprs;	/* to use any beyond these stops the wave */
+	uint8_t denormals32, denormals64;
+	enum lgm_simd simd;
+	/* Bits 63:32 of the flat addresses that mean these memories, or 0. */
+	uint32_t shared_aperture, scratch_aperture;
+	uint64_t border_colors;		/* the table's address; with 0 all are transparent black */
+	/* Stop at a shared-memory overrun, which silicon survives. */
+	bool strict;
+	/*
+	 * Optional. Gives the handler of an LGISA_OP_GRAPHICS instruction, whose variant
+	 * is an enum lgisa_stage_op, or NULL if this stage lacks it. Called at decoding.
+	 */
+	lgm_handler *(*graphics)(const struct lgisa_insn *insn);
+	/* Optional. Runs in place of every instruction, and calls op->execute itself. */
+	lgm_handler *observer;
+};
+
+/* NULL if memory ran out. Reset it before the first use, and whenever the code may have changed. */
+struct lgm_program *lgm_program_create(void);
+void lgm_program_reset(struct lgm_program *program, const struct lgm_program_config *config);
+void lgm_program_destroy(struct lgm_program *program);
+
+enum lgm_wave_state {
+	LGM_WAVE_READY,
+	LGM_WAVE_AT_BARRIER,	/* the engine makes it ready again */
+	LGM_WAVE_EXITED,
+	/* From here on it has stopped for good, at the instruction that @pc names. */
+	LGM_WAVE_FAULTED,	/* see @fault */
+	LGM_WAVE_ILLEGAL,	/* silicon would or might punish this */
+	LGM_WAVE_UNKNOWN,	/* nobody knows what silicon does, or it is not modelled */
+};
+
+struct lgm_wave {
+	/* By selector: SGPRs, lane masks and SCC. The constants are here too; leave them alone. */
+	uint32_t s[256];
+	uint64_t pc;
+	enum lgm_wave_state state;
+
+	/* The engine's to set. */
+	uint8_t *shared;
+	uint32_t shared_size;
+	uint32_t group[3];
+	uint32_t index;		/* within the group */
+	void *owner;		/* for the handlers of graphics instructions, or the observer */
+
+	/* For handlers. A slow one adds to @cost, so that the slice ends in time. */
+	const struct lgm_program_config *config;
+	struct lgm_port *port;
+	unsigned int cost;
+
+	/* Why it stopped. */
+	int lane;		/* or LGM_NO_LANE */
+	struct lgm_fault fault;
+	char reason[160];
+
+	/* private: */
+	struct lgm_program *program;
+	uint32_t quad_lanes;	/* left by a prefix for the next instruction */
+
+	uint32_t v[][LGISA_LANES] __attribute__((aligned(64)));
+};
+
+/* With @vgprs zeroed vector registers, no fewer than its programs declare. Free it with free(). */
+struct lgm_wave *lgm_wave_create(unsigned int vgprs);
+/* Makes it ready at @pc with @lanes in p0 and junk in p1 to p3. Other registers stay. */
+void lgm_wave_start(struct lgm_wave *wave, uint64_t pc, uint32_t lanes);
+/* Runs until it is no longer ready or *@budget, which it lowers by the cost, is used up. */
+enum lgm_wave_state lgm_wave_run(struct lgm_wave *wave, struct lgm_program *program,
+				 struct lgm_port *port, long *budget);
+/* Logs why the wave stopped, and posts the interrupt of a fault. @who names the engine. */
+void lgm_wave_report(const struct lgm_wave *wave, struct lgm_port *port, const char *who);
+
+/* For handlers: these stop the wave at @op, and return NULL. */
+const struct lgm_op *lgm_wave_stop(struct lgm_wave *wave, const struct lgm_op *op,
+				   enum lgm_wave_state state, int lane, const char *format, ...)
+	__attribute__((format(printf, 5, 6)));
+/* Takes the cause from the port. */
+const struct lgm_op *lgm_wave_fault(struct lgm_wave *wave, const struct lgm_op *op, int lane);
+
+/* The lanes of source @index of a vector ALU instruction, after abs and neg. May use @spare. */
+const uint32_t *lgm_wave_source(const struct lgm_wave *wave, const struct lgm_op *op,
+				unsigned int index, uint32_t spare[LGISA_LANES]);
+/* Writes the lanes of @vgpr that the predicate of @op selects. */
+void lgm_wave_write(struct lgm_wave *wave, const struct lgm_op *op, unsigned int vgpr,
+		    const uint32_t values[LGISA_LANES]);
+/* Where each lane of a flat, buffer or shared-memory access goes. */
+void lgm_wave_addresses(const struct lgm_wave *wave, const struct lgm_op *op,
+			uint64_t addresses[LGISA_LANES]);
+
+#define lgm_for_each_lane(lane, lanes) \
+	for (uint32_t lane##_left = (lanes), (lane); \
+	     lane##_left && ((lane) = __builtin_ctz(lane##_left), true); \
+	     lane##_left &= lane##_left - 1)
+
+#endif
