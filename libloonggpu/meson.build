@@ -1,15 +1,18 @@
 # SPDX-License-Identifier: MIT
 
-lgpu_headers = files('lgpu.h')
+lgpu_headers = files('lgpu.h', 'lgpu_compute.h')
 lgpu_sources = files(
   'batch.c',
   'bo.c',
   'context.c',
   'device.c',
+  'dispatch.c',
   'fence.c',
   'info.c',
   'job.c',
+  'kernel.c',
   'packets.c',
+  'queue.c',
   'submit.c',
   'util.c',
   'va.c',
@@ -46,3 +49,6 @@ import('pkgconfig').generate(libloonggpu,
 
 test('library-symbols', find_program('tests/symbols.sh'),
      args: [libloonggpu, lgpu_headers], protocol: 'tap')
+test('library-dispatch',
+     executable('test-dispatch', 'tests/dispatch.c', dependencies: [lgpu_dep, glib_dep]),
+     protocol: 'tap')

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: MIT
+/* Compute kernels in GPU memory. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "device.h"
+#include "kernel.h"
+
+#define INSTRUCTION_BYTES	8
+#define MAX_CODE_BYTES		(1U << 30)
+
+static int check_resources(const struct lgpu_resources *resources)
+{
+	const struct lgpu_dispatch trial = { .grid.local = { 1, 1, 1 }, .resources = *resources };
+	uint32_t stream[LGPU_DISPATCH_DWORDS], descriptor[LGPU_DESCRIPTOR_DWORDS];
+
+	return lgpu_dispatch_encode(&trial, stream, descriptor);
+}
+
+int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size,
+		       const struct lgpu_resources *resources, struct lgpu_kernel **result)
+{
+	struct lgpu_kernel *kernel;
+	void *memory;
+	int ret;
+
+	if (!size || size % INSTRUCTION_BYTES || size > MAX_CODE_BYTES || check_resources(resources))
+		return -EINVAL;
+	if (!lgpu_is_lg2(device))
+		return -ENODEV;
+	kernel = calloc(1, sizeof(*kernel));
+	if (!kernel)
+		return -ENOMEM;
+	kernel->resources = *resources;
+	kernel->resources.sgprs = max_u64(resources->sgprs, LGPU_PRESET_SGPRS);
+	kernel->resources.vgprs = max_u64(resources->vgprs, LGPU_PRESET_VGPRS);
+
+	/* Instruction fetch runs ahead by up to a page. */
+	ret = lgpu_bo_create(device, size + device->info.va_alignment, LOONGGPU_GEM_DOMAIN_GTT, 0,
+			     &kernel->code);
+	if (!ret)
+		ret = lgpu_bo_map(kernel->code, &memory);
+	if (ret) {
+		lgpu_kernel_free(kernel);
+		return ret;
+	}
+	memcpy(memory, code, size);
+	lgpu_bo_unmap(kernel->code);
+	*result = kernel;
+	return 0;
+}
+
+void lgpu_kernel_free(struct lgpu_kernel *kernel)
+{
+	if (kernel)
+		lgpu_bo_free(kernel->code);
+	free(kernel);
+}

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * libloonggpu: compute kernels, on LG200 and later. The conventions are those of
+ * lgpu.h, except that one thread uses a queue at a time.
+ *
+ * A wave starts with the kernel descriptor's address in s[4:5], the arguments'
+ * in s[6:7], its workgroup's id in s11 to s13, its local ids in v0 to v2, and its
+ * live lanes in p0.
+ */
+#ifndef LGPU_COMPUTE_H
+#define LGPU_COMPUTE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct lgpu_bo;
+struct lgpu_device;
+struct lgpu_kernel;
+struct lgpu_queue;
+
+#define LGPU_PRESET_SGPRS		14
+#define LGPU_PRESET_VGPRS		3
+#define LGPU_MAX_SGPRS			102
+#define LGPU_MAX_VGPRS			252
+#define LGPU_MAX_SHARED_BYTES		(128 * 1024)
+#define LGPU_MAX_GROUP_ITEMS		1024
+#define LGPU_MAX_GROUPS			65535	/* along each axis */
+#define LGPU_MAX_ARGUMENT_BYTES		4096
+
+#define LGPU_KERNEL_FLUSH_DENORMALS	(1U << 0)
+
+/* What a kernel uses. It must not name registers beyond these counts. */
+struct lgpu_resources {
+	uint32_t sgprs, vgprs;
+	uint32_t shared_bytes;	/* for each workgroup */
+	uint32_t flags;		/* LGPU_KERNEL_* */
+};
+
+/* In work-items; 1 for an axis that is not used. @global is a multiple of @local, and may be 0. */
+struct lgpu_grid {
+	uint32_t global[3];
+	uint32_t local[3];
+};
+
+/* Copies flat instruction words, as loonggpu-as writes them. The counts are raised to the presets. */
+int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size,
+		       const struct lgpu_resources *resources, struct lgpu_kernel **kernel);
+void lgpu_kernel_free(struct lgpu_kernel *kernel);
+
+/*
+ * @ring_size is a power of two from 4 KiB to 1 MiB, or 0 for the largest.
+ * -ENODEV: the GPU has no compute units. -EOPNOTSUPP: the driver has no user
+ * queues. -EBUSY: this device object has a queue. -ENOSPC: others have them all.
+ */
+int lgpu_queue_create(struct lgpu_device *device, uint32_t ring_size, struct lgpu_queue **queue);
+/* A running kernel gets the driver's lockup_timeout to end, and then costs a GPU reset. */
+void lgpu_queue_free(struct lgpu_queue *queue);
+
+/*
+ * Starts a kernel, after waiting for the queue's previous one: silicon has never
+ * been tried with two in flight. @arguments are copied. The queue keeps the kernel
+ * and @bos, which are the buffers that it uses, until it has ended.
+ */
+int lgpu_queue_dispatch(struct lgpu_queue *queue, struct lgpu_kernel *kernel,
+			const struct lgpu_grid *grid, const void *arguments, size_t size,
+			struct lgpu_bo *const *bos, uint32_t count);
+/*
+ * Waits for the latest kernel. -EBUSY if time runs out. After any other error the
+ * queue is of no further use: -EFAULT if its kernel faulted, -ETIME if the driver
+ * gave up on it, -ECANCELED if another's failure took it along, -ENODEV if the GPU is lost.
+ */
+int lgpu_queue_wait(struct lgpu_queue *queue, uint64_t timeout);
+
+/* For callers that keep their own ring */
+
+#define LGPU_DISPATCH_DWORDS		48
+#define LGPU_DESCRIPTOR_DWORDS		24
+
+struct lgpu_dispatch {
+	struct lgpu_grid grid;
+	struct lgpu_resources resources;
+	/* GPU addresses. */
+	uint64_t code;		/* a multiple of 8; keep a page mapped after its end */
+	uint64_t arguments;
+	uint64_t descriptor;	/* a multiple of 32 */
+	uint64_t signal;	/* a multiple of 64; the GPU lowers its first 64 bits by one */
+};
+
+/* Builds the padded command stream, and the kernel descriptor. Needs no device. */
+int lgpu_dispatch_encode(const struct lgpu_dispatch *dispatch, uint32_t *stream,
+			 uint32_t *descriptor);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
