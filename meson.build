@@ -39,6 +39,7 @@ if get_option('examples')
   if get_option('driver')
     subdir('examples')
   endif
+  subdir('examples/kernels')
   subdir('bench')
 endif
 

@@ -8,9 +8,21 @@ if get_option('driver')
   )
 endif
 
-shader_files_lib = static_library('shader-files', 'compute/files.c', dependencies: isa_dep)
+subdir('compute')
+
 loonggpu_as = executable('loonggpu-as', 'compute/loonggpu-as.c',
-  link_with: shader_files_lib,
-  dependencies: isa_dep,
+  dependencies: launch_dep,
   install: true,
 )
+if get_option('driver')
+  executable('loonggpu-run', 'compute/loonggpu-run.c',
+    dependencies: [launch_dep, lgpu_dep],
+    install: true,
+  )
+endif
+if get_option('emulator')
+  loonggpu_sim = executable('loonggpu-sim', 'compute/loonggpu-sim.c',
+    dependencies: simulator_dep,
+    install: true,
+  )
+endif

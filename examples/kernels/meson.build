@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: MIT
+
+example_kernels = ['histogram', 'mandelbrot', 'matmul-f32', 'matmul-i8', 'reduce', 'resize', 'saxpy']
+kernels_source_dir = meson.current_source_dir()
+kernels_install_dir = get_option('datadir') / 'loonggpu' / 'kernels'
+
+workloads_dep = declare_dependency(
+  link_with: static_library('workloads', 'workloads.c'),
+  include_directories: '.',
+  dependencies: cc.find_library('m'),
+)
+loonggpu_kernels = executable('loonggpu-kernels', 'check.c',
+  c_args: '-DKERNELS_DIR="@0@"'.format(get_option('prefix') / kernels_install_dir),
+  dependencies: workloads_dep,
+  install: true,
+)
+
+foreach name : example_kernels
+  install_data(name + '.s', install_dir: kernels_install_dir)
+  if get_option('emulator')
+    foreach board : ['2k3000', '9a1000']
+      test('kernel-@0@-@1@'.format(name, board), loonggpu_kernels,
+        args: ['--kernels', kernels_source_dir, name, '--', loonggpu_sim, '--board', board, '--threads=3'],
+        timeout: 120,
+      )
+    endforeach
+  endif
+endforeach

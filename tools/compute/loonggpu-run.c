@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: MIT
+/* Runs a compute kernel on a GPU. */
+#include <err.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <loonggpu-isa/isa.h>
+
+#include "launch.h"
+#include "lgpu.h"
+
+#define NS_PER_SECOND 1000000000ULL
+
+static const char usage[] =
+	"Usage: loonggpu-run " LAUNCH_SYNOPSIS "\n\n"
+	"Assembles a kernel and runs it on the GPU. Try it in loonggpu-sim first:\n"
+	"a bad kernel costs a GPU reset, and on a real board perhaps a power cycle.\n\n"
+	LAUNCH_HELP
+	"  --device NODE      a node under /dev/dri; default: $LOONGGPU_DEVICE, or the first GPU\n\n"
+	ARGUMENT_HELP;
+
+struct run {
+	struct launch launch;
+	struct lgpu_device *device;
+	struct lgpu_queue *queue;
+	struct lgpu_kernel *kernel;
+	struct lgpu_bo *bos[MAX_ARGUMENTS];
+	unsigned int bo_count;
+};
+
+static bool open_queue(struct run *run, const char *node)
+{
+	const struct lgpu_device_info *info;
+	int ret = lgpu_device_open(node, &run->device);
+
+	if (ret) {
+		warnx("cannot open %s: %s; loonggpu-sim needs no GPU",
+		      node ? node : "a Loongson GPU", strerror(-ret));
+		return false;
+	}
+	info = lgpu_device_info(run->device);
+	ret = lgpu_queue_create(run->device, 0, &run->queue);
+	if (ret == -ENODEV && info->gpu->family < LOONGGPU_GPU_FAMILY_LG200)
+		warnx("the %s cannot run compute kernels; they need an LG200 or an LG210",
+		      info->family_name);
+	else if (ret == -ENODEV)
+		warnx("the GPU is not accepting work; the kernel's log says why");
+	else if (ret == -EOPNOTSUPP)
+		warnx("the loaded driver has no user queues");
+	else if (ret == -ENOSPC)
+		warnx("other programs hold all of the GPU's compute queues");
+	else if (ret)
+		warnx("cannot make a compute queue: %s", strerror(-ret));
+	return !ret;
+}
+
+static bool make_buffers(struct run *run)
+{
+	for (unsigned int i = 0; i < run->launch.count; i++) {
+		struct argument *argument = &run->launch.arguments[i];
+		struct lgpu_bo **bo = &run->bos[run->bo_count];
+		int ret;
+
+		if (!argument->path)
+			continue;
+		ret = lgpu_bo_create(run->device, argument->size ? argument->size : 1,
+				     LOONGGPU_GEM_DOMAIN_GTT, 0, bo);
+		if (!ret) {
+			run->bo_count++;
+			ret = lgpu_bo_map(*bo, (void **)&argument->buffer.cpu);
+		}
+		if (ret) {
+			warnx("cannot get %zu bytes of GPU memory for %s: %s", argument->size,
+			      argument->path, strerror(-ret));
+			return false;
+		}
+		argument->buffer.address = lgpu_bo_address(*bo);
+		argument->buffer.size = lgpu_bo_size(*bo);
+	}
+	return true;
+}
+
+/* They are not refused, since running them on a board is how to find out. */
+static void warn_of_risks(const struct launch *launch)
+{
+	for (size_t i = 0; i < launch->program.count; i++) {
+		struct lgisa_insn insn;
+
+		if (lgisa_decode(launch->program.words[i], &insn) && insn.desc->op <= LGISA_OP_GRAPHICS) {
+			fprintf(stderr, "%s:%u: warning: %s is not known to work in a kernel, and may hang the GPU\n",
+				launch->path, launch->program.origins[i].line, insn.desc->mnemonic);
+			return;
+		}
+	}
+}
+
+static bool run_kernel(struct run *run)
+{
+	const struct launch *launch = &run->launch;
+	uint8_t block[LGPU_MAX_ARGUMENT_BYTES];
+	size_t size = launch_fill(launch, block);
+	int ret;
+
+	warn_of_risks(launch);
+	ret = lgpu_kernel_create(run->device, launch->program.words,
+				 launch->program.count * LGISA_INSN_BYTES, &launch->resources,
+				 &run->kernel);
+	if (!ret)
+		ret = lgpu_queue_dispatch(run->queue, run->kernel, &launch->grid, block, size, run->bos,
+					  run->bo_count);
+	if (!ret)
+		ret = lgpu_queue_wait(run->queue,
+				      launch->timeout ? launch->timeout * NS_PER_SECOND : LGPU_FOREVER);
+
+	if (ret == -EFAULT)
+		warnx("the kernel touched an unmapped address, or has no exit; loonggpu-sim shows where");
+	else if (ret == -EBUSY)
+		warnx("the kernel has not ended after %u s (see --timeout); loonggpu-sim may show why",
+		      launch->timeout);
+	else if (ret == -ECANCELED || ret == -ETIME)
+		warnx("the kernel was lost in a GPU reset");
+	else if (ret)
+		warnx("cannot run the kernel: %s", strerror(-ret));
+	else if (launch_overrun(launch))
+		warnx("warning: the kernel stored beyond the end of %s; loonggpu-sim shows where",
+		      launch_overrun(launch)->path);
+	return !ret;
+}
+
+int main(int argc, char **argv)
+{
+	static const struct option options[] = {
+		LAUNCH_OPTIONS,
+		{ "device", required_argument, NULL, 'd' },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
+	};
+	struct run run = { .launch = LAUNCH_DEFAULTS };
+	const char *node = NULL;
+	int option;
+	bool ok;
+
+	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+		if (option == 'h')
+			return fputs(usage, stdout) < 0;
+		if (option == 'd')
+			node = optarg;
+		else if (!launch_option(&run.launch, option, optarg))
+			errx(EXIT_USAGE, "see --help");
+	}
+	launch_operands(&run.launch, argv + optind, argc - optind);
+
+	ok = launch_load(&run.launch) && open_queue(&run, node) && make_buffers(&run) &&
+	     run_kernel(&run) && launch_save(&run.launch);
+
+	lgpu_queue_free(run.queue);
+	lgpu_kernel_free(run.kernel);
+	while (run.bo_count)
+		lgpu_bo_free(run.bos[--run.bo_count]);
+	lgpu_device_close(run.device);
+	launch_free(&run.launch);
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

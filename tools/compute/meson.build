@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: MIT
+
+launch_inc = include_directories('.', '../../libloonggpu')
+launch_dep = declare_dependency(
+  link_with: static_library('launch', 'files.c', 'launch.c',
+    include_directories: launch_inc,
+    dependencies: isa_dep,
+  ),
+  include_directories: launch_inc,
+  dependencies: isa_dep,
+)
+
+if get_option('emulator')
+  simulator_dep = declare_dependency(
+    link_with: static_library('simulator',
+      'sim/flow.c',
+      'sim/machine.c',
+      'sim/stats.c',
+      'sim/vectors.c',
+      'sim/watch.c',
+      # The library's encoder alone, so that the simulator needs no libdrm.
+      '../../libloonggpu/dispatch.c',
+      dependencies: [launch_dep, model_dep],
+    ),
+    dependencies: [launch_dep, model_dep],
+  )
+endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Stands between a kernel and each of its instructions, to check, trace and count them. */
+#ifndef TOOLS_COMPUTE_SIM_WATCH_H
+#define TOOLS_COMPUTE_SIM_WATCH_H
+
+#include "compute/compute.h"
+#include "sim/stats.h"
+
+struct watch {
+	const struct launch *launch;
+	bool counting;
+	bool tracing;
+	uint32_t traced_group[3], traced_wave;
+
+	struct stats stats;
+	bool reported;		/* an error has been printed */
+
+	/* private: */
+	struct watched *instructions;
+};
+
+/*
+ * Fills in the model's options. Unless @closely, the kernel runs at full speed
+ * and only what stops it is reported.
+ */
+void watch_attach(struct watch *watch, bool closely, struct lgm_compute_options *options);
+void watch_detach(struct watch *watch);
+/* Prints @message with the source line, workgroup and lane that the wave is at. */
+void watch_report(const struct watch *watch, const struct lgm_wave *wave, uint64_t pc, int lane,
+		  const char *severity, const char *message);
+
+#endif
