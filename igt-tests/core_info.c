@@ -40,6 +40,15 @@ static int ask(int fd, uint32_t query, uint32_t a, uint32_t b, uint32_t c, void 
 	return igt_try(fd, INFO, &info);
 }
 
+/* The least that can be asked of a board, even one that has only its display function. */
+static void test_bound(void)
+{
+	const struct igt_device *device = igt_device();
+
+	close(igt_open_card());
+	igt_note("GPU 0014:%04x, display 0014:%04x", device->gpu_id, device->display_id);
+}
+
 static void test_version(void)
 {
 	static const uint64_t capabilities[] = { DRM_CAP_SYNCOBJ, DRM_CAP_SYNCOBJ_TIMELINE };
@@ -222,7 +231,7 @@ static void test_firmware(void)
 {
 	const uint32_t query = LOONGGPU_INFO_FW_VERSION;
 	struct drm_loonggpu_info_firmware firmware;
-	int fd = igt_open_render();
+	int fd = igt_gpu_open()->fd;
 
 	for (uint32_t type = 0; type < 0x14; type++) {
 		bool known = type >= 1 && type <= 0x11 && type != 9;
@@ -325,6 +334,8 @@ static void test_bad_arguments(void)
 
 igt_main
 {
+	igt_subtest("bound")
+		test_bound();
 	igt_subtest("version")
 		test_version();
 	igt_subtest("dev-info")

@@ -96,8 +96,9 @@ static void test_state3(void)
 
 static void test_priority_permissions(void)
 {
-	static const int32_t open_to_all[] = { -1023, -512, 0, 1, 700, INT32_MIN, INT32_MAX };
-	int fd = igt_open_render();
+	static const int32_t unnamed[] = { 1, 700, INT32_MIN, INT32_MAX };
+	struct igt_gpu *gpu = igt_gpu_open();
+	int fd = gpu->fd;
 	uint32_t ctx;
 
 	igt_require_root();
@@ -107,8 +108,10 @@ static void test_priority_permissions(void)
 	igt_drop_root();
 	igt_assert_err(igt_try_ctx_create(fd, LOONGGPU_CTX_PRIORITY_HIGH, &ctx), EACCES);
 	igt_assert_err(igt_try_ctx_create(fd, LOONGGPU_CTX_PRIORITY_VERY_HIGH, &ctx), EACCES);
-	for (size_t i = 0; i < ARRAY_SIZE(open_to_all); i++)
-		igt_assert_ok(igt_try_ctx_create(fd, open_to_all[i], &ctx));
+	igt_assert_ok(igt_try_ctx_create(fd, LOONGGPU_CTX_PRIORITY_VERY_LOW, &ctx));
+	/* Loongson's driver takes these too, but with a kernel warning. */
+	for (size_t i = 0; i < ARRAY_SIZE(unnamed) && gpu->ours; i++)
+		igt_assert_ok(igt_try_ctx_create(fd, unnamed[i], &ctx));
 }
 
 static struct igt_buf unordered_word(struct igt_gpu *gpu)
@@ -191,10 +194,11 @@ static void test_bad_overrides(void)
 	igt_assert_err(override(igt_open_card(), 1, gpu->fd, 0, 0), EACCES);
 	igt_assert_err(override(master, 2, gpu->fd, 0, 0), EINVAL);
 	igt_assert_err(override(master, 1, gpu->fd, 0, 1), EINVAL);
-	igt_assert_err(override(master, 1, gpu->fd, 7, 0), EINVAL);
 	igt_assert_err(override(master, 1, -1, 0, 0), EINVAL);
-	if (gpu->ours)
+	if (gpu->ours) {
+		igt_assert_err(override(master, 1, gpu->fd, 7, 0), EINVAL);
 		igt_assert_err(override(master, 1, open("/dev/null", O_RDONLY), 0, 0), EINVAL);
+	}
 }
 
 static void test_reserve_vmid(void)

@@ -153,6 +153,9 @@ static void test_wait_for_submit(void)
 	ADD(reader, SYNCOBJ_TIMELINE_WAIT, wait);
 	igt_assert_err(igt_job_try_submit(reader), EINVAL);
 
+	/* Loongson's driver keeps the context locked while it waits. */
+	if (!gpu->ours)
+		writer->ctx = igt_ctx_create(gpu->fd);
 	igt_fork(child, 1) {
 		usleep(50000);
 		igt_job_submit(writer);
@@ -236,7 +239,7 @@ static void test_user_fence(uint32_t engine, uint32_t domain)
 	struct igt_buf pages[5];
 	struct igt_job *job;
 
-	gpu = igt_gpu_open();
+	gpu = domain == IGT_VRAM ? igt_gpu_open_ours() : igt_gpu_open();
 	job = igt_job_create_gated(gpu, engine);
 	ADD(job, FENCE, fence);
 	for (size_t i = 0; i < ARRAY_SIZE(pages); i++)

@@ -68,7 +68,9 @@ foreach name : igt_tests
   executable(name, name + '.c', dependencies: igt_dep, install: true, install_dir: igt_dir)
 endforeach
 
-igt_runner = executable('loonggpu-tests', 'runner.c',
+igt_runner = executable('loonggpu-tests',
+  'runner/first_contact.c', 'runner/main.c', 'runner/run.c',
+  include_directories: igt_inc,
   c_args: '-DTESTS_DIR="@0@"'.format(get_option('prefix') / igt_dir),
   install: true,
 )

@@ -144,8 +144,17 @@ int igt_open_card(void)
 	return igt_device_open(igt_device(), "card");
 }
 
+void igt_require_switched_on(const char *parameter)
+{
+	char *value = igt_try_read("/sys/module/loonggpu/parameters/%s", parameter);
+
+	igt_require_f(!value || value[0] != 'N', "the module was loaded with %s=0", parameter);
+	free(value);
+}
+
 void igt_require_display(void)
 {
+	igt_require_switched_on("display");
 	igt_require_f(igt_device()->display_id, "the device has no display function");
 }
 

@@ -74,7 +74,9 @@ struct igt_gpu *igt_gpu_from_fd(int fd)
 	struct drm_loonggpu_info_device device = {};
 
 	igt_assert(gpu);
-	igt_assert_f(igt_info_u64(fd, LOONGGPU_INFO_ACCEL_WORKING), "acceleration is off");
+	igt_require_switched_on("accel");
+	igt_assert_f(igt_info_u64(fd, LOONGGPU_INFO_ACCEL_WORKING),
+		     "the GPU has not started: the kernel's log says why");
 	igt_assert_ok(igt_try_info(fd, LOONGGPU_INFO_DEV_INFO, &device, sizeof(device)));
 	gpu->fd = fd;
 	gpu->lg2 = device.device_id != 0x7a25;

@@ -7,6 +7,7 @@ struct lgpu_device *igt_lgpu_open(void)
 	struct lgpu_device *device;
 	int fd = igt_open_render();
 
+	igt_require_switched_on("accel");
 	igt_assert_ok(lgpu_device_from_fd(fd, &device));
 	close(fd);
 	return device;
