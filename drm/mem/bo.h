@@ -28,7 +28,7 @@
  * @saved_tags: a compressed buffer's tags while it is out of VRAM
  * @vram_link: entry in the list of what is in VRAM, under that list's lock
  * @unlinked: for a page table, entry in a list of those about to be freed
- * @backup: its contents in VRAM, during system suspend
+ * @backup: its contents in VRAM during system suspend; after an unplug, what a vmap gets
  *
  * A buffer in VRAM is always contiguous.
  */

@@ -66,6 +66,15 @@ static int gem_mmap(struct drm_gem_object *obj, struct vm_area_struct *vma)
 	return ret;
 }
 
+/* The console warns if it cannot draw, and it outlasts the aperture. */
+static int vmap_unplugged(struct loonggpu_bo *bo, struct iosys_map *map)
+{
+	if (!bo->backup)
+		bo->backup = kvzalloc(bo->tbo.base.size, GFP_KERNEL);
+	iosys_map_set_vaddr(map, bo->backup);
+	return bo->backup ? 0 : -ENOMEM;
+}
+
 static int gem_vmap(struct drm_gem_object *obj, struct iosys_map *map)
 {
 	struct loonggpu_bo *bo = gem_to_loonggpu_bo(obj);
@@ -74,7 +83,7 @@ static int gem_vmap(struct drm_gem_object *obj, struct iosys_map *map)
 	if (bo->tbo.type == ttm_bo_type_sg)
 		return -EOPNOTSUPP;
 	if (drm_dev_is_unplugged(obj->dev))
-		return -ENODEV;
+		return vmap_unplugged(bo, map);
 
 	ret = (loonggpu_bo_is_resident(bo) ? 0 : loonggpu_bo_validate(bo)) ?:
 	      ttm_bo_vmap(&bo->tbo, map);
@@ -87,6 +96,8 @@ static void gem_vunmap(struct drm_gem_object *obj, struct iosys_map *map)
 {
 	struct loonggpu_bo *bo = gem_to_loonggpu_bo(obj);
 
+	if (!map->is_iomem && map->vaddr == bo->backup)
+		return;
 	ttm_bo_vunmap(&bo->tbo, map);
 	loonggpu_bo_unpin_locked(bo);
 }
