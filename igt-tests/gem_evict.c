@@ -12,11 +12,6 @@ static uint64_t bytes_moved(void)
 	return igt_info_u64(gpu->fd, LOONGGPU_INFO_NUM_BYTES_MOVED);
 }
 
-static uint64_t usable_vram(void)
-{
-	return igt_memory_info(gpu->fd).vram.usable_heap_size;
-}
-
 /* Loongson's driver does not tell. */
 static void assert_own_vram(uint64_t bytes)
 {
@@ -160,19 +155,20 @@ static void test_busy(void)
 /* Small survivors stand all over VRAM, with holes between them too small for the newcomer. */
 static void test_fragmented(void)
 {
-	const uint64_t spacer_flags = LOONGGPU_GEM_CREATE_NO_CPU_ACCESS;
 	struct igt_buf survivors[24], large;
-	uint32_t spacers[ARRAY_SIZE(survivors)];
 	uint64_t vram, evictions;
 
 	gpu = igt_gpu_open();
-	vram = usable_vram();
+	vram = igt_memory_info(gpu->fd).vram.total_heap_size;
 	for (size_t i = 0; i < ARRAY_SIZE(survivors); i++) {
-		survivors[i] = patterned((1 + i % 7) * IGT_PAGE, IGT_VRAM, 0, i);
-		spacers[i] = igt_gem_create(gpu->fd, vram / 32, IGT_VRAM, spacer_flags);
+		uint64_t size = (1 + i % 7) * IGT_PAGE;
+		union drm_loonggpu_gem_create args = { .in = { size, vram / 32, IGT_VRAM } };
+
+		igt_assert_ok(igt_try(gpu->fd, GEM_CREATE, &args));
+		survivors[i] = igt_buf_bind(gpu, args.out.handle, size);
+		survivors[i].cpu = igt_gem_mmap(gpu->fd, args.out.handle, size);
+		igt_pattern_fill(survivors[i].cpu, size, i);
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(spacers); i++)
-		igt_gem_close(gpu->fd, spacers[i]);
 
 	evictions = igt_info_u64(gpu->fd, LOONGGPU_INFO_NUM_EVICTIONS);
 	large = igt_buf_create(gpu, vram / 3 & -IGT_PAGE, IGT_VRAM);
@@ -195,7 +191,7 @@ static void test_overcommit(void)
 	uint64_t size;
 
 	gpu = igt_gpu_open();
-	size = usable_vram() & -IGT_PAGE;
+	size = igt_memory_info(gpu->fd).vram.usable_heap_size & -IGT_PAGE;
 	igt_require_ram(3 * size);
 	for (size_t i = 0; i < ARRAY_SIZE(bufs); i++)
 		bufs[i] = igt_buf_create(gpu, size, i % 2 ? IGT_GTT : IGT_VRAM);

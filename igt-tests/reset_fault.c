@@ -48,7 +48,7 @@ static void test_unmapped(uint32_t engine)
 	igt_assert_eq(igt_kmsg_count("*page fault*"), 1);
 	igt_assert_eq(igt_kmsg_count(igt_format("*fault*%llx*", IGT_UNMAPPED_VA)), 1);
 	igt_assert_eq(igt_kmsg_count(igt_format("*fault*culprit?%d*", getpid())), 1);
-	igt_assert_eq(igt_kmsg_count(igt_format("*fault*%s*", igt_engine_name(engine))), 1);
+	igt_assert_eq(igt_kmsg_count(igt_format("*%s: page fault*", igt_engine_name(engine))), 1);
 }
 
 static void test_read_only(void)
@@ -114,7 +114,7 @@ static void test_unmapped_ib(void)
 	assert_fails(job, EFAULT);
 }
 
-/* What silicon does with these is unknown, and it might obey. The model stalls. */
+/* What silicon does with these is unknown, and it might obey. The model refuses. */
 static struct igt_job *open_with_forbidden_job(void)
 {
 	igt_require_emulator();
@@ -138,7 +138,7 @@ static void test_physical_address(void)
 	struct igt_job *job = open_with_forbidden_job();
 
 	igt_job_copy(job, buf.va, PHYSICAL | IN_VRAM, IGT_PAGE);
-	assert_fails(job, ETIME);
+	assert_fails(job, EFAULT);
 }
 
 static void test_log_is_rate_limited(void)
