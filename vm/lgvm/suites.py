@@ -13,6 +13,7 @@ QUICK = [
     unit("asan"),
     unit("tsan"),
     unit("fuzz", "--suite=fuzz"),
+    script("devices", "vm/tests/devices.py"),
     script("traces", "vm/tests/traces.py"),
 ]
 
