@@ -106,6 +106,15 @@ static struct igt_fb *describe(struct igt_fb description)
 	return fb;
 }
 
+/* Loongson's driver lets the CPU at a new buffer while the GPU is still clearing it. */
+static void wait_for_vendor_clear(int fd, uint32_t handle)
+{
+	struct drm_loonggpu_info_gpu info;
+
+	if (igt_device()->gpu_id && igt_try_info(fd, LOONGGPU_INFO_GPU, &info, sizeof(info)))
+		igt_assert(igt_wait_until(!igt_gem_busy(fd, handle)));
+}
+
 struct igt_fb *igt_fb_create(int fd, struct igt_fb description)
 {
 	struct igt_fb *fb = describe(description);
@@ -117,6 +126,7 @@ struct igt_fb *igt_fb_create(int fd, struct igt_fb description)
 	igt_assert_ok(drmModeMapDumbBuffer(fd, fb->handle, &map_offset));
 	fb->memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, map_offset);
 	igt_assert(fb->memory != MAP_FAILED);
+	wait_for_vendor_clear(fd, fb->handle);
 	igt_fb_paint(fb, fb->memory);
 
 	if (fb->tiled)

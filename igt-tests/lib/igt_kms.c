@@ -290,18 +290,11 @@ struct igt_vblank igt_output_wait_vblanks(const struct igt_output *output, unsig
 	return vblank_at(wait.reply.sequence, wait.reply.tval_sec, wait.reply.tval_usec);
 }
 
-bool igt_is_readable(int fd, uint64_t timeout)
-{
-	struct pollfd watched = { .fd = fd, .events = POLLIN };
-
-	return TEMP_FAILURE_RETRY(poll(&watched, 1, timeout / NSEC_PER_MSEC)) == 1;
-}
-
 struct igt_vblank igt_output_wait_flip(const struct igt_output *output)
 {
 	struct drm_event_vblank event;
 
-	igt_assert_f(igt_is_readable(output->fd, IGT_PATIENCE), "the flip did not complete");
+	igt_assert_f(igt_poll(output->fd, POLLIN, IGT_PATIENCE), "the flip did not complete");
 	igt_assert_eq(read(output->fd, &event, sizeof(event)), sizeof(event));
 	igt_assert_eq(event.base.type, DRM_EVENT_FLIP_COMPLETE);
 	igt_assert_eq(event.crtc_id, output->crtc);

@@ -75,7 +75,5 @@ struct igt_vblank {
 struct igt_vblank igt_output_wait_vblanks(const struct igt_output *output, unsigned int count);
 /* Waits for the event of a flip on @output. */
 struct igt_vblank igt_output_wait_flip(const struct igt_output *output);
-/* For the DRM file and for sync files. */
-bool igt_is_readable(int fd, uint64_t timeout);
 
 #endif
