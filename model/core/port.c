@@ -15,8 +15,11 @@ static void note_written(struct lgm_port *port, uint8_t *memory, uint64_t size)
 		struct lgm_port_range *last = &port->written[port->written_count - 1];
 		uint64_t offset = (uintptr_t)memory - (uintptr_t)last->memory;
 
-		if (offset < last->size && size <= last->size - offset)
+		if (offset <= last->size) {
+			if (offset + size > last->size)
+				last->size = offset + size;
 			return;
+		}
 	}
 
 	if (port->written_count == port->written_capacity) {

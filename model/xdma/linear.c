@@ -10,8 +10,32 @@
 #define PIECE_COST	256
 #define FILL_ELEMENTS	2048
 
-/* Progress counts bytes. */
-enum lgm_outcome lgm_xdma_copy(struct lgm_packet *packet, const struct lgm_xdma_transfer *job)
+/* Pieces that lie side by side in the host's memory: one long move is much faster than many. */
+struct run {
+	uint8_t *dst;
+	const uint8_t *src;
+	uint64_t size;
+};
+
+static void move_run(struct run *run)
+{
+	if (run->size)
+		memmove(run->dst, run->src, run->size);
+}
+
+static void add_piece(struct run *run, uint8_t *dst, const uint8_t *src, uint64_t size)
+{
+	if (run->size && dst == run->dst + run->size && src == run->src + run->size) {
+		run->size += size;
+		return;
+	}
+	move_run(run);
+	*run = (struct run){ dst, src, size };
+}
+
+/* Progress counts bytes. The last run is left for the caller to move. */
+static enum lgm_outcome copy_pieces(struct lgm_packet *packet, const struct lgm_xdma_transfer *job,
+				    struct run *run)
 {
 	uint64_t row_bytes = (uint64_t)job->width * job->format->bytes;
 	uint64_t total = row_bytes * job->height;
@@ -39,11 +63,20 @@ enum lgm_outcome lgm_xdma_copy(struct lgm_packet *packet, const struct lgm_xdma_
 			return LGM_FAULT;
 
 		size = lgm_min(lgm_min(readable, writable), row_bytes - column);
-		memmove(dst, src, size);
+		add_piece(run, dst, src, size);
 		packet->progress += size;
 		packet->cost += PIECE_COST + size;
 	}
 	return LGM_DONE;
+}
+
+enum lgm_outcome lgm_xdma_copy(struct lgm_packet *packet, const struct lgm_xdma_transfer *job)
+{
+	struct run run = {};
+	enum lgm_outcome outcome = copy_pieces(packet, job, &run);
+
+	move_run(&run);
+	return outcome;
 }
 
 static uint64_t fill_step(unsigned int submode)

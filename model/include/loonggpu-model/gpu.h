@@ -25,7 +25,7 @@ struct lgm_host {
 	 * there, or NULL if the GPU may not reach any.
 	 */
 	void *(*map)(void *opaque, uint64_t address, uint64_t *size, bool write);
-	/* The GPU has written to this VRAM or mapped RAM. Optional. */
+	/* The GPU has written here. Mappings that touch in memory come joined. Optional. */
 	void (*dirty)(void *opaque, void *memory, size_t size);
 	/* Mappings last from enter() to leave(), which is never long. These nest. Optional. */
 	void (*enter)(void *opaque);
