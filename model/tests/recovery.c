@@ -2,6 +2,7 @@
 /* Faults to order, the ways out of a hang, and guests that try to hold the host up. */
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 
 #include "tests/fixture.h"
 
@@ -211,25 +212,20 @@ static void test_random_registers(struct fixture *f)
 	}
 }
 
-static long context_switches(void)
-{
-	struct rusage process, thread;
-
-	getrusage(RUSAGE_SELF, &process);
-	getrusage(RUSAGE_THREAD, &thread);
-	return process.ru_nvcsw - thread.ru_nvcsw;
-}
-
-/* Polling workers would wake at least 100 times; a sanitizer's thread wakes twice. */
+/* Workers that polled would wake 100 times or more, and one that spun would use the time. */
 static void test_idle(struct fixture *f)
 {
-	long before;
+	struct rusage before, after;
+	clock_t start;
 
 	stick(f, LGM_PIPE_GFX);
 	reboot(f);
-	before = context_switches();
+	getrusage(RUSAGE_SELF, &before);
+	start = clock();
 	g_usleep(200000);
-	g_assert_cmpint(context_switches() - before, <, 50);
+	g_assert_cmpint(clock() - start, <, CLOCKS_PER_SEC / 100);
+	getrusage(RUSAGE_SELF, &after);
+	g_assert_cmpint(after.ru_nvcsw - before.ru_nvcsw, <, 50);
 }
 
 int main(int argc, char **argv)
