@@ -24,7 +24,7 @@ def _device(kind: str, properties: Mapping[str, str]) -> list[str]:
     return ["-device", ",".join([kind, *pairs])]
 
 
-def _gpu_devices(options: Options) -> list[str]:
+def gpu_devices(options: Options) -> list[str]:
     """The GPU and its display are in slot 6, as on the real boards."""
     words = []
     for name in sorted(options.devices, key=lambda name: name != "chipcfg"):
@@ -56,7 +56,7 @@ def base(emulator: Path, options: Options) -> list[str]:
     ]  # fmt: skip
 
 
-def _kernel_arguments(arch: Arch, verbose: bool) -> list[str]:
+def kernel_arguments(arch: Arch, verbose: bool) -> list[str]:
     if arch == AMD64:
         # The chip-configuration page lies in this machine's RAM. Emulated page-table
         # isolation only costs time, and a loaded host fails the timer check.
@@ -105,7 +105,7 @@ def acpi_tables(step: Step, folder: Path, options: Options) -> list[str]:
 
 def guest(options: Options, kernel: Path, initramfs: Path, disks: Sequence[Path]) -> list[str]:
     """Return the words for what is booted, and for the devices."""
-    arguments = [*_kernel_arguments(options.arch, options.verbose), *options.kernel_args]
+    arguments = [*kernel_arguments(options.arch, options.verbose), *options.kernel_args]
     words = ["-kernel", str(kernel), "-initrd", str(inside(initramfs)), "-append", " ".join(arguments)]
     for index, disk in enumerate(disks):
         words += ["-drive", f"id=disk{index},if=none,format=raw,readonly=on,file={inside(disk)}"]
@@ -124,4 +124,4 @@ def guest(options: Options, kernel: Path, initramfs: Path, disks: Sequence[Path]
         words += ["-trace", "loonggpu_*", "-D", str(TRACE)]
     if options.trace or options.verbose:
         words += ["-d", "guest_errors,unimp"]
-    return [*words, *_gpu_devices(options), *options.qemu_args]
+    return [*words, *gpu_devices(options), *options.qemu_args]

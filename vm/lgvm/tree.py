@@ -26,19 +26,23 @@ _ENVIRONMENT = {
 }
 
 
-def _bootstrap(step: Step, folder: Path) -> None:
+def mmdebstrap(tarball: Path, *options: str) -> Command:
+    """Return the host command that installs a small Debian system into a tarball."""
     host.prepare()
     mirror = host.debian_mirror()
-    archive = folder / "tree.tar"
-    unwanted = ("doc", "man", "locale")
-    step.run([
-        "mmdebstrap", "--variant=apt", f"--architectures={','.join(sorted(ARCHES))}",
-        "--skip=check/qemu", f"--keyring={host.KEYRING}", "--dpkgopt=force-unsafe-io",
+    return [
+        "mmdebstrap", "--variant=apt", f"--keyring={host.KEYRING}", "--dpkgopt=force-unsafe-io",
         *(["--include=ca-certificates"] if mirror and mirror.startswith("https:") else []),
-        *(f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in unwanted),
         *(f"--aptopt={option}" for option in host.apt_options()),
-        SUITE, archive, *([mirror] if mirror else []),
-    ])  # fmt: skip
+        *options, SUITE, tarball, *([mirror] if mirror else []),
+    ]  # fmt: skip
+
+
+def _bootstrap(step: Step, folder: Path) -> None:
+    archive = folder / "tree.tar"
+    unwanted = (f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in ("doc", "man", "locale"))
+    architectures = f"--architectures={','.join(sorted(ARCHES))}"
+    step.run(mmdebstrap(archive, architectures, "--skip=check/qemu", *unwanted))
     # Unpacking a tarball makes the tree the user's own, whoever that is.
     step.run(["tar", "-xf", archive, "-C", folder, "--no-same-owner", "--exclude=./dev/*"])
     archive.unlink()
