@@ -96,7 +96,7 @@ void loonggpu_cp_try_command(struct loonggpu_device *ldev, u32 command, u64 args
 		drm_dbg_driver(&ldev->drm, "no answer to command %#010x\n", command);
 }
 
-static void halt(struct loonggpu_device *ldev)
+static void halt_firmware(struct loonggpu_device *ldev)
 {
 	u32 control = loonggpu_read(ldev, LGPU_CP_CONTROL);
 
@@ -113,7 +113,7 @@ static void halt(struct loonggpu_device *ldev)
 void loonggpu_cp_halt(struct loonggpu_device *ldev)
 {
 	guard(mutex)(&ldev->cp->lock);
-	halt(ldev);
+	halt_firmware(ldev);
 }
 
 /* Uploads the firmware and waits until it has booted. */
@@ -125,7 +125,7 @@ int loonggpu_cp_start(struct loonggpu_device *ldev)
 	int ret;
 
 	guard(mutex)(&cp->lock);
-	halt(ldev);
+	halt_firmware(ldev);
 
 	for (size_t i = 0; i < cp->dwords; i++)
 		loonggpu_write(ldev, LGPU_CP_FW_DATA, le32_to_cpu(cp->image[i]));
