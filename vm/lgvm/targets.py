@@ -115,7 +115,7 @@ def kbuild(name: str, base: Path, names: Sequence[str], kernel: Kernel, *words: 
 
     def compile_module(step: Step, folder: Path) -> None:
         _link_sources(sources, base, folder)
-        make = ["make", f"-j{JOBS}", "-C", str(kernel.headers), f"M={inside(folder)}"]
+        make = ["make", "--keep-going", f"-j{JOBS}", "-C", str(kernel.headers), f"M={inside(folder)}"]
         make += [*kernel.make_variables, "KCFLAGS=-Werror", *words]
         step.run(tree.enter(make, binds=kernel.binds))
 
@@ -144,6 +144,7 @@ def _by_name() -> dict[str, Callable[[], Path]]:
         targets[f"user-{name}"] = functools.partial(user_space, arch)
         targets[f"module-{name}"] = functools.partial(_module_for, "stock", arch)
         targets[f"module-debug-{name}"] = functools.partial(_module_for, "debug", arch)
+    targets["module-backports-amd64"] = functools.partial(_module_for, "backports", AMD64)
     return targets
 
 

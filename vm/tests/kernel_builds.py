@@ -51,7 +51,7 @@ def linux_6_1_gets_one_error():
     with tempfile.TemporaryDirectory(dir=BUILD) as copy:
         subprocess.run(["cp", "-r", "Makefile", *targets.MODULE_SOURCES, copy], cwd=ROOT, check=True)
         command = ["make", "module", f"KDIR=/{headers}", "CC=gcc"]
-        binds = {Path("/usr/src"): folder / "usr/src"}
+        binds = {Path("/", name): folder / name for name in ("usr/src", "usr/lib/linux-kbuild-6.1")}
         line = tree.enter(command, cwd=inside(Path(copy)), binds=binds)
         result = subprocess.run(line, capture_output=True, text=True, check=False)
     causes = [line for line in result.stderr.splitlines() if "6.12" in line or "error:" in line]
