@@ -41,6 +41,11 @@
 
 #define MAX_FRAMEBUFFER_SIZE	16384
 
+/* Waits for a frame, here and in the DRM core, give up after 100 ms. */
+#define MIN_REFRESH_HZ		20
+/* Each frame may interrupt. */
+#define MAX_REFRESH_HZ		500
+
 static const struct loonggpu_dc_chip *const dc_chips[] = {
 	[LOONGGPU_CHIP_7A2000] = &loonggpu_dc_7a2000,
 	[LOONGGPU_CHIP_2K2000] = &loonggpu_dc_2k2000,
@@ -61,6 +66,8 @@ static enum drm_mode_status kms_mode_valid(struct drm_device *drm,
 		return MODE_H_ILLEGAL;
 	if (mode->vsync_start == mode->vsync_end || mode->vtotal > FIELD_MAX(LGPU_DC_VSYNC_END))
 		return MODE_V_ILLEGAL;
+	if (drm_mode_vrefresh(mode) < MIN_REFRESH_HZ || drm_mode_vrefresh(mode) > MAX_REFRESH_HZ)
+		return MODE_VSYNC;
 
 	return MODE_OK;
 }
@@ -75,6 +82,23 @@ static const struct drm_mode_config_funcs mode_config_funcs = {
 	.mode_valid = kms_mode_valid,
 	.atomic_check = kms_atomic_check,
 	.atomic_commit = drm_atomic_helper_commit,
+};
+
+/* The default would wait for another vblank, even after a flip that has completed. */
+static void kms_commit_tail(struct drm_atomic_commit *state)
+{
+	struct drm_device *drm = state->dev;
+
+	drm_atomic_helper_commit_modeset_disables(drm, state);
+	drm_atomic_helper_commit_planes(drm, state, 0);
+	drm_atomic_helper_commit_modeset_enables(drm, state);
+	drm_atomic_helper_commit_hw_done(state);
+	drm_atomic_helper_wait_for_flip_done(drm, state);
+	drm_atomic_helper_cleanup_planes(drm, state);
+}
+
+static const struct drm_mode_config_helper_funcs mode_config_helper_funcs = {
+	.atomic_commit_tail = kms_commit_tail,
 };
 
 static void stop_pipes(struct loonggpu_kms *kms)
@@ -168,6 +192,7 @@ static int init_mode_config(struct loonggpu_kms *kms)
 		return ret;
 
 	config->funcs = &mode_config_funcs;
+	config->helper_private = &mode_config_helper_funcs;
 	config->max_width = MAX_FRAMEBUFFER_SIZE;
 	config->max_height = MAX_FRAMEBUFFER_SIZE;
 	config->cursor_width = LOONGGPU_CURSOR_SIZE;
@@ -233,9 +258,22 @@ void loonggpu_kms_register(struct loonggpu_device *ldev)
 	drm_client_setup(&ldev->drm, NULL);
 }
 
+/* A commit's own wait for these ends at a signal, and they would then outlive the registers. */
+static void wait_for_commits(struct loonggpu_kms *kms)
+{
+	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++) {
+		struct drm_crtc_commit *commit = kms->pipes[pipe]->crtc.state->commit;
+
+		if (commit)
+			wait_for_completion(&commit->cleanup_done);
+	}
+}
+
 /**
  * loonggpu_kms_fini() - Switch the display off for good, at unbind or shutdown
  * @ldev: the device, after loonggpu_kms_register()
+ *
+ * Waits for pending flips, and so for the fences that they wait for.
  */
 void loonggpu_kms_fini(struct loonggpu_device *ldev)
 {
@@ -251,6 +289,7 @@ void loonggpu_kms_fini(struct loonggpu_device *ldev)
 	drm_kms_helper_poll_fini(drm);
 
 	DRM_MODESET_LOCK_ALL_BEGIN(drm, ctx, 0, ret);
+	wait_for_commits(kms);
 	ret = drm_atomic_helper_disable_all(drm, &ctx);
 	if (ret != -EDEADLK)
 		kms->gone = true;
