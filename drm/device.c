@@ -241,6 +241,7 @@ int loonggpu_device_suspend(struct loonggpu_device *ldev)
 
 int loonggpu_device_resume(struct loonggpu_device *ldev)
 {
+	loonggpu_vbios_restore(ldev);
 	loonggpu_mem_restore_vram(ldev);
 	if (ldev->accel)
 		loonggpu_recovery_resume(ldev);

@@ -12,14 +12,9 @@
 #include "device.h"
 #include "kms/vbios.h"
 
-static bool copy_from_vram(struct loonggpu_device *ldev, u8 *image)
+static void __iomem *place_in_vram(struct loonggpu_device *ldev)
 {
-	if (ldev->vram.size < LGPU_VBIOS_BELOW_VRAM_END)
-		return false;
-
-	memcpy_fromio(image, ldev->vram.map + ldev->vram.size - LGPU_VBIOS_BELOW_VRAM_END,
-		      LGPU_VBIOS_SIZE);
-	return true;
+	return ldev->vram.map + ldev->vram.size - LGPU_VBIOS_BELOW_VRAM_END;
 }
 
 static u64 address_from_acpi(void)
@@ -36,7 +31,7 @@ static u64 address_from_acpi(void)
 	return address;
 }
 
-static bool copy_from_acpi(struct loonggpu_device *ldev, u8 *image)
+static bool copy_from_acpi(u8 *image)
 {
 	u64 address = address_from_acpi();
 	void *table;
@@ -53,6 +48,25 @@ static bool copy_from_acpi(struct loonggpu_device *ldev, u8 *image)
 	return true;
 }
 
+static bool parse(struct loonggpu_device *ldev, const u8 *image, const char *source)
+{
+	struct loonggpu_vbios *vbios = ldev->vbios;
+	const char *fault;
+	int ret = loonggpu_vbios_parse(image, LGPU_VBIOS_SIZE, vbios, &fault);
+
+	if (!ret)
+		drm_info(&ldev->drm, "video BIOS %u.%u from %s\n", vbios->major, vbios->minor,
+			 source);
+	else if (ret == -EINVAL)
+		drm_notice(&ldev->drm, "ignoring the video BIOS from %s: %s\n", source, fault);
+	return !ret;
+}
+
+static void free_image(struct drm_device *drm, void *image)
+{
+	kvfree(image);
+}
+
 /**
  * loonggpu_vbios_init() - Read the video BIOS into &loonggpu_device.vbios
  * @ldev: the device, with VRAM mapped but not yet written
@@ -63,13 +77,6 @@ static bool copy_from_acpi(struct loonggpu_device *ldev, u8 *image)
  */
 int loonggpu_vbios_init(struct loonggpu_device *ldev)
 {
-	static const struct {
-		const char *name;
-		bool (*copy)(struct loonggpu_device *ldev, u8 *image);
-	} sources[] = {
-		{ "VRAM", copy_from_vram },
-		{ "ACPI", copy_from_acpi },
-	};
 	u8 *image __free(kvfree) = kvmalloc(LGPU_VBIOS_SIZE, GFP_KERNEL);
 	struct loonggpu_vbios *vbios = drmm_kzalloc(&ldev->drm, sizeof(*vbios), GFP_KERNEL);
 
@@ -81,24 +88,25 @@ int loonggpu_vbios_init(struct loonggpu_device *ldev)
 	if (ldev->chip->discrete)
 		return 0;
 
-	for (unsigned int i = 0; i < ARRAY_SIZE(sources); i++) {
-		const char *fault;
-		int ret;
-
-		if (!sources[i].copy(ldev, image))
-			continue;
-
-		ret = loonggpu_vbios_parse(image, LGPU_VBIOS_SIZE, vbios, &fault);
-		if (!ret) {
-			drm_info(&ldev->drm, "video BIOS %u.%u from %s\n", vbios->major,
-				 vbios->minor, sources[i].name);
-			return 0;
-		}
-		if (ret == -EINVAL)
-			drm_notice(&ldev->drm, "ignoring the video BIOS from %s: %s\n",
-				   sources[i].name, fault);
+	memcpy_fromio(image, place_in_vram(ldev), LGPU_VBIOS_SIZE);
+	if (parse(ldev, image, "VRAM")) {
+		vbios->vram_image = no_free_ptr(image);
+		return drmm_add_action_or_reset(&ldev->drm, free_image, vbios->vram_image);
 	}
 
-	drm_info(&ldev->drm, "no usable video BIOS; using the chip's defaults\n");
+	if (!copy_from_acpi(image) || !parse(ldev, image, "ACPI"))
+		drm_info(&ldev->drm, "no usable video BIOS; using the chip's defaults\n");
 	return 0;
+}
+
+/**
+ * loonggpu_vbios_restore() - Put the video BIOS back in VRAM, after a system sleep
+ * @ldev: the device
+ *
+ * Firmware is not known to do so, and whichever driver binds next needs it.
+ */
+void loonggpu_vbios_restore(struct loonggpu_device *ldev)
+{
+	if (ldev->vbios->vram_image)
+		memcpy_toio(place_in_vram(ldev), ldev->vbios->vram_image, LGPU_VBIOS_SIZE);
 }

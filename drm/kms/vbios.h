@@ -65,12 +65,14 @@ struct loonggpu_vbios_gpu {
  * @minor: version
  * @links: by pipe
  * @gpu: clocks
+ * @vram_image: the image, if it came from VRAM
  */
 struct loonggpu_vbios {
 	u32 major;
 	u32 minor;
 	struct loonggpu_vbios_link links[LGPU_DC_PIPES];
 	struct loonggpu_vbios_gpu gpu;
+	u8 *vram_image;
 };
 
 int loonggpu_vbios_parse(const u8 *image, size_t size, struct loonggpu_vbios *vbios,
@@ -78,5 +80,6 @@ int loonggpu_vbios_parse(const u8 *image, size_t size, struct loonggpu_vbios *vb
 bool loonggpu_vbios_allows_mode(const struct loonggpu_vbios_link *link,
 				const struct loonggpu_vbios_mode *mode);
 int loonggpu_vbios_init(struct loonggpu_device *ldev);
+void loonggpu_vbios_restore(struct loonggpu_device *ldev);
 
 #endif
