@@ -59,6 +59,7 @@ igt_tests = [
   'kms_modes',
   'kms_outputs',
   'kms_page_flip',
+  'kms_recovery',
   'kms_scanout',
   'kms_timing',
   'lib_jobs',
