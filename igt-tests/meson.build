@@ -61,6 +61,7 @@ igt_tests = [
   'kms_page_flip',
   'kms_recovery',
   'kms_scanout',
+  'kms_start',
   'kms_timing',
   'lib_jobs',
   'lib_objects',
