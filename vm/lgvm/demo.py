@@ -8,18 +8,41 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from . import pictures
 from .layout import BUILD, ROOT
 from .options import parse
 from .run import boot
 from .steps import Failure
 
 MAX_INPUT_BYTES = 64 << 20
+SCREENSHOT = BUILD / "run.png"
+SCREEN = (1024, 768)
+# What loonggpu-show puts around a picture.
+BACKGROUND = bytes.fromhex("202830")
+# The picture stays up, for the screenshot, because loonggpu-show outlives the script.
 SCRIPT = """
 set -e
 loonggpu-info
 echo
-loonggpu-roundtrip "./$1"
+loonggpu-roundtrip "input/$1"
+{ loonggpu-show picture.ppm & } | { read -r shown && echo "$shown"; }
 """
+
+
+def _test_card() -> pictures.Rows:
+    def colour(x: int, y: int) -> bytes:
+        ring = ((x - 256) ** 2 + (y - 192) ** 2) // 512
+        return bytes([x // 2, y * 2 // 3, 255 if ring % 2 else 64])
+
+    return [b"".join(colour(x, y) for x in range(512)) for y in range(384)]
+
+
+def _verify_screen(picture: Path) -> None:
+    expected = pictures.centred(pictures.read_ppm(picture), *SCREEN, BACKGROUND)
+    name = SCREENSHOT.relative_to(ROOT)
+    if pictures.read_png(SCREENSHOT) != expected:
+        raise Failure(f"the screen, saved as {name}, does not show the picture")
+    print(f"Screenshot: {name} shows that picture, pixel for pixel")
 
 
 def main() -> int:
@@ -34,5 +57,12 @@ def main() -> int:
     BUILD.mkdir(exist_ok=True)
     # A copy, so that the guest cannot write to the user's folder.
     with tempfile.TemporaryDirectory(dir=BUILD) as share:
-        shutil.copyfile(source, Path(share, source.name))
-        return boot(parse(["--share", share, "--", "sh", "-c", SCRIPT, "sh", source.name]))
+        Path(share, "input").mkdir()
+        shutil.copyfile(source, Path(share, "input", source.name))
+        picture = Path(share, "picture.ppm")
+        pictures.write_ppm(picture, _test_card())
+        screen = ["--set", f"dc0.head0-monitor={SCREEN[0]}x{SCREEN[1]}", "--screenshot", str(SCREENSHOT)]
+        status = boot(parse([*screen, "--share", share, "--", "sh", "-c", SCRIPT, "sh", source.name]))
+        if not status:
+            _verify_screen(picture)
+        return status
