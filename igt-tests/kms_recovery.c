@@ -58,7 +58,7 @@ static void test_flip_behind_fault(void)
 	igt_set_lockup_timeout(0);
 	flip = flip_behind_job(true);
 	igt_output_wait_vblanks(flip.output, 3);
-	igt_assert_f(!igt_is_readable(flip.output->fd, 0), "the flip did not wait for the job");
+	igt_assert_f(!igt_poll(flip.output->fd, POLLIN, 0), "the flip did not wait for the job");
 
 	igt_job_release(flip.job);
 	assert_flip_outlives_job(flip, EFAULT);
