@@ -23,6 +23,10 @@
 #define LOONGGPU_DRIVER_DATE
 #endif
 
+#ifndef HAVE_DRIVER_GEM_GPUVA
+#define DRIVER_GEM_GPUVA 0
+#endif
+
 #ifdef HAVE_TOKEN_SYMBOL_NAMESPACE
 #define LOONGGPU_IMPORT_NS(ns) MODULE_IMPORT_NS(ns)
 #else

@@ -18,6 +18,7 @@ loonggpu_probe = $(shell grep -qsE '$(3)' $(srctree)/include/$(2) && echo -DHAVE
 
 loonggpu_features := \
 	$(call loonggpu_probe,ATOMIC_COMMIT_STRUCT,drm/drm_atomic.h,^struct drm_atomic_commit ) \
+	$(call loonggpu_probe,DRIVER_GEM_GPUVA,drm/drm_drv.h,DRIVER_GEM_GPUVA) \
 	$(call loonggpu_probe,DRM_DRIVER_DATE,drm/drm_drv.h,char \*date;) \
 	$(call loonggpu_probe,GEM_OBJECT_ACTIVE,drm/drm_gem.h,DRM_GEM_OBJECT_ACTIVE) \
 	$(call loonggpu_probe,GPUVM_BO_OBTAIN_LOCKED,drm/drm_gpuvm.h,drm_gpuvm_bo_obtain_locked) \

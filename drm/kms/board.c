@@ -163,7 +163,7 @@ static int wire_panel(struct device *dev, struct device_node *node, struct loong
 static int wire_from_device_tree(struct device *dev, unsigned int port,
 				 struct loonggpu_output *output)
 {
-	static const struct of_device_id connectors[] = {
+	static const struct of_device_id connectors[] __maybe_unused = {
 		{ .compatible = "dp-connector", .data = (void *)DRM_MODE_CONNECTOR_DisplayPort },
 		{ .compatible = "dvi-connector", .data = (void *)DRM_MODE_CONNECTOR_DVID },
 		{ .compatible = "hdmi-connector", .data = (void *)DRM_MODE_CONNECTOR_HDMIA },
