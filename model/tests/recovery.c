@@ -81,6 +81,7 @@ static void test_reset_fails(struct fixture *f)
 	g_assert_false(pipe_works(f, LGM_PIPE_GFX));
 	g_assert_false(pipe_works(f, LGM_PIPE_XDMA));
 	set_control(f, "reset-fails", 0);
+	settle(f);
 	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
 }
 
