@@ -32,6 +32,7 @@ if get_option('driver')
   subdir('libloonggpu')
 endif
 subdir('tools')
+subdir('dist/man')
 if get_option('driver')
   subdir('igt-tests')
 endif

@@ -14,7 +14,7 @@ from .layout import AMD64, BUILD, LOONG64, ROOT, inside
 from .steps import Step, built, fingerprint
 
 _NAMES = ("README.md", "debian", "dist", "dkms.conf", "docs", *targets.MODULE_SOURCES)
-SOURCES = sorted({*targets.MESON_SOURCES, *(ROOT / name for name in _NAMES)} - {ROOT / "drm/hw"})
+SOURCES = sorted({*targets.MESON_SOURCES, *(ROOT / name for name in _NAMES)} - {ROOT / "dist/man", ROOT / "drm/hw"})
 
 
 def _copy_sources(folder: Path) -> None:

@@ -18,8 +18,12 @@ QUICK = [
 ]
 
 SLOW = [
+    script("packages", "vm/tests/packages.py"),
     guest("debug", "--kernel debug", "loonggpu-tests --full; check-leaks", 3600),
     guest("debug-amd64", "--kernel debug --arch amd64", "loonggpu-tests --full; check-leaks", 3600),
     guest("3b6000m-acpi", "--board 3b6000m --boot acpi", "loonggpu-tests"),
+    guest("backports", "--kernel backports --arch amd64", "loonggpu-tests"),
+    script("kernel-builds", "vm/tests/kernel_builds.py"),
+    script("install", "vm/env", "vm/tests/install.sh"),
     guest("2k2000", "--board 2k2000", "loonggpu-tests"),
 ]

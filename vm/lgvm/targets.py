@@ -18,7 +18,7 @@ from .steps import Failure, Step, built, digest, files_under, fingerprint, locke
 MESON_SOURCES = [
     ROOT / name
     for name in (
-        "meson.build", "meson_options.txt", "bench", "drm/hw", "examples", "igt-tests", "isa",
+        "meson.build", "meson_options.txt", "bench", "dist/man", "drm/hw", "examples", "igt-tests", "isa",
         "libloonggpu", "model", "tools", "uapi",
     )
 ]  # fmt: skip
