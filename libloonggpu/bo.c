@@ -86,7 +86,7 @@ static int deliver(int ret, struct lgpu_bo *bo, struct lgpu_bo **result)
 }
 
 int lgpu_bo_alloc(struct lgpu_device *device, uint64_t size, uint64_t alignment, uint32_t domains,
-		  uint64_t flags, struct lgpu_bo **bo)
+		  uint64_t flags, struct lgpu_bo **result)
 {
 	uint64_t rounded = align_up(size, device->info.va_alignment);
 	union drm_loonggpu_gem_create args = {
@@ -95,6 +95,7 @@ int lgpu_bo_alloc(struct lgpu_device *device, uint64_t size, uint64_t alignment,
 		.in.domains = domains,
 		.in.domain_flags = flags,
 	};
+	struct lgpu_bo *bo;
 	int ret;
 
 	if (!rounded)
@@ -102,7 +103,14 @@ int lgpu_bo_alloc(struct lgpu_device *device, uint64_t size, uint64_t alignment,
 	if (!device->info.extended)
 		args.in.domain_flags |= LOONGGPU_GEM_CREATE_VRAM_CLEARED;
 	ret = lgpu_ioctl(device, GEM_CREATE, &args);
-	return ret ? ret : wrap(device, args.out.handle, rounded, bo);
+	if (!ret)
+		ret = wrap(device, args.out.handle, rounded, &bo);
+	if (ret)
+		return ret;
+	/* Loongson's driver would let the CPU in before the clearing has finished. */
+	if (!device->info.extended && domains & LOONGGPU_GEM_DOMAIN_VRAM)
+		ret = lgpu_bo_wait(bo, LGPU_FOREVER);
+	return deliver(ret, bo, result);
 }
 
 int lgpu_bo_create(struct lgpu_device *device, uint64_t size, uint32_t domains, uint64_t flags,
