@@ -164,8 +164,8 @@ static void test_mmap_refusals(void)
 	igt_assert_err(igt_try(fd, GEM_MMAP, &args), ENOENT);
 
 	args.in.handle = igt_gem_create(fd, 1, IGT_VRAM, LOONGGPU_GEM_CREATE_NO_CPU_ACCESS);
-	igt_assert_err(igt_try(fd, GEM_MMAP, &args), EPERM);
 	dmabuf = igt_prime_export(fd, args.in.handle);
+	igt_assert_err(igt_try(fd, GEM_MMAP, &args), EPERM);
 	igt_assert_err(try_mmap(dmabuf, 0, IGT_PAGE), EPERM);
 
 	args.in.handle = igt_gem_create(fd, IGT_PAGE, IGT_GTT, 0);

@@ -112,7 +112,7 @@ static void test_from_udmabuf(void)
 /* The buffer leaves VRAM for as long as the other driver has it. */
 static void test_to_vgem(void)
 {
-	struct igt_gpu *gpu = igt_gpu_open();
+	struct igt_gpu *gpu = igt_gpu_open_ours();
 	struct igt_buf buf = igt_buf_create(gpu, SIZE, IGT_VRAM);
 	int vgem = igt_open_vgem(), dmabuf = igt_prime_export(gpu->fd, buf.handle);
 	uint32_t foreign;

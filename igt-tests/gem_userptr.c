@@ -12,9 +12,10 @@
 static struct igt_gpu *gpu;
 static struct igt_buf video;
 
+/* Loongson's driver oopses on a job with a user pointer. */
 static void open_gpu(void)
 {
-	gpu = igt_gpu_open();
+	gpu = igt_gpu_open_ours();
 	video = igt_buf_create(gpu, SIZE, IGT_VRAM);
 }
 
@@ -137,7 +138,6 @@ static void test_unmap_while_busy(void)
 	struct igt_buf buf;
 
 	open_gpu();
-	igt_require_ours(gpu);
 	buf = wrap(anonymous(), REGISTER | VALIDATE);
 	job = igt_job_create_gated(gpu, IGT_DMA);
 	igt_job_fill(job, igt_job_use(job, &buf), 0xbad, SIZE);
@@ -169,15 +169,14 @@ static void test_fork(void)
 static void test_restrictions(void)
 {
 	union drm_loonggpu_gem_mmap map = {};
-	int dmabuf;
+	int fd = igt_open_render(), dmabuf;
 
-	open_gpu();
-	map.in.handle = wrap(anonymous(), REGISTER).handle;
-	igt_assert_err(igt_try(gpu->fd, GEM_MMAP, &map), EPERM);
-	igt_assert_err(igt_try_gem_place(gpu->fd, map.in.handle, IGT_VRAM), EPERM);
-	igt_assert_eq(drmPrimeHandleToFD(gpu->fd, map.in.handle, 0, &dmabuf), -1);
+	igt_assert_ok(igt_try_userptr(fd, anonymous(), SIZE, REGISTER, &map.in.handle));
+	igt_assert_err(igt_try_gem_place(fd, map.in.handle, IGT_VRAM), EPERM);
+	igt_assert_eq(drmPrimeHandleToFD(fd, map.in.handle, 0, &dmabuf), -1);
 	igt_assert_err(-errno, EPERM);
-	igt_assert_eq(igt_gem_info(gpu->fd, map.in.handle).domains, IGT_GTT);
+	igt_assert_eq(igt_gem_info(fd, map.in.handle).domains, IGT_GTT);
+	igt_assert_err(igt_try(fd, GEM_MMAP, &map), EPERM);
 }
 
 static void test_bad_arguments(void)
@@ -201,7 +200,6 @@ static void test_bad_sizes(void)
 	char *memory = anonymous();
 
 	open_gpu();
-	igt_require_ours(gpu);
 	igt_assert_err(igt_try_userptr(gpu->fd, memory, 0, REGISTER, NULL), EINVAL);
 	igt_assert_err(igt_try_userptr(gpu->fd, memory, -IGT_PAGE, REGISTER, NULL), EINVAL);
 	igt_assert_err(igt_try_userptr(gpu->fd, (void *)IGT_PAGE, 1ULL << 39, REGISTER, NULL),

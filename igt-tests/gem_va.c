@@ -112,6 +112,7 @@ static void test_remap_flushes_tlb(uint32_t engine)
 static void test_clear_splits(void)
 {
 	open_with_buffers();
+	igt_require_ours(gpu);
 	igt_assert_ok(va(MAP, &a, BASE, 0, SIZE));
 	igt_assert_ok(va(CLEAR, NULL, BASE + IGT_PAGE, 0, 2 * IGT_PAGE));
 	assert_unmapped(BASE + IGT_PAGE, 2 * IGT_PAGE);
@@ -129,6 +130,7 @@ static void test_clear_splits(void)
 static void test_replace_splits(void)
 {
 	open_with_buffers();
+	igt_require_ours(gpu);
 	igt_assert_ok(va(MAP, &a, BASE, 0, SIZE));
 	assert_maps_to(BASE + IGT_PAGE, &a, IGT_PAGE);
 	igt_assert_ok(va(REPLACE, &b, BASE + IGT_PAGE, 2 * IGT_PAGE, IGT_PAGE));
@@ -169,6 +171,7 @@ static void test_close_while_busy(void)
 	struct igt_buf next;
 
 	open_with_buffers();
+	igt_require_ours(gpu);
 	job = igt_job_create_gated(gpu, IGT_GFX);
 	igt_job_write(job, igt_job_use(job, &b), 0xbad);
 	igt_job_write(job, igt_job_use(job, &a), 0xbad);

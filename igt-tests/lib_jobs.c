@@ -89,7 +89,7 @@ static void test_refusals(void)
 /* A raw job that holds the graphics engine, so that the library's queue up behind it. */
 static struct igt_job *hold_gfx(void)
 {
-	struct igt_job *gate = igt_job_create_gated(igt_gpu_open(), IGT_GFX);
+	struct igt_job *gate = igt_job_create_gated(igt_gpu_open_ours(), IGT_GFX);
 
 	igt_job_submit(gate);
 	igt_job_wait_at_gate(gate);

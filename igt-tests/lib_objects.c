@@ -174,6 +174,7 @@ static void test_user_memory(void)
 	char *memory = aligned_alloc(IGT_PAGE, 2 * IGT_PAGE);
 	struct lgpu_bo *source, *result;
 
+	igt_gpu_open_ours();
 	igt_pattern_fill(memory, IGT_PAGE, 1);
 	igt_assert_err(lgpu_bo_from_memory(device, memory + 1, IGT_PAGE, false, &result), EINVAL);
 	igt_assert_ok(lgpu_bo_from_memory(device, memory, IGT_PAGE, true, &source));

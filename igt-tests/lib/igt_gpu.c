@@ -338,10 +338,12 @@ struct igt_buf igt_buf_create_flags(struct igt_gpu *gpu, uint64_t size, uint64_t
 {
 	struct igt_buf buf;
 
-	/* Loongson's driver clears VRAM only on request. */
+	/* Loongson's driver clears VRAM only on request, and does not make the CPU wait for it. */
 	if (!gpu->ours)
 		flags |= LOONGGPU_GEM_CREATE_VRAM_CLEARED;
 	buf = igt_buf_bind(gpu, igt_gem_create(gpu->fd, size, domains, flags), size);
+	if (!gpu->ours)
+		igt_assert(igt_wait_until(!igt_gem_busy(gpu->fd, buf.handle)));
 	if (!(flags & LOONGGPU_GEM_CREATE_NO_CPU_ACCESS))
 		buf.cpu = igt_gem_mmap(gpu->fd, buf.handle, size);
 	return buf;
