@@ -6,7 +6,7 @@
 /* 1.0.0, which a 7A2000 reports. */
 #define VERSION LGPU_FIELD_PREP(LGPU_FW_VERSION_MAJOR, 1)
 
-static void halt(struct lgm_gpu *gpu)
+static void stop_running(struct lgm_gpu *gpu)
 {
 	struct lgm_firmware *firmware = &gpu->firmware;
 
@@ -49,7 +49,7 @@ void lgm_firmware_write_control(struct lgm_gpu *gpu, uint32_t value)
 
 	*lgm_register(gpu, LGPU_CP_CONTROL) = value;
 	if (!(value & LGPU_CP_CONTROL_RUN))
-		halt(gpu);
+		stop_running(gpu);
 	else if (!(before & LGPU_CP_CONTROL_RUN))
 		boot(gpu);
 }

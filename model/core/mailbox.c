@@ -110,10 +110,11 @@ static void power_level(const struct command *command)
 
 static struct lgm_pipe *named_pipe(const struct command *command)
 {
+	unsigned int block = LGPU_FIELD_GET(LGPU_CMD_BLOCK, command->word);
 	struct lgm_gpu *gpu = command->gpu;
 
 	for (struct lgm_pipe *pipe = gpu->pipes; pipe < gpu->pipes + LGM_PIPES; pipe++)
-		if (pipe->info && pipe->info->block == LGPU_FIELD_GET(LGPU_CMD_BLOCK, command->word))
+		if (pipe->info && pipe->info->block == block)
 			return pipe;
 	lgm_guest_error(gpu->log, "%s: %s has no such pipe", command->name, gpu->family->name);
 	return NULL;
@@ -203,69 +204,79 @@ static void not_modelled(const struct command *command)
 			  command->word);
 }
 
-#define LG1(name) #name, LGPU_LG1_CMD_##name
-#define LG2(name) #name, LGPU_LG2_CMD_##name
-#define RING(pipe, name) #pipe "_" #name, LGPU_LG2_CMD_RING_##name | LGPU_LG2_BLOCK_##pipe
-#define RING_COMMANDS(pipe)				\
-	{ RING(pipe, BIND), true, ring_bind },		\
-	{ RING(pipe, SIZE), false, ring_size },		\
-	{ RING(pipe, UNBIND), true, ring_unbind }
+#define COMMAND(name, code, drains, execute) { name, code, drains, execute }
+#define LG1(name, ...) COMMAND(#name, LGPU_LG1_CMD_##name, __VA_ARGS__)
+#define LG2(name, ...) COMMAND(#name, LGPU_LG2_CMD_##name, __VA_ARGS__)
+#define RING(pipe, name, ...) \
+	COMMAND(#pipe "_" #name, LGPU_LG2_CMD_RING_##name | LGPU_LG2_BLOCK_##pipe, __VA_ARGS__)
 
 /* Nothing is ever compressed, so the tags stay as the driver left them. */
 static const struct command_type lg1_commands[] = {
-	{ LG1(MMU_FLUSH),		true,  mmu_flush },
-	{ LG1(MMU_ENABLE),		true,  mmu_enable },
-	{ LG1(MMU_DIRECTORY),		false, mmu_directory },
-	{ LG1(MMU_SAFE_PAGE),		false, mmu_safe_page },
-	{ LG1(MMU_GEOMETRY),		false, mmu_geometry },
-	{ LG1(MMU_FAULT_CONTROL),	false, mmu_fault_control },
-	{ LG1(PIPELINE_FLUSH),		true,  NULL },
-	{ LG1(ZIP_ENABLE),		false, NULL },
-	{ LG1(ZIP_DISABLE),		false, NULL },
-	{ LG1(ZIP_TAG_BASE),		false, NULL },
-	{ LG1(ZIP_TAG_MASK),		false, NULL },
-	{ LG1(CLOCK_SCALE),		false, clock_scale },
+	LG1(MMU_FLUSH,			true,  mmu_flush),
+	LG1(MMU_ENABLE,			true,  mmu_enable),
+	LG1(MMU_DIRECTORY,		false, mmu_directory),
+	LG1(MMU_SAFE_PAGE,		false, mmu_safe_page),
+	LG1(MMU_GEOMETRY,		false, mmu_geometry),
+	LG1(MMU_FAULT_CONTROL,		false, mmu_fault_control),
+	LG1(PIPELINE_FLUSH,		true,  NULL),
+	LG1(ZIP_ENABLE,			false, NULL),
+	LG1(ZIP_DISABLE,		false, NULL),
+	LG1(ZIP_TAG_BASE,		false, NULL),
+	LG1(ZIP_TAG_MASK,		false, NULL),
+	LG1(CLOCK_SCALE,		false, clock_scale),
 	{}
 };
 
 static const struct command_type lg2_commands[] = {
-	{ LG2(MMU_FLUSH),		true,  mmu_flush },
-	{ LG2(MMU_ENABLE),		true,  mmu_enable },
-	{ LG2(MMU_DIRECTORY),		false, mmu_directory },
-	{ LG2(MMU_SAFE_PAGE),		false, mmu_safe_page },
-	{ LG2(MMU_GEOMETRY),		false, mmu_geometry },
-	{ LG2(MMU_FAULT_CONTROL),	false, mmu_fault_control },
-	{ LG2(MMU_RETRY),		false, mmu_retry },
-	RING_COMMANDS(GPIPE),
-	RING_COMMANDS(BPIPE),
-	RING_COMMANDS(CPIPE),
-	RING_COMMANDS(XDMA),
-	RING_COMMANDS(DPIPE),
-	RING_COMMANDS(EPIPE),
-	{ LG2(GPIPE_RESET),		true,  gpipe_reset },
-	{ LG2(CPIPE_DOORBELL_BIND),	false, NULL },
-	{ LG2(CPIPE_DOORBELL_UNBIND),	false, NULL },
-	{ LG2(PCIE_ATOMICS),		false, NULL },
-	{ LG2(DRAIN_GPIPE),		true,  NULL },
-	{ LG2(DRAIN_BPIPE),		true,  NULL },
-	{ LG2(DRAIN_CPIPE),		true,  NULL },
-	{ LG2(ZIP_ENABLE),		false, NULL },
-	{ LG2(ZIP_DISABLE),		false, NULL },
-	{ LG2(ZIP_TAG_BASE),		false, NULL },
-	{ LG2(ZIP_TAG_MASK),		false, NULL },
-	{ LG2(MEM_COUNTERS_READ),	false, not_modelled },
-	{ LG2(MEM_COUNTERS_ON),		false, NULL },
-	{ LG2(MEM_COUNTERS_OFF),	false, NULL },
-	{ LG2(CLOCK_SCALE),		false, clock_scale },
-	{ LG2(POWER_LEVEL),		false, power_level },
-	{ LG2(IH_BIND),			false, ih_bind },
-	{ LG2(DOORBELL_ENABLE),		false, doorbell_enable },
-	{ LG2(DOORBELL_DISABLE),	false, doorbell_disable },
-	{ LG2(WAVE_SAVE_ENABLE),	false, NULL },
-	{ LG2(WAVE_SAVE_DISABLE),	false, NULL },
-	{ LG2(VRAM_SELECT),		false, vram_select },
-	{ LG2(VRAM_READ),		false, vram_access },
-	{ LG2(VRAM_WRITE),		false, vram_access },
+	LG2(MMU_FLUSH,			true,  mmu_flush),
+	LG2(MMU_ENABLE,			true,  mmu_enable),
+	LG2(MMU_DIRECTORY,		false, mmu_directory),
+	LG2(MMU_SAFE_PAGE,		false, mmu_safe_page),
+	LG2(MMU_GEOMETRY,		false, mmu_geometry),
+	LG2(MMU_FAULT_CONTROL,		false, mmu_fault_control),
+	LG2(MMU_RETRY,			false, mmu_retry),
+	RING(GPIPE, BIND,		true,  ring_bind),
+	RING(GPIPE, SIZE,		false, ring_size),
+	RING(GPIPE, UNBIND,		true,  ring_unbind),
+	RING(BPIPE, BIND,		true,  ring_bind),
+	RING(BPIPE, SIZE,		false, ring_size),
+	RING(BPIPE, UNBIND,		true,  ring_unbind),
+	RING(CPIPE, BIND,		true,  ring_bind),
+	RING(CPIPE, SIZE,		false, ring_size),
+	RING(CPIPE, UNBIND,		true,  ring_unbind),
+	RING(XDMA, BIND,		true,  ring_bind),
+	RING(XDMA, SIZE,		false, ring_size),
+	RING(XDMA, UNBIND,		true,  ring_unbind),
+	RING(DPIPE, BIND,		true,  ring_bind),
+	RING(DPIPE, SIZE,		false, ring_size),
+	RING(DPIPE, UNBIND,		true,  ring_unbind),
+	RING(EPIPE, BIND,		true,  ring_bind),
+	RING(EPIPE, SIZE,		false, ring_size),
+	RING(EPIPE, UNBIND,		true,  ring_unbind),
+	LG2(GPIPE_RESET,		true,  gpipe_reset),
+	LG2(CPIPE_DOORBELL_BIND,	false, NULL),
+	LG2(CPIPE_DOORBELL_UNBIND,	false, NULL),
+	LG2(PCIE_ATOMICS,		false, NULL),
+	LG2(DRAIN_GPIPE,		true,  NULL),
+	LG2(DRAIN_BPIPE,		true,  NULL),
+	LG2(DRAIN_CPIPE,		true,  NULL),
+	LG2(ZIP_ENABLE,			false, NULL),
+	LG2(ZIP_DISABLE,		false, NULL),
+	LG2(ZIP_TAG_BASE,		false, NULL),
+	LG2(ZIP_TAG_MASK,		false, NULL),
+	LG2(MEM_COUNTERS_READ,		false, not_modelled),
+	LG2(MEM_COUNTERS_ON,		false, NULL),
+	LG2(MEM_COUNTERS_OFF,		false, NULL),
+	LG2(CLOCK_SCALE,		false, clock_scale),
+	LG2(POWER_LEVEL,		false, power_level),
+	LG2(IH_BIND,			false, ih_bind),
+	LG2(DOORBELL_ENABLE,		false, doorbell_enable),
+	LG2(DOORBELL_DISABLE,		false, doorbell_disable),
+	LG2(WAVE_SAVE_ENABLE,		false, NULL),
+	LG2(WAVE_SAVE_DISABLE,		false, NULL),
+	LG2(VRAM_SELECT,		false, vram_select),
+	LG2(VRAM_READ,			false, vram_access),
+	LG2(VRAM_WRITE,			false, vram_access),
 	{}
 };
 
@@ -306,7 +317,8 @@ void lgm_mailbox_trigger(struct lgm_gpu *gpu)
 	if (gpu->firmware.unanswered)
 		return;
 
-	*status = LGPU_CP_STATUS_RUNNING | (uint16_t)++gpu->counters.mailbox_commands;
+	gpu->counters.mailbox_commands++;
+	*status = LGPU_CP_STATUS_RUNNING | (uint16_t)gpu->counters.mailbox_commands;
 	*lgm_register(gpu, LGPU_CP_RESULT_LO) = 0;
 	*lgm_register(gpu, LGPU_CP_RESULT_HI) = 0;
 	if (type->execute)

@@ -84,7 +84,8 @@ static const struct lgm_pipe_info lg2_pipes[LGM_PIPES] = {
 
 const struct lgm_pipe_info *lgm_pipe_info(const struct lgm_family *family, enum lgm_pipe_id id)
 {
-	const struct lgm_pipe_info *info = family->generation == 1 ? &lg1_pipes[id] : &lg2_pipes[id];
+	const struct lgm_pipe_info *pipes = family->generation == 1 ? lg1_pipes : lg2_pipes;
+	const struct lgm_pipe_info *info = &pipes[id];
 
 	return info->name && (family->discrete || !info->discrete_only) ? info : NULL;
 }

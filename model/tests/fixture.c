@@ -99,7 +99,8 @@ struct buffer client_buffer(struct fixture *f, enum lgm_rig_domain domain, uint6
 
 	buffer.address = f->next_address;
 	f->next_address += buffer.memory.size + f->page;
-	g_assert_true(lgm_rig_map(f->rig, f->directory, buffer.address, &buffer.memory, READ_WRITE));
+	g_assert_true(lgm_rig_map(f->rig, f->directory, buffer.address, &buffer.memory,
+				  READ_WRITE));
 	return buffer;
 }
 

@@ -168,7 +168,9 @@ static void test_order(struct fixture *f)
 	struct lgm_rig_vector vector;
 
 	for (uint32_t i = 1; i <= 20; i++) {
-		emit_transfer(f, &(struct transfer){ 7, 0, 0, 1024, 256, i, data.address, 0, 4096 });
+		const struct transfer fill = { 7, 0, 0, 1024, 256, i, data.address, 0, 4096 };
+
+		emit_transfer(f, &fill);
 		emit_fence(f, f->scratch.address, i);
 		submit(f, LGM_PIPE_XDMA);
 		while (!lgm_rig_take_vector(f->rig, &vector))

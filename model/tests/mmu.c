@@ -101,7 +101,8 @@ static void test_vram_forms(struct fixture *f)
 
 static void test_stale_mapping(struct fixture *f)
 {
-	struct buffer old = client_buffer(f, LGM_RIG_RAM, 4), new = client_buffer(f, LGM_RIG_RAM, 4);
+	struct buffer old = client_buffer(f, LGM_RIG_RAM, 4);
+	struct buffer new = client_buffer(f, LGM_RIG_RAM, 4);
 
 	client_write(f, old.address, 1);
 	lgm_rig_map(f->rig, f->directory, old.address, &new.memory, READ_WRITE);
@@ -126,7 +127,8 @@ static void test_stale_mapping(struct fixture *f)
 /* All in one submission, so that nothing but the flush packet can drop a translation. */
 static void test_flush_packet(struct fixture *f)
 {
-	struct buffer first = client_buffer(f, LGM_RIG_RAM, 4), ib = client_buffer(f, LGM_RIG_RAM, 16);
+	struct buffer first = client_buffer(f, LGM_RIG_RAM, 4);
+	struct buffer ib = client_buffer(f, LGM_RIG_RAM, 16);
 	struct lgm_rig_buffer second = lgm_rig_alloc(f->rig, LGM_RIG_RAM, 4);
 	uint64_t other = lgm_rig_directory(f->rig), flushes = get_control(f, "tlb-flushes");
 

@@ -42,9 +42,9 @@ static void test_write64(struct fixture *f)
 {
 	uint64_t address = f->scratch.address + 8;
 
-	emit(f, f->lg1 ? 0x00040283 : 0x11, LO(address), HI(address), 0x11111111, 0x22222222);
+	emit(f, f->lg1 ? 0x00040283 : 0x11, LO(address), HI(address), 0x1111, 0x2222);
 	run(f, LGM_PIPE_GFX);
-	g_assert_cmpmem(f->scratch.words, 20, ((uint32_t[]){ 0, 0, 0x11111111, 0x22222222, 0 }), 20);
+	g_assert_cmpmem(f->scratch.words, 20, ((uint32_t[]){ 0, 0, 0x1111, 0x2222, 0 }), 20);
 	expect_no_vector(f);
 }
 

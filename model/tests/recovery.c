@@ -199,11 +199,12 @@ static void test_random_registers(struct fixture *f)
 
 		for (unsigned int i = 0; i < 30; i++) {
 			uint32_t value = g_test_rand_int_range(0, 600);
+			uint32_t word = commands[value % G_N_ELEMENTS(commands)];
 
 			if (i % 3)
 				lgm_rig_write(f->rig, 4 * g_test_rand_int_range(0, 64), value);
 			else
-				lgm_rig_command(f->rig, commands[value % G_N_ELEMENTS(commands)], value);
+				lgm_rig_command(f->rig, word, value);
 			lgm_gpu_run(f->gpu, i % 10 == 0);
 		}
 		lgm_gpu_reset(f->gpu);

@@ -36,12 +36,14 @@ static struct buffer random_buffer(struct fixture *f, enum lgm_rig_domain domain
 	return buffer;
 }
 
-static void transfer(struct fixture *f, const struct transfer *job)
+static void run_job(struct fixture *f, const struct transfer *job)
 {
 	emit_transfer(f, job);
 	wrap_in_ib(f, CLIENT);
 	run(f, LGM_PIPE_XDMA);
 }
+
+#define transfer(f, ...) run_job(f, &(struct transfer){ __VA_ARGS__ })
 
 /* Rectangles at random places; every byte around them must stay. */
 static void test_rectangles(struct fixture *f)
@@ -49,8 +51,9 @@ static void test_rectangles(struct fixture *f)
 	const size_t size = 1 << 16;
 	struct buffer src = random_buffer(f, LGM_RIG_RAM, size);
 	struct buffer dst = random_buffer(f, LGM_RIG_VRAM, size);
-	g_autofree uint8_t *expected = g_memdup2(dst.words, size);
+	uint8_t *expected = lgm_rig_alloc(f->rig, LGM_RIG_RAM, size).cpu;
 
+	memcpy(expected, dst.words, size);
 	for (size_t round = 0; round < 4 * G_N_ELEMENTS(formats); round++) {
 		size_t bytes = formats[round / 4].bytes;
 		size_t from = g_test_rand_int_range(0, 20000), to = g_test_rand_int_range(0, 20000);
@@ -67,7 +70,7 @@ static void test_rectangles(struct fixture *f)
 
 		job.src_pitch = row + (round & 2 ? g_test_rand_int_range(0, 99) : 0);
 		job.dst_pitch = row + (round & 2 ? g_test_rand_int_range(0, 99) : 0);
-		transfer(f, &job);
+		run_job(f, &job);
 
 		for (size_t y = 0; y < job.height; y++)
 			for (size_t i = 0; i < row; i++)
@@ -84,7 +87,7 @@ static void test_scattered(struct fixture *f)
 	const size_t size = 3 << 20, pages = size / f->page, copied = 8 * 48000 * 8;
 	struct buffer src = random_buffer(f, LGM_RIG_RAM, size);
 	struct buffer dst = client_buffer(f, LGM_RIG_VRAM, size);
-	g_autofree uint8_t *seen = g_malloc(size);
+	uint8_t *seen = lgm_rig_alloc(f->rig, LGM_RIG_RAM, size).cpu;
 	const uint8_t *result = dst.memory.cpu;
 
 	for (size_t i = 0; i < pages; i++) {
@@ -94,8 +97,8 @@ static void test_scattered(struct fixture *f)
 		lgm_rig_map(f->rig, f->directory, src.address + i * f->page, &page, READ_ONLY);
 		memcpy(seen + i * f->page, (uint8_t *)src.words + offset, f->page);
 	}
-	transfer(f, &(struct transfer){ COPY, 0, RGBA16, 48000, 8, src.address + 13,
-					dst.address + 7, 8 * 48000, 8 * 48000 });
+	transfer(f, COPY, 0, RGBA16, 48000, 8, src.address + 13, dst.address + 7, 8 * 48000,
+		 8 * 48000);
 	g_assert_cmpmem(result + 7, copied, seen + 13, copied);
 	g_assert_cmpuint(result[6] | result[7 + copied], ==, 0);
 }
@@ -108,8 +111,12 @@ static void test_page_table_fill(struct fixture *f)
 	const uint64_t *entries = table.memory.cpu;
 
 	for (uint32_t step = 0; step < G_N_ELEMENTS(steps); step++) {
-		emit_transfer(f, &(struct transfer){ FILL, 2 * step + 1, RGBA16, 5000, 1, first,
-						     table.memory.physical | PHYSICAL_BIT });
+		const struct transfer fill = {
+			FILL, 2 * step + 1, RGBA16, 5000, 1, first,
+			table.memory.physical | PHYSICAL_BIT
+		};
+
+		emit_transfer(f, &fill);
 		run(f, LGM_PIPE_XDMA);
 		for (uint64_t i = 0; i < 5000; i++)
 			g_assert_cmphex(entries[i], ==, first + i * steps[step]);
@@ -125,7 +132,7 @@ static void test_physical(struct fixture *f)
 		COPY, 0, RGBA16, 512, 1, ram.memory.physical | PHYSICAL_BIT, vram.address
 	};
 
-	transfer(f, &job);
+	run_job(f, &job);
 	expect_error(f, "not permitted");
 	expect_vector(f, 0x93, 0x21);
 	g_assert_cmpuint(vram.words[0] | vram.words[1], ==, 0);
@@ -143,7 +150,7 @@ static void test_fault_midway(struct fixture *f)
 	struct buffer src = random_buffer(f, LGM_RIG_RAM, 2 * f->page);
 	struct buffer dst = client_buffer(f, LGM_RIG_RAM, f->page);
 
-	transfer(f, &(struct transfer){ COPY, 0, RGBA16, f->page / 4, 1, src.address, dst.address });
+	transfer(f, COPY, 0, RGBA16, f->page / 4, 1, src.address, dst.address);
 	expect_error(f, "page absent");
 	g_assert_cmphex(expect_vector(f, 0x92, 0x20).data[0], ==, LO(dst.address + f->page));
 	g_assert_cmpmem(dst.words, f->page, src.words, f->page);
@@ -156,15 +163,15 @@ static void test_tile_4x4(struct fixture *f)
 	struct buffer tiled = client_buffer(f, LGM_RIG_VRAM, size);
 	struct buffer back = client_buffer(f, LGM_RIG_RAM, size);
 
-	transfer(f, &(struct transfer){ TILE, 0, RGBA8, width, height, linear.address,
-					tiled.address, 4 * width, 16 * width });
+	transfer(f, TILE, 0, RGBA8, width, height, linear.address, tiled.address, 4 * width,
+		 16 * width);
 	for (size_t y = 0; y < height; y++)
 		for (size_t x = 0; x < width; x++)
 			g_assert_cmphex(tiled.words[tiled_index(x, y, width)], ==,
 					linear.words[y * width + x]);
 
-	transfer(f, &(struct transfer){ UNTILE, 0, RGBA8, width, height, tiled.address,
-					back.address, 16 * width, 4 * width });
+	transfer(f, UNTILE, 0, RGBA8, width, height, tiled.address, back.address, 16 * width,
+		 4 * width);
 	g_assert_cmpmem(back.words, size, linear.words, size);
 }
 
@@ -176,15 +183,15 @@ static void test_tile_8x8(struct fixture *f)
 	struct buffer back = client_buffer(f, LGM_RIG_RAM, size);
 	const uint16_t *in = linear.memory.cpu, *out = tiled.memory.cpu;
 
-	transfer(f, &(struct transfer){ TILE, 1, R5G6B5, width, height, linear.address,
-					tiled.address, 2 * width, 16 * width });
+	transfer(f, TILE, 1, R5G6B5, width, height, linear.address, tiled.address, 2 * width,
+		 16 * width);
 	for (size_t y = 0; y < height; y++)
 		for (size_t x = 0; x < width; x++)
 			g_assert_cmphex(out[y / 8 * 8 * width + x / 8 * 64 +
 					    tiled_index(x % 8, y % 8, 8)], ==, in[y * width + x]);
 
-	transfer(f, &(struct transfer){ UNTILE, 1, R5G6B5, width, height, tiled.address,
-					back.address, 16 * width, 2 * width });
+	transfer(f, UNTILE, 1, R5G6B5, width, height, tiled.address, back.address, 16 * width,
+		 2 * width);
 	g_assert_cmpmem(back.words, size, linear.words, size);
 }
 
@@ -195,8 +202,8 @@ static void test_resolve(struct fixture *f)
 	struct buffer resolved = client_buffer(f, LGM_RIG_VRAM, size + 4);
 	const uint8_t *in = samples.memory.cpu, *out = resolved.memory.cpu;
 
-	transfer(f, &(struct transfer){ RESOLVE, 0, RGBA8, width, height, samples.address,
-					resolved.address, 64 * width, 16 * width });
+	transfer(f, RESOLVE, 0, RGBA8, width, height, samples.address, resolved.address,
+		 64 * width, 16 * width);
 	for (size_t i = 0; i < size; i++) {
 		const uint8_t *first = in + i / 4 * 16 + i % 4;
 
@@ -213,14 +220,14 @@ static void test_mip_level(struct fixture *f)
 	struct buffer small = client_buffer(f, LGM_RIG_VRAM, size + 4);
 	const uint16_t *in = large.memory.cpu, *out = small.memory.cpu;
 
-	transfer(f, &(struct transfer){ MIP, 0, R5G6B5, width, height / 4, large.address,
-					small.address, 16 * width, 8 * width });
+	transfer(f, MIP, 0, R5G6B5, width, height / 4, large.address, small.address, 16 * width,
+		 8 * width);
 	for (size_t i = 0; i < (size_t)width * height * G_N_ELEMENTS(channels); i++) {
 		size_t x = i % width, y = i / width % height;
 		uint32_t mask = channels[i / width / height], sum = 0;
 
-		for (size_t corner = 0; corner < 4; corner++)
-			sum += in[tiled_index(2 * x + corner / 2, 2 * y + corner % 2, 2 * width)] & mask;
+		for (size_t k = 0; k < 4; k++)
+			sum += in[tiled_index(2 * x + k / 2, 2 * y + k % 2, 2 * width)] & mask;
 		g_assert_cmphex(out[tiled_index(x, y, width)] & mask, ==, sum / 4 & mask);
 	}
 	g_assert_cmphex(small.words[size / 4], ==, 0);
@@ -228,17 +235,17 @@ static void test_mip_level(struct fixture *f)
 
 static void test_bad_operations(struct fixture *f)
 {
-	transfer(f, &(struct transfer){ COPY, 0, RGBA8, 0, 1, 8, 8 });
-	transfer(f, &(struct transfer){ FILL, 0, RGBA8, 1, 0, 8, 8 });
+	transfer(f, COPY, 0, RGBA8, 0, 1, 8, 8);
+	transfer(f, FILL, 0, RGBA8, 1, 0, 8, 8);
 	g_assert_true(pipe_works(f, LGM_PIPE_XDMA));
 
-	transfer(f, &(struct transfer){ COPY, 0, 2, 1, 1 });
+	transfer(f, COPY, 0, 2, 1, 1);
 	expect_error(f, "no format 2");
 	reboot(f);
-	transfer(f, &(struct transfer){ 6, 0, RGBA8, 1, 1 });
+	transfer(f, 6, 0, RGBA8, 1, 1);
 	expect_error(f, "no mode 6.0");
 	reboot(f);
-	transfer(f, &(struct transfer){ TILE, 2, RGBA8, 1, 1 });
+	transfer(f, TILE, 2, RGBA8, 1, 1);
 	expect_error(f, "no mode 2.2");
 	g_assert_false(pipe_works(f, LGM_PIPE_XDMA));
 }

@@ -101,11 +101,11 @@ enum lgm_outcome lgm_xdma_fill(struct lgm_packet *packet, const struct lgm_xdma_
 {
 	uint8_t block[FILL_ELEMENTS * sizeof(uint64_t)];
 	uint64_t total = (uint64_t)job->width * job->height;
-	uint64_t step = fill_step(job->submode);
+	uint64_t value = job->src.address, step = fill_step(job->submode);
 	unsigned int bytes = job->format->bytes;
 
 	if (!step)
-		make_elements(block, lgm_min(job->width, FILL_ELEMENTS), bytes, job->src.address, 0);
+		make_elements(block, lgm_min(job->width, FILL_ELEMENTS), bytes, value, 0);
 	else if (!packet->progress && job->height > 1)
 		lgm_guess(lgm_gpu_log(packet->gpu), "a stepped fill keeps counting across rows");
 
@@ -116,8 +116,7 @@ enum lgm_outcome lgm_xdma_fill(struct lgm_packet *packet, const struct lgm_xdma_
 		if (packet->cost >= LGM_SLICE_COST)
 			return LGM_MORE;
 		if (step)
-			make_elements(block, count, bytes,
-				      job->src.address + packet->progress * step, step);
+			make_elements(block, count, bytes, value + packet->progress * step, step);
 		if (!lgm_port_write(packet->port, job->dst.vmid,
 				    job->dst.address + row * job->dst.pitch + x * bytes, block,
 				    count * bytes))

@@ -69,8 +69,8 @@ static unsigned int submodes_of(unsigned int mode)
 	}
 }
 
-static enum lgm_outcome transfer(struct lgm_packet *packet, unsigned int format, unsigned int mode,
-				 unsigned int submode, const uint32_t *body)
+static enum lgm_outcome execute(struct lgm_packet *packet, unsigned int format, unsigned int mode,
+				unsigned int submode, const uint32_t *body)
 {
 	struct lgm_xdma_transfer job = {
 		.format = find_format(format),
@@ -110,9 +110,9 @@ static enum lgm_outcome lg1_transfer(struct lgm_packet *packet)
 
 	if (!packet->progress && packet->words[LGPU_LG1_XDMA_DWORDS - 1])
 		lgm_guess(lgm_gpu_log(packet->gpu), "hardware semaphores never hold a transfer up");
-	return transfer(packet, LGPU_FIELD_GET(LGPU_LG1_XDMA_FORMAT, header),
-			LGPU_FIELD_GET(LGPU_LG1_XDMA_MODE, header),
-			LGPU_FIELD_GET(LGPU_LG1_XDMA_SUBMODE, header), &packet->words[1]);
+	return execute(packet, LGPU_FIELD_GET(LGPU_LG1_XDMA_FORMAT, header),
+		       LGPU_FIELD_GET(LGPU_LG1_XDMA_MODE, header),
+		       LGPU_FIELD_GET(LGPU_LG1_XDMA_SUBMODE, header), &packet->words[1]);
 }
 
 static enum lgm_outcome lg2_run(struct lgm_packet *packet)
@@ -125,8 +125,8 @@ static enum lgm_outcome lg2_run(struct lgm_packet *packet)
 	if (!packet->progress && !attested)
 		lgm_guess(lgm_gpu_log(packet->gpu), "XDMA mode %u, format %u works as on LG1xx",
 			  mode, format);
-	return transfer(packet, format, mode,
-			LGPU_FIELD_GET(LGPU_LG2_XDMA_SUBMODE, packet->state[0]), &packet->state[1]);
+	return execute(packet, format, mode,
+		       LGPU_FIELD_GET(LGPU_LG2_XDMA_SUBMODE, packet->state[0]), &packet->state[1]);
 }
 
 const struct lgm_engine_ops lgm_lg1_xdma_engine = {
