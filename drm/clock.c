@@ -68,7 +68,8 @@ static void add_power_levels(struct loonggpu_clocks *clocks, u32 top)
 
 	clocks->command = LGPU_LG2_CMD_POWER_LEVEL;
 	for (int i = 0; i < ARRAY_SIZE(dividers); i++)
-		add_step(clocks, top * LGPU_POWER_LEVEL_BASE / (LGPU_POWER_LEVEL_BASE + dividers[i]),
+		add_step(clocks,
+			 top * LGPU_POWER_LEVEL_BASE / (LGPU_POWER_LEVEL_BASE + dividers[i]),
 			 LGPU_POWER_LEVEL_TAG | dividers[i]);
 }
 

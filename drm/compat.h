@@ -45,9 +45,12 @@ static inline int ttm_bo_populate(struct ttm_buffer_object *bo, struct ttm_opera
 #endif
 
 #ifdef HAVE_TTM_ALLOC_FLAGS
-#define LOONGGPU_TTM_POOL_ARGS(dma32) ((dma32) ? TTM_ALLOCATION_POOL_USE_DMA32 : 0)
+#define loonggpu_ttm_device_init(ttm, funcs, dev, mapping, offsets, dma32) \
+	ttm_device_init(ttm, funcs, dev, mapping, offsets, \
+			(dma32) ? TTM_ALLOCATION_POOL_USE_DMA32 : 0)
 #else
-#define LOONGGPU_TTM_POOL_ARGS(dma32) false, (dma32)
+#define loonggpu_ttm_device_init(ttm, funcs, dev, mapping, offsets, dma32) \
+	ttm_device_init(ttm, funcs, dev, mapping, offsets, false, dma32)
 #endif
 
 /* Older kernels print the active bytes without being asked. */
@@ -90,7 +93,7 @@ static inline int loonggpu_sched_init(struct drm_gpu_scheduler *sched,
 
 #ifndef HAVE_SCHED_CLIENT_ID
 #define drm_sched_job_init(job, entity, credits, owner, client_id) \
-	drm_sched_job_init(job, entity, credits, owner)
+	((void)(client_id), drm_sched_job_init(job, entity, credits, owner))
 #endif
 
 /* What timedout_job returns to leave the job, finished or not, with the scheduler. */
@@ -118,13 +121,14 @@ static inline void loonggpu_wedged_event(struct drm_device *drm)
 #elif defined(DRM_WEDGE_RECOVERY_REBIND)
 	drm_dev_wedged_event(drm, DRM_WEDGE_RECOVERY_REBIND);
 #else
-	char *envp[] = { "WEDGED=rebind", NULL };
+	char event[] = "WEDGED=rebind";
+	char *envp[] = { event, NULL };
 
 	kobject_uevent_env(&drm->primary->kdev->kobj, KOBJ_CHANGE, envp);
 #endif
 }
 
-#if __has_include(<drm/clients/drm_client_setup.h>)
+#ifdef HAVE_CLIENTS_FOLDER
 #include <drm/clients/drm_client_setup.h>
 #else
 #include <drm/drm_client_setup.h>
@@ -142,16 +146,13 @@ static inline int drm_atomic_state(struct drm_atomic_state *state)
 #define drm_atomic_commit_put drm_atomic_state_put
 #endif
 
-/* Two hooks changed their arguments but kept their names, so ask the compiler. */
-#define LOONGGPU_PROBED_MODE								\
-	typeof(*_Generic(((struct drm_connector_helper_funcs *)NULL)->mode_valid,	\
-			 enum drm_mode_status (*)(struct drm_connector *,		\
-						  struct drm_display_mode *) :		\
-				(struct drm_display_mode *)NULL,			\
-			 default : (const struct drm_display_mode *)NULL))
+#ifdef HAVE_CONST_PROBED_MODE
+#define LOONGGPU_PROBED_MODE const struct drm_display_mode
+#else
+#define LOONGGPU_PROBED_MODE struct drm_display_mode
+#endif
 
-#define LOONGGPU_ASYNC_CHECK(without_flip, with_flip)					\
-	_Generic(((struct drm_plane_helper_funcs *)NULL)->atomic_async_check,		\
-		 typeof(&(with_flip)) : (with_flip), default : (without_flip))
+#define LOONGGPU_ASYNC_CHECK(without_flip, with_flip) \
+	__builtin_choose_expr(__is_defined(HAVE_ASYNC_CHECK_FLIP), with_flip, without_flip)
 
 #endif

@@ -13,11 +13,15 @@ ifneq ($(and $(CONFIG_MODULES),$(loonggpu_lacks)),)
 $(error loonggpu needs a kernel with $(addprefix CONFIG_,$(loonggpu_lacks)))
 endif
 
-# Defines HAVE_$(1) if the header $(2) matches the expression $(3).
-loonggpu_probe = $(shell grep -qsE '$(3)' $(srctree)/include/$(2) && echo -DHAVE_$(1))
+# Defines HAVE_$(1) if the header $(2) matches the expression $(3), which may span lines.
+loonggpu_probe = $(shell grep -qszE '$(3)' $(srctree)/include/$(2) && echo -DHAVE_$(1))
 
+loonggpu_vtables := drm/drm_modeset_helper_vtables.h
 loonggpu_features := \
-	$(call loonggpu_probe,ATOMIC_COMMIT_STRUCT,drm/drm_atomic.h,^struct drm_atomic_commit ) \
+	$(call loonggpu_probe,ASYNC_CHECK_FLIP,$(loonggpu_vtables),atomic_async_check[^;]*bool flip) \
+	$(call loonggpu_probe,ATOMIC_COMMIT_STRUCT,drm/drm_atomic.h,struct drm_atomic_commit [{]) \
+	$(call loonggpu_probe,CLIENTS_FOLDER,drm/clients/drm_client_setup.h,drm_client_setup) \
+	$(call loonggpu_probe,CONST_PROBED_MODE,$(loonggpu_vtables),mode_valid..struct drm_connector[^;]*const) \
 	$(call loonggpu_probe,DRIVER_GEM_GPUVA,drm/drm_drv.h,DRIVER_GEM_GPUVA) \
 	$(call loonggpu_probe,DRM_DRIVER_DATE,drm/drm_drv.h,char \*date;) \
 	$(call loonggpu_probe,GEM_OBJECT_ACTIVE,drm/drm_gem.h,DRM_GEM_OBJECT_ACTIVE) \

@@ -85,7 +85,9 @@ static int map_vram(struct loonggpu_device *ldev)
 		return ret;
 	vram->base = res.start;
 	vram->size = resource_size(&res);
-	vram->gpu_base = !ldev->gpu || ldev->chip->vram_by_cpu_address ? vram->base : LGPU_ADDR_VRAM;
+	vram->gpu_base = vram->base;
+	if (ldev->gpu && !ldev->chip->vram_by_cpu_address)
+		vram->gpu_base = LGPU_ADDR_VRAM;
 
 	/* Where these fail, mappings are only slower. */
 	devm_arch_io_reserve_memtype_wc(dev, vram->base, vram->size);

@@ -26,8 +26,8 @@ static int reserved_ioctl(struct drm_device *drm, void *data, struct drm_file *f
 	return -EOPNOTSUPP;
 }
 
-#define RENDER(name, func)	DRM_IOCTL_DEF_DRV(LOONGGPU_##name, func, DRM_AUTH | DRM_RENDER_ALLOW)
-#define MASTER(name, func)	DRM_IOCTL_DEF_DRV(LOONGGPU_##name, func, DRM_MASTER)
+#define RENDER(name, func) DRM_IOCTL_DEF_DRV(LOONGGPU_##name, func, DRM_AUTH | DRM_RENDER_ALLOW)
+#define MASTER(name, func) DRM_IOCTL_DEF_DRV(LOONGGPU_##name, func, DRM_MASTER)
 
 static const struct drm_ioctl_desc ioctls[] = {
 	RENDER(GEM_CREATE, loonggpu_gem_create_ioctl),

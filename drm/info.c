@@ -63,13 +63,14 @@ static int query_crtc(struct drm_file *file, u32 id, union answer *answer)
 	return crtc ? word(answer, drm_crtc_index(crtc)) : -EINVAL;
 }
 
-static int query_engine(struct loonggpu_device *ldev, const struct drm_loonggpu_info *args,
-			union answer *answer)
-{
 #define ENGINE(version, start, size, rings) {				\
 	.hw_ip_version_major = (version), .available_rings = (rings),	\
 	.ib_start_alignment = (start), .ib_size_alignment = (size),	\
 }
+
+static int query_engine(struct loonggpu_device *ldev, const struct drm_loonggpu_info *args,
+			union answer *answer)
+{
 	static const struct drm_loonggpu_info_hw_ip engines[] = {
 		[LOONGGPU_HW_IP_GFX] = ENGINE(8, 32, 8, 1),
 		[LOONGGPU_HW_IP_COMPUTE] = ENGINE(1, 64, 64, BIT(LOONGGPU_MAX_USERQS) - 1),
@@ -279,7 +280,9 @@ static int query(struct drm_file *file, const struct drm_loonggpu_info *args, un
 	case LOONGGPU_INFO_DEV_INFO:
 		return query_device(ldev, answer);
 	case LOONGGPU_INFO_VBIOS:
-		return args->vbios_info.type == LOONGGPU_INFO_VBIOS_SIZE ? word(answer, 0) : -EINVAL;
+		if (args->vbios_info.type != LOONGGPU_INFO_VBIOS_SIZE)
+			return -EINVAL;
+		return word(answer, 0);
 	case LOONGGPU_INFO_SENSOR:
 		return query_sensor(ldev, args->sensor_info.type, answer);
 	case LOONGGPU_INFO_VRAM_LOST_COUNTER:

@@ -150,7 +150,11 @@ static struct attribute *power_attrs[] = {
 	NULL
 };
 
-static const struct attribute_group gpu_info_group = { .name = "gpu_info", .attrs = gpu_info_attrs };
+static const struct attribute_group gpu_info_group = {
+	.name = "gpu_info",
+	.attrs = gpu_info_attrs,
+};
+
 static const struct attribute_group power_group = { .attrs = power_attrs };
 static const struct attribute_group memory_group = { .attrs = memory_attrs };
 

@@ -88,12 +88,14 @@ static inline struct loonggpu_device *loonggpu_bo_device(const struct loonggpu_b
 	return to_loonggpu(bo->tbo.base.dev);
 }
 
+/* Takes NULL too. */
 static inline void loonggpu_bo_put(struct loonggpu_bo *bo)
 {
-	drm_gem_object_put(&bo->tbo.base);
+	if (bo)
+		drm_gem_object_put(&bo->tbo.base);
 }
 
-DEFINE_FREE(loonggpu_bo, struct loonggpu_bo *, if (_T) loonggpu_bo_put(_T))
+DEFINE_FREE(loonggpu_bo, struct loonggpu_bo *, loonggpu_bo_put(_T))
 
 /* A reference to the buffer with that handle, or NULL. */
 static inline struct loonggpu_bo *loonggpu_bo_lookup(struct drm_file *file, u32 handle)

@@ -159,9 +159,9 @@ int loonggpu_mem_init(struct loonggpu_device *ldev)
 	mem->promotion_time = jiffies;
 
 	ret = drmm_mutex_init(drm, &mem->lock) ?:
-	      ttm_device_init(&mem->ttm, &loonggpu_ttm_funcs, ldev->dma_dev,
-			      drm->anon_inode->i_mapping, drm->vma_offset_manager,
-			      LOONGGPU_TTM_POOL_ARGS(dma_addressing_limited(ldev->dma_dev)));
+	      loonggpu_ttm_device_init(&mem->ttm, &loonggpu_ttm_funcs, ldev->dma_dev,
+				       drm->anon_inode->i_mapping, drm->vma_offset_manager,
+				       dma_addressing_limited(ldev->dma_dev));
 	if (ret)
 		return ret;
 

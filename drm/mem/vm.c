@@ -268,6 +268,9 @@ static void remove_when_idle(struct loonggpu_vm *vm, struct drm_gpuva *va)
 		if (dma_resv_get_singleton(drm_gpuvm_resv(&vm->base), DMA_RESV_USAGE_BOOKKEEP,
 					   &mapping->linger_until))
 			wait_for_jobs(vm, false);
+		/* An array of fences may never be seen to finish unless it is told to watch. */
+		if (mapping->linger_until)
+			dma_fence_enable_sw_signaling(mapping->linger_until);
 		/* Jobs that finish from here on find the address space on the list. */
 		if (mapping->linger_until && enlist(vm) &&
 		    !dma_fence_is_signaled(mapping->linger_until)) {

@@ -38,9 +38,8 @@
 
 /* The kernel has the first page of doorbells. Each process's first 32 are for transfer queues. */
 #define KERNEL_SLOT		0
-#define PROCESS_SLOTS		(PAGE_ALIGN(LGPU_DOORBELL_PROCESS_SLOTS * LGPU_DOORBELL_SLOT_BYTES) / \
-				 LGPU_DOORBELL_SLOT_BYTES)
-#define QUEUE_SLOT(id)		(((id) + 1) * PROCESS_SLOTS + 32)
+#define PROCESS_BYTES		PAGE_ALIGN(LGPU_DOORBELL_PROCESS_SLOTS * LGPU_DOORBELL_SLOT_BYTES)
+#define QUEUE_SLOT(id)		(((id) + 1) * PROCESS_BYTES / LGPU_DOORBELL_SLOT_BYTES + 32)
 
 /**
  * struct cpipe_memory - the ring's page

@@ -273,8 +273,7 @@ static void release(struct submission *sub)
 			drm_syncobj_put(sub->syncs[i].syncobj);
 	}
 	kvfree(sub->syncs);
-	if (sub->fence_bo)
-		loonggpu_bo_put(sub->fence_bo);
+	loonggpu_bo_put(sub->fence_bo);
 	loonggpu_bo_list_put(sub->list);
 	kfree(sub);
 }

@@ -31,9 +31,11 @@ static void ctx_release(struct kref *ref)
 	kfree(ctx);
 }
 
+/* Takes NULL too. */
 void loonggpu_ctx_put(struct loonggpu_ctx *ctx)
 {
-	kref_put(&ctx->ref, ctx_release);
+	if (ctx)
+		kref_put(&ctx->ref, ctx_release);
 }
 
 /* A reference to the context, or NULL. */

@@ -85,7 +85,7 @@ static inline bool loonggpu_ctx_is_banned(const struct loonggpu_ctx *ctx)
 }
 
 void loonggpu_ctx_put(struct loonggpu_ctx *ctx);
-DEFINE_FREE(loonggpu_ctx, struct loonggpu_ctx *, if (_T) loonggpu_ctx_put(_T))
+DEFINE_FREE(loonggpu_ctx, struct loonggpu_ctx *, loonggpu_ctx_put(_T))
 
 struct loonggpu_ctx *loonggpu_ctx_lookup(struct loonggpu_client *client, u32 id);
 void loonggpu_ctx_close_all(struct loonggpu_client *client);

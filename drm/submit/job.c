@@ -169,8 +169,7 @@ void loonggpu_job_destroy(struct loonggpu_job *job)
 		dma_fence_put(job->hw_fence);
 	else
 		kfree(job->hw_fence);
-	if (job->ctx)
-		loonggpu_ctx_put(job->ctx);
+	loonggpu_ctx_put(job->ctx);
 	kfree(job);
 }
 

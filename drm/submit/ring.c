@@ -33,6 +33,7 @@
  */
 struct ring_memory {
 	__le32 words[LGPU_RING_DWORDS];
+
 	__le32 fence __aligned(32);
 	__le32 scratch __aligned(32);
 };

@@ -65,8 +65,8 @@ struct loonggpu_ring {
 };
 
 #define loonggpu_for_each_ring(ring, ldev)						\
-	for (struct loonggpu_ring **_next = (ldev)->rings, *ring;			\
-	     _next < (ldev)->rings + LOONGGPU_MAX_ENGINES && (ring = *_next); _next++)
+	for (struct loonggpu_ring **_next = (ldev)->rings, *(ring);		\
+	     _next < (ldev)->rings + LOONGGPU_MAX_ENGINES && ((ring) = *_next); _next++)
 
 int loonggpu_ring_init(struct loonggpu_device *ldev, enum loonggpu_engine engine);
 struct loonggpu_ring *loonggpu_ring_lookup(struct loonggpu_device *ldev, u32 ip_type,

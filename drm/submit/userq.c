@@ -63,9 +63,9 @@ struct loonggpu_userqs {
 };
 
 #define for_each_queue(queue, userqs)						\
-	for (struct loonggpu_userq *queue = (userqs)->queues;			\
-	     queue < (userqs)->queues + LOONGGPU_MAX_USERQS; queue++)		\
-		for_each_if(queue->client)
+	for (struct loonggpu_userq *(queue) = (userqs)->queues;			\
+	     (queue) < (userqs)->queues + LOONGGPU_MAX_USERQS; (queue)++)	\
+		for_each_if((queue)->client)
 
 static void set_error(struct loonggpu_userqs *userqs, struct loonggpu_userq *queue, int error)
 {
@@ -231,7 +231,7 @@ void loonggpu_userqs_fault(struct loonggpu_device *ldev, const struct loonggpu_f
 
 	guard(spinlock_irqsave)(&ldev->userqs->fault_lock);
 	for_each_queue(queue, ldev->userqs) {
-		if (fault->pasid ? fault->pasid == queue->client->pasid : READ_ONCE(queue->mapped)) {
+		if (fault->pasid ? fault->pasid == queue->hw.pasid : READ_ONCE(queue->mapped)) {
 			guilty = queue;
 			suspects++;
 		}

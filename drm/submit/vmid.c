@@ -56,7 +56,7 @@ struct loonggpu_vmids {
 };
 
 #define for_each_vmid(id, vmids) \
-	for (struct vmid *id = (vmids)->ids; id < (vmids)->ids + LOONGGPU_CLIENT_VMIDS; id++)
+	for (struct vmid *(id) = (vmids)->ids; (id) < (vmids)->ids + LOONGGPU_CLIENT_VMIDS; (id)++)
 
 static struct dma_fence *unfinished(struct vmid *id, enum loonggpu_engine engine)
 {
