@@ -109,6 +109,18 @@ def _backports(arch: Arch) -> Kernel:
     return Kernel(f"backports-{arch.name}", arch, *_image_and_modules(folder), headers, ("CC=gcc",))
 
 
+# Outline KASAN makes a call of each access, which is ruinous in the other checkers and in the
+# unwinder that they run for every allocation. On LoongArch its own start-up trips UBSAN.
+_CHECKERS = (
+    "lockdep spinlock_debug mutex-debug kmemleak list_debug rbtree kallsyms extable stacktrace unwind "
+    "unwind_prologue trace_preemptirq smp_processor_id update context_tracking"
+)
+_UNSANITIZED = (
+    "UBSAN_SANITIZE_kasan_init.o=n",
+    *(f"KASAN_SANITIZE_{name}.o=n" for name in _CHECKERS.split()),
+)
+
+
 def _debug(arch: Arch) -> Kernel:
     """A small LTS kernel with the debugging options that Debian's lacks."""
     wanted = kernel_source.options("debug", arch.name)
@@ -117,6 +129,7 @@ def _debug(arch: Arch) -> Kernel:
 
     def compile_kernel(step: Step, folder: Path) -> None:
         make = kernel_source.configure(step, sources, folder, wanted, variables)
+        make = [*make, *_UNSANITIZED]
         goal = "bzImage" if arch == AMD64 else "vmlinux"
         step.run(tree.enter([*make, goal, "modules"], variables={"CCACHE_DISABLE": "1"}))
         step.run(tree.enter([*make, "modules_install", "INSTALL_MOD_PATH=root"]))
