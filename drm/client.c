@@ -13,6 +13,9 @@
 #include "submit/ring.h"
 #include "submit/vmid.h"
 
+/* Lower ones have not been seen in use. */
+#define FIRST_PASID	0x8001
+
 static void client_release(struct kref *ref)
 {
 	struct loonggpu_client *client = container_of(ref, struct loonggpu_client, ref);
@@ -35,7 +38,7 @@ int loonggpu_client_open(struct drm_device *drm, struct drm_file *file)
 	client = kzalloc(sizeof(*client), GFP_KERNEL_ACCOUNT);
 	if (!client)
 		return -ENOMEM;
-	ret = ida_alloc_range(&ldev->vms->pasids, 1, U16_MAX, GFP_KERNEL);
+	ret = ida_alloc_range(&ldev->vms->pasids, FIRST_PASID, U16_MAX, GFP_KERNEL);
 	if (ret < 0) {
 		kfree(client);
 		return ret;
@@ -77,11 +80,10 @@ void loonggpu_client_close(struct drm_device *drm, struct drm_file *file)
 void loonggpu_client_show_fdinfo(struct drm_printer *p, struct drm_file *file)
 {
 	struct loonggpu_client *client = to_loonggpu_client(file);
-	struct loonggpu_device *ldev = client->ldev;
 
-	for (int i = 0; ldev->accel && i < ldev->family->num_engines; i++)
-		drm_printf(p, "drm-engine-%s:\t%lld ns\n", ldev->rings[i]->name,
-			   atomic64_read(&client->busy_ns[i]));
+	loonggpu_for_each_ring(ring, client->ldev)
+		drm_printf(p, "drm-engine-%s:\t%lld ns\n", ring->name,
+			   atomic64_read(&client->busy_ns[ring->engine]));
 	loonggpu_gem_show_fdinfo(p, file);
 }
 

@@ -50,6 +50,8 @@ static int wait_done(struct loonggpu_device *ldev, unsigned long timeout_us)
 
 static int send(struct loonggpu_device *ldev, u32 command, u64 args, unsigned long timeout_us)
 {
+	int ret;
+
 	lockdep_assert_held(&ldev->cp->lock);
 
 	loonggpu_write(ldev, LGPU_CP_STATUS, LGPU_CP_STATUS_CLEAR);
@@ -57,7 +59,12 @@ static int send(struct loonggpu_device *ldev, u32 command, u64 args, unsigned lo
 	loonggpu_write(ldev, LGPU_CP_ARG0, lower_32_bits(args));
 	loonggpu_write(ldev, LGPU_CP_ARG1, upper_32_bits(args));
 	loonggpu_write(ldev, LGPU_CP_TRIGGER, LGPU_CP_TRIGGER_GO);
-	return wait_done(ldev, timeout_us);
+	ret = wait_done(ldev, timeout_us);
+
+	/* None of our commands has a result, but the firmware may expect it to be read. */
+	loonggpu_read(ldev, LGPU_CP_RESULT_LO);
+	loonggpu_read(ldev, LGPU_CP_RESULT_HI);
+	return ret;
 }
 
 /**

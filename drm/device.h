@@ -45,7 +45,7 @@ struct loonggpu_vram {
  * @cp: firmware and mailbox. This and all that follows may be NULL without @accel.
  * @mmu: the kernel's GPU address space
  * @irq: the interrupt ring
- * @rings: one for each engine
+ * @rings: one for each engine that works
  * @vmids: owners of the hardware address spaces
  * @transfer: copies and fills for the memory manager
  * @cpipe: the ring that manages user queues; NULL without &loonggpu_family.has_compute

@@ -24,6 +24,8 @@
 #include "submit/userq.h"
 #include "submit/vmid.h"
 
+#define OPTIONAL_RINGS	2
+
 /* A card's firmware expects its debug port and its UART to be connected. */
 static void route_pins(struct loonggpu_device *ldev)
 {
@@ -32,6 +34,31 @@ static void route_pins(struct loonggpu_device *ldev)
 	writel(readl(sc + LGPU_SC_MISC) | LGPU_SC_MISC_JTAG_TO_CP, sc + LGPU_SC_MISC);
 	writel(u32_replace_bits(readl(sc + LGPU_SC_PIN_MUX), LGPU_SC_PIN_MUX_UART_ON,
 				LGPU_SC_PIN_MUX_UART), sc + LGPU_SC_PIN_MUX);
+}
+
+/*
+ * Older firmware may not run the blit or the compute ring. One that fails at
+ * probe is left out, and -EAGAIN has the GPU started again without it.
+ */
+static int check_ring(struct loonggpu_ring *ring, int ret)
+{
+	struct loonggpu_device *ldev = ring->ldev;
+
+	if (!ret || ldev->accel || ring->engine != LOONGGPU_ENGINE_BLIT)
+		return ret;
+	drm_notice(&ldev->drm, "going on without the blit engine\n");
+	ldev->rings[ring->engine] = NULL;
+	return -EAGAIN;
+}
+
+static int check_cpipe(struct loonggpu_device *ldev, int ret)
+{
+	if (!ret || ldev->accel)
+		return ret;
+	drm_notice(&ldev->drm, "going on without user queues\n");
+	ldev->cpipe = NULL;
+	ldev->userqs = NULL;
+	return -EAGAIN;
 }
 
 /**
@@ -59,13 +86,13 @@ int loonggpu_gpu_start(struct loonggpu_device *ldev, bool after_reset)
 	pci_set_master(ldev->gpu);
 
 	loonggpu_for_each_ring(ring, ldev)
-		ret = ret ?: loonggpu_ring_start(ring, after_reset);
-	ret = ret ?: loonggpu_power_start(ldev) ?: loonggpu_cpipe_start(ldev) ?:
+		ret = ret ?: check_ring(ring, loonggpu_ring_start(ring, after_reset));
+	ret = ret ?: loonggpu_power_start(ldev) ?: check_cpipe(ldev, loonggpu_cpipe_start(ldev)) ?:
 	      loonggpu_mmu_report_faults(ldev);
 
 	loonggpu_for_each_ring(ring, ldev)
-		ret = ret ?: loonggpu_ring_test(ring);
-	return ret ?: loonggpu_cpipe_test(ldev);
+		ret = ret ?: check_ring(ring, loonggpu_ring_test(ring));
+	return ret ?: check_cpipe(ldev, loonggpu_cpipe_test(ldev));
 }
 
 /**
@@ -132,8 +159,12 @@ int loonggpu_gpu_init(struct loonggpu_device *ldev)
 	if (ret)
 		return ret;
 
-	ret = loonggpu_gpu_start(ldev, false) ?: loonggpu_irq_request(ldev) ?:
-	      loonggpu_transfer_self_test(ldev);
+	ret = loonggpu_gpu_start(ldev, false);
+	for (int tries = 0; ret == -EAGAIN && tries < OPTIONAL_RINGS; tries++) {
+		loonggpu_gpu_stop(ldev, true);
+		ret = loonggpu_gpu_start(ldev, true);
+	}
+	ret = ret ?: loonggpu_irq_request(ldev) ?: loonggpu_transfer_self_test(ldev);
 	if (ret) {
 		loonggpu_recovery_shut_down(ldev);
 		if (ret == -ENOMEM)

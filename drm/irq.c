@@ -219,7 +219,6 @@ static bool consume_vectors(struct loonggpu_device *ldev)
  */
 static bool process(struct loonggpu_device *ldev)
 {
-	unsigned int engines = ldev->family->num_engines;
 	unsigned int round;
 
 	lockdep_assert_held(&ldev->irq->lock);
@@ -228,11 +227,11 @@ static bool process(struct loonggpu_device *ldev)
 		u32 reached[LOONGGPU_MAX_ENGINES];
 		bool any;
 
-		for (int i = 0; i < engines; i++)
-			reached[i] = loonggpu_ring_reached(ldev->rings[i]);
+		loonggpu_for_each_ring(ring, ldev)
+			reached[ring->engine] = loonggpu_ring_reached(ring);
 		any = consume_vectors(ldev);
-		for (int i = 0; i < engines; i++)
-			loonggpu_ring_retire(ldev->rings[i], reached[i]);
+		loonggpu_for_each_ring(ring, ldev)
+			loonggpu_ring_retire(ring, reached[ring->engine]);
 		if (!any)
 			break;
 	}

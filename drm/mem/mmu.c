@@ -143,11 +143,6 @@ int loonggpu_gart_bind(struct loonggpu_device *ldev, u64 gart, const dma_addr_t 
 	return loonggpu_mmu_flush(ldev, LGPU_VMID_KERNEL);
 }
 
-u64 loonggpu_gart_directory(struct loonggpu_device *ldev)
-{
-	return loonggpu_bo_gpu_address(ldev->mmu->gart);
-}
-
 int loonggpu_mmu_flush(struct loonggpu_device *ldev, unsigned int vmid)
 {
 	return loonggpu_cp_command(ldev, ldev->mmu->commands->flush,
@@ -170,7 +165,7 @@ int loonggpu_mmu_start(struct loonggpu_device *ldev)
 	/* The tables are in VRAM before the MMU reads them. */
 	wmb();
 	ret = loonggpu_cp_command(ldev, cmd->fault_control, LGPU_MMU_FAULT_INIT) ?:
-	      loonggpu_cp_command(ldev, cmd->directory, loonggpu_gart_directory(ldev)) ?:
+	      loonggpu_cp_command(ldev, cmd->directory, loonggpu_bo_gpu_address(ldev->mmu->gart)) ?:
 	      loonggpu_cp_command(ldev, cmd->safe_page, ldev->mmu->safe_page.bus);
 
 	for (unsigned int vmid = 0; !ret && vmid < ldev->family->num_vmids; vmid++)

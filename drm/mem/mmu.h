@@ -24,7 +24,6 @@ int loonggpu_gart_alloc(struct loonggpu_device *ldev, size_t size, struct loongg
 u64 loonggpu_gart_reserve(struct loonggpu_device *ldev, size_t size);
 int loonggpu_gart_bind(struct loonggpu_device *ldev, u64 gart, const dma_addr_t *pages,
 		       size_t count);
-u64 loonggpu_gart_directory(struct loonggpu_device *ldev);
 
 int loonggpu_mmu_init(struct loonggpu_device *ldev);
 int loonggpu_mmu_start(struct loonggpu_device *ldev);

@@ -216,7 +216,7 @@ int loonggpu_cpipe_start_doorbells(struct loonggpu_device *ldev)
 {
 	u64 table;
 
-	if (!ldev->family->has_doorbells)
+	if (!ldev->cpipe || !ldev->family->has_doorbells)
 		return 0;
 	table = loonggpu_bo_gpu_address(ldev->cpipe->doorbell_table);
 	set_doorbell_table(ldev, table);

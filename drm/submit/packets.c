@@ -82,8 +82,12 @@ static void lg1_fence(struct loonggpu_stream *s, enum loonggpu_engine engine, u6
 		loonggpu_emit64(s, value);
 		return;
 	}
-	loonggpu_emit(s, LGPU_LG1_PKT(LGPU_LG1_OP_FENCE, 3) |
-			 (kind == LOONGGPU_FENCE_KIND_INTERRUPT ? LGPU_LG1_FENCE_INTERRUPT : 0));
+	/* A 32-bit fence without an interrupt has never been seen in use. */
+	if (kind == LOONGGPU_FENCE_KIND_QUIET)
+		loonggpu_emit(s, LGPU_LG1_PKT(LGPU_LG1_OP_WRITE, 3) | LGPU_LG1_WRITE_MEMORY |
+				 LGPU_LG1_WRITE_WAIT);
+	else
+		loonggpu_emit(s, LGPU_LG1_PKT(LGPU_LG1_OP_FENCE, 3) | LGPU_LG1_FENCE_INTERRUPT);
 	loonggpu_emit64(s, gart);
 	loonggpu_emit(s, value);
 }

@@ -210,8 +210,6 @@ static void emit_work(struct loonggpu_ring *ring, struct loonggpu_job *job)
 			packets->bind_pasid(s, ring->engine, job->vmid, client->pasid);
 		if (state != LOONGGPU_VMID_CURRENT)
 			emit_switch(ring, job->vmid, client->directory);
-	} else {
-		emit_switch(ring, LGPU_VMID_KERNEL, loonggpu_gart_directory(ring->ldev));
 	}
 
 	for (unsigned int i = 0; i < job->num_ibs; i++)
