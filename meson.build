@@ -25,6 +25,7 @@ fuzzers = {}
 
 subdir('uapi')
 subdir('isa')
+subdir('examples/draw')
 if get_option('emulator')
   subdir('model')
 endif

@@ -30,8 +30,11 @@ model_sources = files(
   'xdma/xdma.c',
 )
 
+subdir('blit')
 subdir('compute')
 subdir('display')
+subdir('graphics')
+subdir('pixel')
 subdir('shader')
 
 model_lib = static_library('loonggpu-model', model_sources,
@@ -49,3 +52,6 @@ model_dep = declare_dependency(
 subdir('display/tests')
 
 subdir('tests')
+subdir('blit/tests')
+subdir('graphics/mesa')
+subdir('graphics/tests')

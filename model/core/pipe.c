@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include "blit/blit.h"
 #include "compute/compute.h"
 #include "core/device.h"
+#include "graphics/graphics.h"
 #include "hw/ih.h"
 #include "hw/mailbox.h"
 #include "xdma/xdma.h"
@@ -35,7 +37,7 @@ static const struct lgm_pipe_info lg2_pipes[LGM_PIPES] = {
 		.block = LGPU_LG2_BLOCK_GPIPE,
 		.source = LGPU_LG2_IH_GPIPE_FENCE,
 		.reads_past_ibs = true,
-		.ops = &no_engine,
+		.ops = &lgm_graphics_engine,
 	},
 	[LGM_PIPE_XDMA] = {
 		.name = "XDMA",
@@ -51,7 +53,7 @@ static const struct lgm_pipe_info lg2_pipes[LGM_PIPES] = {
 		.rptr = LGPU_LG2_BPIPE_RPTR,
 		.block = LGPU_LG2_BLOCK_BPIPE,
 		.source = LGPU_LG2_IH_BPIPE_FENCE,
-		.ops = &no_engine,
+		.ops = &lgm_blit_engine,
 	},
 	[LGM_PIPE_COMPUTE] = {
 		.name = "CPIPE",

@@ -29,6 +29,18 @@ void reboot(struct fixture *f)
 	lgm_rig_bind(f->rig, CLIENT, f->directory);
 }
 
+static bool is_unimplemented(void *opaque, enum lgm_log_kind kind)
+{
+	return kind == LGM_LOG_UNIMPLEMENTED;
+}
+
+static void keep_unimplemented(void *opaque, enum lgm_log_kind kind, const char *text)
+{
+	struct fixture *f = opaque;
+
+	g_strlcpy(f->unimplemented, text, sizeof(f->unimplemented));
+}
+
 static void run_case(const void *data)
 {
 	const struct test_case *test_case = data;
@@ -47,6 +59,7 @@ static void run_case(const void *data)
 		.threads = variant->threads,
 		.page_shift = variant->page_shift,
 		.vram_size = 16 << 20,
+		.log = { &f, is_unimplemented, keep_unimplemented },
 	});
 	g_assert_nonnull(f.rig);
 	f.gpu = lgm_rig_gpu(f.rig);
@@ -230,6 +243,14 @@ void expect_error(struct fixture *f, const char *text)
 	if (errors != 1 || !strstr(last, text))
 		g_error("expected one guest error with '%s', not %u ending in '%s'", text, errors,
 			last);
+}
+
+void expect_unimplemented(struct fixture *f, const char *text)
+{
+	if (!strstr(f->unimplemented, text))
+		g_error("expected '%s' to be reported as not modelled, not '%s'", text,
+			f->unimplemented);
+	f->unimplemented[0] = '\0';
 }
 
 struct lgm_rig_vector expect_vector(struct fixture *f, unsigned int lg1_source,

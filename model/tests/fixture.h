@@ -50,6 +50,7 @@ struct fixture {
 	unsigned int count;
 	uint64_t next_address;
 	unsigned int expected_errors;
+	char unimplemented[256];	/* the latest such report */
 };
 
 /* The test fails if it leaves a guest error that it has not expected. */
@@ -100,6 +101,8 @@ void set_control(struct fixture *f, const char *name, uint64_t value);
 
 /* There has been exactly one guest error since the last call, and it holds @text. */
 void expect_error(struct fixture *f, const char *text);
+/* Since the last call, something was reported as not modelled, and the latest report holds @text. */
+void expect_unimplemented(struct fixture *f, const char *text);
 /* For tests that make many. Returns how many there were. */
 unsigned int forgive_errors(struct fixture *f);
 struct lgm_rig_vector expect_vector(struct fixture *f, unsigned int lg1_source,

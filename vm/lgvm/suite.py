@@ -80,7 +80,8 @@ class UnitSuite(Suite):
 
     def _build(self) -> Path:
         name = self.command[0]
-        return targets.host() if name == "host" else targets.sanitized(name)
+        plain = {"host": targets.host, "mesa": targets.mesa_scenes}
+        return plain[name]() if name in plain else targets.sanitized(name)
 
     def prepare(self) -> None:
         self._build()

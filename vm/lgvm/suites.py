@@ -26,4 +26,5 @@ SLOW = [
     script("kernel-builds", "vm/tests/kernel_builds.py"),
     script("install", "vm/env", "vm/tests/install.sh"),
     guest("2k2000", "--board 2k2000", "loonggpu-tests"),
+    unit("mesa", "--suite=mesa"),
 ]

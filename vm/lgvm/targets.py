@@ -66,7 +66,14 @@ def benchmarks() -> Path:
     """A build of its own, configured once the peers are there to be found."""
     tree.require()
     tree.require("bench")
-    return _meson("bench", ["-Dunit_tests=disabled"])
+    tree.require("mesa")
+    return _meson("bench", ["-Dunit_tests=disabled", "-Dmesa=true"])
+
+
+def mesa_scenes() -> Path:
+    tree.require()
+    tree.require("mesa")
+    return _meson("mesa", ["-Dmesa=true", "-Ddriver=false"], ["model/graphics/mesa/scenes"])
 
 
 def sanitized(name: str) -> Path:

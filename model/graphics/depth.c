@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The stencil and depth tests. */
+#include "graphics/pipeline.h"
+
+#define TEST_COST	200
+#define STENCIL_BITS	8
+#define MAX_DEPTH24	0xffffff
+
+/* Depth as it is stored, 24 bits or a float from 0 up: either way it orders as an integer. */
+struct element {
+	uint32_t depth;
+	uint8_t stencil;
+};
+
+struct test {
+	bool is_float;
+	float least, most;
+	unsigned int depth_compare;
+	bool writes_depth;
+	uint32_t stencil;	/* the state of the primitive's side, or 0 */
+	uint8_t reference;
+};
+
+static struct test prepare(const struct lgm_pipeline *pipeline)
+{
+	uint32_t depth = pipeline->state[LGISA_GFX_DEPTH];
+	uint32_t stencil = pipeline->state[LGISA_GFX_STENCIL(pipeline->polygon.back)];
+	float from = lgm_float(pipeline->viewport[LGISA_VIEWPORT_MIN_DEPTH]);
+	float to = lgm_float(pipeline->viewport[LGISA_VIEWPORT_MAX_DEPTH]);
+	bool clamps = depth & (LGISA_DEPTH_CLAMP_NEAR | LGISA_DEPTH_CLAMP_FAR);
+
+	return (struct test){
+		.is_float = pipeline->depth.format.number == LGISA_NUMBER_FLOAT,
+		.least = clamps && from > 0 && from <= 1 ? from : 0,
+		.most = clamps && to >= 0 && to < 1 ? to + 0.0f : 1,
+		.depth_compare = pipeline->tests_depth ? LGPU_FIELD_GET(LGISA_DEPTH_COMPARE, depth) :
+							 LGISA_LT | LGISA_EQ | LGISA_GT,
+		.writes_depth = pipeline->tests_depth && (depth & LGISA_DEPTH_WRITE),
+		.stencil = pipeline->tests_stencil && (stencil & LGISA_STENCIL_ENABLE) ? stencil : 0,
+		.reference = LGPU_FIELD_GET(LGISA_DEPTH_REFERENCE(pipeline->polygon.back), depth),
+	};
+}
+
+static uint32_t quantise(const struct test *test, float depth)
+{
+	/* In this order a NaN becomes the least. */
+	depth = depth > test->least ? (depth < test->most ? depth : test->most) : test->least;
+	return test->is_float ? lgm_float_bits(depth) : (uint32_t)((double)depth * MAX_DEPTH24 + 0.5);
+}
+
+static bool passes(unsigned int outcomes, uint32_t incoming, uint32_t stored)
+{
+	return outcomes & (incoming < stored ? LGISA_LT : incoming == stored ? LGISA_EQ : LGISA_GT);
+}
+
+static uint8_t apply(enum lgisa_stencil_op op, uint8_t stencil, uint8_t reference)
+{
+	switch (op) {
+	case LGISA_STENCIL_ZERO:
+		return 0;
+	case LGISA_STENCIL_REPLACE:
+		return reference;
+	case LGISA_STENCIL_INCREMENT:
+		return stencil + (stencil < UINT8_MAX);
+	case LGISA_STENCIL_DECREMENT:
+		return stencil - (stencil > 0);
+	case LGISA_STENCIL_INCREMENT_WRAP:
+		return stencil + 1;
+	case LGISA_STENCIL_DECREMENT_WRAP:
+		return stencil - 1;
+	case LGISA_STENCIL_INVERT:
+		return ~stencil;
+	default:
+		return stencil;
+	}
+}
+
+static bool test_element(const struct test *test, uint32_t depth, struct element *element)
+{
+	bool pass = passes(test->depth_compare, depth, element->depth);
+	enum lgisa_stencil_op op = LGISA_STENCIL_KEEP;
+
+	if (test->stencil) {
+		uint8_t read = LGPU_FIELD_GET(LGISA_STENCIL_READ_MASK, test->stencil);
+		uint8_t write = LGPU_FIELD_GET(LGISA_STENCIL_WRITE_MASK, test->stencil);
+
+		op = pass ? LGPU_FIELD_GET(LGISA_STENCIL_ON_PASS, test->stencil) :
+			    LGPU_FIELD_GET(LGISA_STENCIL_ON_DEPTH_FAIL, test->stencil);
+		if (!passes(LGPU_FIELD_GET(LGISA_STENCIL_COMPARE, test->stencil), test->reference & read,
+			    element->stencil & read)) {
+			op = LGPU_FIELD_GET(LGISA_STENCIL_ON_FAIL, test->stencil);
+			pass = false;
+		}
+		element->stencil = (element->stencil & ~write) |
+				   (apply(op, element->stencil, test->reference) & write);
+	}
+	/* On silicon "replace" rewrites the whole element. */
+	if ((pass && test->writes_depth) || op == LGISA_STENCIL_REPLACE)
+		element->depth = depth;
+	return pass;
+}
+
+enum lgm_outcome lgm_depth_test(struct lgm_pipeline *pipeline, uint32_t *lanes)
+{
+	const struct lgm_surface *surface = &pipeline->depth;
+	bool updates = pipeline->updates_depth_surface;
+	void *pixels[LGISA_LANES];
+	uint32_t passed = 0;
+	struct test test;
+
+	if (!pipeline->tests_depth && !pipeline->tests_stencil)
+		return LGM_DONE;
+	if (!lgm_quads_map(pipeline, surface, *lanes, updates ? LGM_WRITE : LGM_READ, pixels))
+		return LGM_FAULT;
+
+	test = prepare(pipeline);
+	lgm_for_each_lane(lane, *lanes) {
+		lgm_pixel pixel = lgm_pixel_load(surface, pixels[lane]);
+		struct element element = test.is_float ? (struct element){ pixel[0], pixel[1] } :
+					 (struct element){ pixel[0] >> STENCIL_BITS, pixel[0] };
+
+		passed |= (uint32_t)test_element(&test, quantise(&test, pipeline->quads.depth[lane]),
+						 &element) << lane;
+		if (!updates)
+			continue;
+		lgm_pixel_store(surface, pixels[lane], test.is_float ?
+				(lgm_pixel){ element.depth, (pixel[1] & ~UINT8_MAX) | element.stencil } :
+				(lgm_pixel){ element.depth << STENCIL_BITS | element.stencil });
+	}
+	*lanes = passed;
+	pipeline->budget -= TEST_COST;
+	return LGM_DONE;
+}

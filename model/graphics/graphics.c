@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The graphics pipe's own packets, and the loop that moves a draw along. */
+#include "graphics/graphics.h"
+
+#include <stdlib.h>
+
+#include "graphics/pipeline.h"
+#include "hw/packets.h"
+
+#define SLICE_BUDGET	(LGM_WAVE_SLICE_COST / 2)
+#define STEP_COST	20
+#define DECODE_COST	500
+
+static bool raster_has_work(const struct lgm_raster *raster)
+{
+	return raster->y < raster->end_y;
+}
+
+/* LGM_MORE after a step, and LGM_DONE if there was none left. */
+static enum lgm_outcome step(struct lgm_pipeline *pipeline)
+{
+	const struct lgm_geometry *geometry = &pipeline->geometry;
+	const struct lgm_assembler *assembler = &pipeline->assembler;
+	enum lgm_outcome outcome = LGM_DONE;
+
+	if (pipeline->stages[LGM_FRAGMENT].running)
+		outcome = lgm_stage_step(pipeline, LGM_FRAGMENT);
+	else if (pipeline->quads.phase == LGM_QUADS_SHADED)
+		outcome = lgm_fragments_merge(pipeline);
+	else if (pipeline->quads.phase == LGM_QUADS_GATHERED)
+		outcome = lgm_fragments_launch(pipeline);
+	else if (raster_has_work(&pipeline->raster))
+		lgm_raster_step(pipeline);
+	else if (pipeline->polygon.next < pipeline->polygon.pieces)
+		lgm_polygon_step(pipeline);
+	else if (pipeline->stages[LGM_GEOMETRY].running)
+		outcome = lgm_stage_step(pipeline, LGM_GEOMETRY);
+	else if (geometry->strip < geometry->emit_count)
+		lgm_strips_step(pipeline);
+	else if (geometry->invocations_left)
+		lgm_geometry_launch(pipeline);
+	else if (pipeline->stages[LGM_VERTEX].running)
+		outcome = lgm_stage_step(pipeline, LGM_VERTEX);
+	else if (assembler->taken < assembler->count)
+		outcome = lgm_batch_step(pipeline);
+	else if (assembler->instance < pipeline->state[LGISA_GFX_INSTANCES])
+		outcome = lgm_assemble_step(pipeline);
+	else
+		return LGM_DONE;
+	return outcome == LGM_DONE ? LGM_MORE : outcome;
+}
+
+/* The draw before may have been abandoned anywhere. */
+static enum lgm_outcome begin(struct lgm_pipeline *pipeline)
+{
+	for (enum lgm_stage_id id = 0; id < LGM_STAGES; id++)
+		pipeline->stages[id].running = false;
+	memset(&pipeline->assembler, 0, sizeof(pipeline->assembler));
+	memset(&pipeline->geometry, 0, sizeof(pipeline->geometry));
+	memset(&pipeline->polygon, 0, sizeof(pipeline->polygon));
+	memset(&pipeline->raster, 0, sizeof(pipeline->raster));
+	memset(&pipeline->quads, 0, sizeof(pipeline->quads));
+
+	pipeline->budget -= DECODE_COST;
+	if (!lgm_state_is_modelled(pipeline->log, pipeline->state))
+		return LGM_STALL;
+	return lgm_state_decode(pipeline);
+}
+
+/* Progress says only that the draw has begun. */
+static enum lgm_outcome draw(struct lgm_packet *packet)
+{
+	struct lgm_pipeline *pipeline = packet->engine;
+	enum lgm_outcome outcome;
+
+	pipeline->packet = packet;
+	pipeline->state = packet->state;
+	pipeline->budget = SLICE_BUDGET;
+	if (!packet->state[LGISA_GFX_COUNT] || !packet->state[LGISA_GFX_INSTANCES])
+		return LGM_DONE;
+	if (!packet->progress) {
+		outcome = begin(pipeline);
+		if (outcome != LGM_DONE)
+			return outcome;
+		packet->progress = 1;
+	}
+
+	do {
+		pipeline->budget -= STEP_COST;
+		outcome = step(pipeline);
+	} while (outcome == LGM_MORE && pipeline->budget > 0);
+	packet->cost += (SLICE_BUDGET - pipeline->budget) * (LGM_SLICE_COST / SLICE_BUDGET);
+	return outcome;
+}
+
+static uint64_t *find_counter(const struct lgm_packet *packet)
+{
+	unsigned int selector = LGPU_FIELD_GET(LGPU_LG2_PKT_PARAM, packet->words[0]);
+	struct lgm_pipeline *pipeline = packet->engine;
+
+	if (selector == LGISA_COUNTER_SAMPLES)
+		return &pipeline->samples_passed;
+	if (selector == LGISA_COUNTER_PRIMITIVES)
+		return &pipeline->primitives_generated;
+	lgm_unimplemented(pipeline->log, "GPIPE: counter 0x%x", selector);
+	return NULL;
+}
+
+static enum lgm_outcome reset_counter(struct lgm_packet *packet)
+{
+	uint64_t *counter = find_counter(packet);
+
+	if (counter)
+		*counter = 0;
+	return LGM_DONE;
+}
+
+static enum lgm_outcome dump_counter(struct lgm_packet *packet)
+{
+	const uint64_t *counter = find_counter(packet);
+
+	return lgm_port_store(packet->port, packet->vmid, lgm_join(&packet->words[1]),
+			      counter ? *counter : 0, sizeof(*counter)) ? LGM_DONE : LGM_FAULT;
+}
+
+static enum lgm_outcome set_border_colors(struct lgm_packet *packet)
+{
+	struct lgm_pipeline *pipeline = packet->engine;
+
+	pipeline->border_colors = lgm_join(&packet->words[1]);
+	return LGM_DONE;
+}
+
+static void reset(void *engine)
+{
+	struct lgm_pipeline *pipeline = engine;
+
+	pipeline->border_colors = 0;
+	pipeline->samples_passed = 0;
+	pipeline->primitives_generated = 0;
+}
+
+static void destroy(void *engine)
+{
+	lgm_stages_fini(engine);
+	free(engine);
+}
+
+static void *create(struct lgm_gpu *gpu)
+{
+	struct lgm_pipeline *pipeline = calloc(1, sizeof(*pipeline));
+
+	if (!pipeline)
+		return NULL;
+	pipeline->log = lgm_gpu_log(gpu);
+	if (lgm_stages_init(pipeline))
+		return pipeline;
+	destroy(pipeline);
+	return NULL;
+}
+
+const struct lgm_engine_ops lgm_graphics_engine = {
+	.packets = (const struct lgm_packet_type[]){
+		{ "RUN",		LGPU_LG2_OP_RUN,		1, false, draw },
+		{ "DUMP_COUNTER",	LGPU_LG2_OP_DUMP_COUNTER,	3, false, dump_counter },
+		{ "RESET_COUNTER",	LGPU_LG2_OP_RESET_COUNTER,	1, false, reset_counter },
+		{ "BORDER_COLORS",	LGPU_LG2_OP_BORDER_COLORS,	3, false, set_border_colors },
+		{}
+	},
+	.create = create,
+	.destroy = destroy,
+	.reset = reset,
+};

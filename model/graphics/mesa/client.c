@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "graphics/mesa/client.h"
+
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "hw/mmu.h"
+#include "hw/packets.h"
+
+#define ARENA_ADDRESS	0x100000000
+#define TABLE_BYTES	(4 << 20)
+#define TIMEOUT_MS	120000
+
+static bool is_complaint(void *opaque, enum lgm_log_kind kind)
+{
+	return kind == LGM_LOG_GUEST_ERROR || kind == LGM_LOG_UNIMPLEMENTED;
+}
+
+static void give_up(void *opaque, enum lgm_log_kind kind, const char *text)
+{
+	errx(EXIT_FAILURE, "the model says: %s", text);
+}
+
+struct client client_open(uint64_t arena_bytes)
+{
+	struct client client = {
+		.rig = lgm_rig_create(&(struct lgm_rig_config){
+			.board = lgm_board_find("2k3000"),
+			.vram_size = arena_bytes + TABLE_BYTES,
+			.log = { NULL, is_complaint, give_up },
+		}),
+	};
+	struct lgm_rig_buffer memory;
+	uint64_t directory;
+
+	if (!client.rig)
+		errx(EXIT_FAILURE, "out of memory");
+	directory = lgm_rig_directory(client.rig);
+	memory = lgm_rig_alloc(client.rig, LGM_RIG_VRAM, arena_bytes);
+	if (!memory.cpu || !lgm_rig_map(client.rig, directory, ARENA_ADDRESS, &memory,
+					LGPU_PTE_PRESENT | LGPU_PTE_WRITABLE))
+		errx(EXIT_FAILURE, "out of VRAM");
+	lgm_rig_boot(client.rig);
+	lgm_rig_bind(client.rig, LGPU_VMID_FIRST_CLIENT, directory);
+	client.arena = (struct draw_arena){ memory.cpu, ARENA_ADDRESS, arena_bytes, 0 };
+	client.ib = draw_upload(&client.arena, NULL, sizeof(uint32_t[2 * DRAW_DWORDS]));
+	return client;
+}
+
+void client_run(struct client *client, enum lgm_pipe_id pipe, const uint32_t *words,
+		unsigned int count)
+{
+	const uint32_t call[] = {
+		LGPU_LG2_OP_CALL, client->ib, client->ib >> 32,
+		LGPU_FIELD_PREP(LGPU_IB_VMID, LGPU_VMID_FIRST_CLIENT) | count,
+	};
+
+	memcpy(draw_memory(&client->arena, client->ib), words, count * sizeof(*words));
+	if (!lgm_rig_submit(client->rig, pipe, call, sizeof(call) / sizeof(*call)) ||
+	    !lgm_rig_settle(client->rig, TIMEOUT_MS))
+		errx(EXIT_FAILURE, "the model does not finish");
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A one-thread 2K3000 with one client, for the comparisons with Mesa and the benchmarks. */
+#ifndef LGM_GRAPHICS_MESA_CLIENT_H
+#define LGM_GRAPHICS_MESA_CLIENT_H
+
+#include "draw.h"
+#include "loonggpu-model/rig.h"
+
+struct client {
+	struct lgm_rig *rig;
+	struct draw_arena arena;	/* in VRAM */
+	uint64_t ib;
+};
+
+/* These exit at anything that the model complains of. */
+struct client client_open(uint64_t arena_bytes);
+/* Runs at most two records' worth of packets to their end. */
+void client_run(struct client *client, enum lgm_pipe_id pipe, const uint32_t *words,
+		unsigned int count);
+
+#endif

@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+model_sources += files(
+  'assemble.c',
+  'clip.c',
+  'depth.c',
+  'fragment.c',
+  'geometry.c',
+  'graphics.c',
+  'interpolate.c',
+  'outputs.c',
+  'raster.c',
+  'shape.c',
+  'stage.c',
+  'stage_io.c',
+  'state.c',
+  'topology.c',
+  'unmodelled.c',
+)

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Checks the colour targets and the depth surface, and finds what the fragment shader exports. */
+#include "graphics/pipeline.h"
+
+#define UNORM		LGISA_NUMBER_UNORM
+#define FLOAT		LGISA_NUMBER_FLOAT
+#define FP16_CHANNELS	2
+#define TYPES		10	/* of each layout */
+
+static const struct lgm_pixel_format color_formats[] = {
+	{ LGISA_SURFACE_RGBA + LGISA_SURFACE_UNORM8,	{ 8, 8, 8, 8 },		UNORM },
+	{ LGISA_SURFACE_RGBA + LGISA_SURFACE_FP16,	{ 16, 16, 16, 16 },	FLOAT },
+	{ LGISA_SURFACE_RGBA + LGISA_SURFACE_FP32,	{ 32, 32, 32, 32 },	FLOAT },
+	{ LGISA_SURFACE_RG + LGISA_SURFACE_UNORM8,	{ 8, 8 },		UNORM },
+	{ LGISA_SURFACE_RG + LGISA_SURFACE_FP16,	{ 16, 16 },		FLOAT },
+	{ LGISA_SURFACE_RG + LGISA_SURFACE_FP32,	{ 32, 32 },		FLOAT },
+	{ LGISA_SURFACE_R + LGISA_SURFACE_UNORM8,	{ 8 },			UNORM },
+	{ LGISA_SURFACE_R + LGISA_SURFACE_FP16,		{ 16 },			FLOAT },
+	{ LGISA_SURFACE_R + LGISA_SURFACE_FP32,		{ 32 },			FLOAT },
+	{ LGISA_SURFACE_R11G11B10,			{ 11, 11, 10 },		FLOAT },
+	{ LGISA_SURFACE_SRGB8,				{ 8, 8, 8, 8 },	LGISA_NUMBER_SRGB },
+	{ LGISA_SURFACE_RGB10A2,			{ 10, 10, 10, 2 },	UNORM },
+	{}
+};
+
+static const struct lgm_pixel_format depth_formats[] = {
+	{ LGISA_SURFACE_D24,	{ 8, 24 },	UNORM },
+	{ LGISA_SURFACE_D24S8,	{ 8, 24 },	UNORM },
+	{ LGISA_SURFACE_D32F,	{ 32 },		FLOAT },
+	{ LGISA_SURFACE_D32FS8,	{ 32, 32 },	FLOAT },
+	{}
+};
+
+static enum lgm_outcome stall_on(const struct lgm_pipeline *pipeline, const char *feature)
+{
+	lgm_unimplemented(pipeline->log, "GPIPE: stalls on %s", feature);
+	return LGM_STALL;
+}
+
+static bool is_present(const uint32_t *record)
+{
+	return lgm_join(&record[LGPU_SURFACE_ADDRESS]) || record[LGPU_SURFACE_SIZE];
+}
+
+static enum lgm_outcome attach(struct lgm_pipeline *pipeline, struct lgm_surface *surface,
+			       const uint32_t *record, const struct lgm_pixel_format *formats)
+{
+	const struct lgm_surface_fields fields = lgm_surface_record(record);
+	const char *problem = lgm_surface_record_unmodelled(record);
+
+	if (problem)
+		return stall_on(pipeline, problem);
+	if (formats == color_formats && fields.format < LGISA_SURFACE_R + TYPES &&
+	    fields.format % TYPES >= LGISA_SURFACE_SINT8)
+		return stall_on(pipeline, "an integer colour target, whose export format is unknown");
+	problem = lgm_surface_init(surface, &fields, formats);
+	if (problem)
+		return lgm_surface_fault(pipeline->packet, surface, LGM_WRITE, problem);
+
+	pipeline->bounds[0][1] = lgm_min(pipeline->bounds[0][1], surface->width);
+	pipeline->bounds[1][1] = lgm_min(pipeline->bounds[1][1], surface->height);
+	pipeline->height = lgm_min(pipeline->height, surface->height);
+	return LGM_DONE;
+}
+
+static enum lgm_outcome add_target(struct lgm_pipeline *pipeline, const uint32_t *record,
+				   uint32_t blend, unsigned int channel)
+{
+	struct lgm_target *target = &pipeline->targets[pipeline->target_count];
+	enum lgm_outcome outcome = attach(pipeline, &target->surface, record, color_formats);
+	uint32_t merge = pipeline->state[LGISA_GFX_MERGE];
+	const char *problem;
+	lgm_color constant;
+
+	if (outcome != LGM_DONE)
+		return outcome;
+	memcpy(&constant, &pipeline->state[LGISA_GFX_BLEND_CONSTANT], sizeof(constant));
+	if (target->surface.format.number == LGISA_NUMBER_FLOAT)
+		constant = (lgm_color){ constant[0], constant[2], constant[1], constant[3] };
+	if (merge & LGPU_MERGE_LOGIC_ENABLE)
+		blend &= ~LGPU_BLEND_ENABLE;
+
+	problem = lgm_target_init(target, blend, merge, constant);
+	if (problem)
+		return lgm_surface_fault(pipeline->packet, &target->surface, LGM_WRITE, problem);
+	pipeline->color_channels[pipeline->target_count++] = channel;
+	return LGM_DONE;
+}
+
+static enum lgm_outcome decode_targets(struct lgm_pipeline *pipeline, bool *any_mask)
+{
+	const uint32_t *state = pipeline->state;
+	unsigned int channel = lgm_state_field(pipeline, FRAGMENT, FRAGMENT_DEPTH_OUT) +
+			       lgm_state_field(pipeline, FRAGMENT, FRAGMENT_MASK_OUT);
+	unsigned int last = lgm_state_field(pipeline, RASTER, RASTER_LAST_TARGET);
+	bool independent = state[LGISA_GFX_MERGE] & LGPU_MERGE_INDEPENDENT;
+	bool dual = state[LGISA_GFX_MERGE] & LGPU_MERGE_DUAL_SOURCE;
+
+	if (dual && last)
+		return stall_on(pipeline, "dual-source blending with several targets");
+	pipeline->target_count = 0;
+	for (unsigned int n = 0; n <= last; n++) {
+		unsigned int format = lgm_state_field(pipeline, EXPORTS, EXPORT_FORMAT(n));
+		uint32_t blend = state[LGISA_GFX_BLEND(independent ? n : 0)];
+		const uint32_t *record = &state[LGISA_GFX_TARGET(n)];
+		bool written = (blend & LGPU_BLEND_WRITE) && is_present(record);
+		enum lgm_outcome outcome;
+
+		if (format != LGISA_EXPORT_FP16 && (format || written))
+			return stall_on(pipeline, "a colour export format other than 9");
+		outcome = written ? add_target(pipeline, record, blend, channel) : LGM_DONE;
+		if (outcome != LGM_DONE)
+			return outcome;
+		if (written && !dual && pipeline->targets[pipeline->target_count - 1].uses_second_source)
+			return lgm_packet_refuse(pipeline->packet, "blending lacks its second source");
+		*any_mask |= !!(blend & LGPU_BLEND_WRITE);
+		channel += format ? FP16_CHANNELS << dual : 0;
+	}
+	pipeline->stages[LGM_FRAGMENT].export_count = channel ?: 1;
+	return LGM_DONE;
+}
+
+enum lgm_outcome lgm_outputs_decode(struct lgm_pipeline *pipeline)
+{
+	const uint32_t *state = pipeline->state, *record = &state[LGISA_GFX_DEPTH_SURFACE];
+	bool any_mask = false, stencil;
+	enum lgm_outcome outcome;
+
+	pipeline->height = UINT16_MAX;
+	pipeline->tests_depth = false;
+	pipeline->tests_stencil = false;
+	outcome = decode_targets(pipeline, &any_mask);
+	if (outcome != LGM_DONE || !is_present(record))
+		return outcome;
+
+	outcome = attach(pipeline, &pipeline->depth, record, depth_formats);
+	if (outcome != LGM_DONE)
+		return outcome;
+	stencil = (state[LGISA_GFX_STENCIL(0)] | state[LGISA_GFX_STENCIL(1)]) & LGISA_STENCIL_ENABLE;
+	pipeline->tests_depth = state[LGISA_GFX_DEPTH] & LGISA_DEPTH_TEST;
+	pipeline->tests_stencil = stencil && (pipeline->depth.code == LGISA_SURFACE_D24S8 ||
+					      pipeline->depth.code == LGISA_SURFACE_D32FS8);
+	/* Silicon loses these updates when no colour is written. */
+	pipeline->updates_depth_surface =
+		any_mask && (pipeline->tests_stencil || (state[LGISA_GFX_DEPTH] & LGISA_DEPTH_WRITE));
+	return LGM_DONE;
+}

@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A draw in progress.
+ *
+ * Each unit keeps its place here and works in short steps, so that a draw can
+ * stop after any step and go on in the next slice. The unit nearest the screen
+ * that has work goes first. What a unit hands on therefore stays valid until
+ * it is asked for more, and primitives arrive in order.
+ */
+#ifndef LGM_GRAPHICS_PIPELINE_H
+#define LGM_GRAPHICS_PIPELINE_H
+
+#include <loonggpu-isa/graphics.h>
+
+#include "core/engine.h"
+#include "graphics/topology.h"
+#include "hw/field.h"
+#include "hw/surface.h"
+#include "pixel/target.h"
+#include "shader/real.h"
+#include "shader/wave.h"
+
+#define LGM_COMPONENTS		4
+#define LGM_QUAD_LANES		4
+#define LGM_VERTEX_CHANNELS	256
+#define LGM_FRAGMENT_CHANNELS	64
+#define LGM_GEOMETRY_CHANNELS	4096	/* of a record, which follows one channel of header */
+#define LGM_MAX_EMITS		256
+#define LGM_BATCH_PRIMITIVES	64
+/* Each of the 14 planes adds at most one corner to a triangle. */
+#define LGM_MAX_CORNERS		17
+#define LGM_SUBPIXELS		256
+
+enum lgm_stage_id { LGM_VERTEX, LGM_GEOMETRY, LGM_FRAGMENT, LGM_STAGES };
+
+struct lgm_stage {
+	struct lgm_program *program;
+	struct lgm_wave *wave;
+	bool running;
+
+	/* Constant: the output. Each channel has a word for every lane that may write. */
+	uint32_t *channels;
+	unsigned int channel_count, lanes;
+	unsigned int stream;
+
+	/* From the state. */
+	const uint32_t *record;
+	unsigned int export_count;
+
+	uint32_t exported;	/* lanes */
+	unsigned int width;	/* that the latest write stated */
+};
+
+/* Channel n of either part is at [n * stride]. */
+struct lgm_vertex {
+	const uint32_t *position, *varyings;
+};
+
+/* Of the vertices that reach the clipper. */
+struct lgm_vertex_layout {
+	unsigned int stride;
+	unsigned int varyings;
+	unsigned int first_distance;
+	bool point_size;
+};
+
+/* Reads indices, and gathers primitives until their vertices fill a wave. */
+struct lgm_assembler {
+	uint32_t instance;
+	uint32_t run_start, run_length;	/* a run is the indices between two restarts */
+	bool run_measured;
+	uint32_t next;			/* primitive of the run */
+	uint32_t id;			/* of the next to leave the batch */
+
+	uint32_t numbers[LGISA_LANES];	/* of the batch's vertices */
+	unsigned int vertex_count;
+	struct lgm_primitive batch[LGM_BATCH_PRIMITIVES];	/* with lanes for vertices */
+	unsigned int count, taken;
+};
+
+struct lgm_geometry {
+	bool enabled;
+	enum lgisa_topology output;
+	unsigned int max_vertices, invocations;
+	unsigned int position_at, position_step, varyings_at, varyings_step;
+
+	const struct lgm_primitive *input;
+	uint32_t input_id;
+	unsigned int invocations_left;
+
+	struct {
+		uint8_t vertex;
+		bool starts_strip;
+	} emits[LGM_MAX_EMITS];
+	unsigned int emit_count;
+	unsigned int strip, next;	/* the first emit of a strip, and a primitive of it */
+};
+
+/* The values that are linear in window space. */
+enum { LGM_WEIGHT_1, LGM_WEIGHT_2, LGM_INVERSE_W, LGM_DEPTH, LGM_PLANES };
+
+struct lgm_corner {
+	int32_t at[2];			/* in subpixels */
+	double values[LGM_PLANES];	/* the weights of vertices 1 and 2 are divided by w */
+	bool edge;			/* the side to the next corner is a boundary */
+};
+
+/* What is left of a point, a line or a triangle after clipping. */
+struct lgm_polygon {
+	struct lgm_vertex vertices[3], provoking;
+	unsigned int vertex_count;
+	struct lgm_corner corners[LGM_MAX_CORNERS];
+	unsigned int corner_count;
+
+	bool back, clockwise;
+	enum lgisa_fill fill;
+	double depth_offset;
+	unsigned int pieces, next;
+};
+
+/* A triangle, or the four-sided shape of a line or a point, scanned by pairs of rows. */
+struct lgm_raster {
+	int32_t outline[4][2];		/* clockwise, in subpixels */
+	unsigned int sides;
+	float origin[2];
+	lgm_color base, per_x, per_y;	/* the planes */
+
+	int32_t y, first_y, end_y;	/* y is even */
+	int32_t x, end_x;		/* x is even; at end_x the rows are done */
+	int32_t spans[2][2];
+};
+
+/* A wave's worth of 2x2 blocks, all of one shape. */
+struct lgm_quads {
+	enum { LGM_QUADS_EMPTY, LGM_QUADS_GATHERED, LGM_QUADS_SHADED } phase;
+	unsigned int count;
+	uint32_t covered;		/* lanes */
+	int32_t x[LGISA_LANES], y[LGISA_LANES];
+	float depth[LGISA_LANES];
+};
+
+struct lgm_pipeline {
+	const struct lgm_log *log;
+	uint64_t border_colors;
+	uint64_t samples_passed, primitives_generated;
+
+	/* For this slice. */
+	struct lgm_packet *packet;
+	long budget;			/* in the units of a wave's cost */
+
+	/* From the state. */
+	const uint32_t *state, *viewport;
+	struct lgm_vertex_layout layout;
+	int32_t bounds[2][2];		/* by axis: the scissor, within all surfaces */
+	uint32_t height;		/* of the smallest surface */
+	struct lgm_target targets[LGISA_GFX_TARGETS];
+	uint8_t color_channels[LGISA_GFX_TARGETS];
+	unsigned int target_count;	/* of those that are written */
+	struct lgm_surface depth;
+	bool tests_depth, tests_stencil, updates_depth_surface;
+
+	struct lgm_stage stages[LGM_STAGES];
+	struct lgm_assembler assembler;
+	struct lgm_geometry geometry;
+	struct lgm_polygon polygon;
+	struct lgm_raster raster;
+	struct lgm_quads quads;
+
+	uint32_t vertex_channels[LGM_VERTEX_CHANNELS][LGISA_LANES];
+	uint32_t geometry_channels[1 + LGM_GEOMETRY_CHANNELS];
+	uint32_t fragment_channels[LGM_FRAGMENT_CHANNELS][LGISA_LANES];
+};
+
+#define lgm_state_field(pipeline, word, field) \
+	LGPU_FIELD_GET(LGISA_##field, (pipeline)->state[LGISA_GFX_##word])
+
+static inline float lgm_vertex_value(const struct lgm_pipeline *pipeline, const uint32_t *part,
+				     unsigned int channel)
+{
+	return lgm_float(part[channel * pipeline->layout.stride]);
+}
+
+/* The entry of the state's map for fragment input @index. */
+static inline unsigned int lgm_fragment_input(const struct lgm_pipeline *pipeline, unsigned int index)
+{
+	return (uint16_t)(pipeline->state[LGISA_GFX_INPUTS + index / 2] >> 16 * (index % 2));
+}
+
+/* Whatever returns an outcome gives LGM_DONE if the draw goes on. Faults can be retried. */
+
+/* unmodelled.c. Names what the model lacks; false if the draw makes no sense without it. */
+bool lgm_state_is_modelled(const struct lgm_log *log, const uint32_t *state);
+
+/* state.c and outputs.c. They check the state, and fill in what follows from it. */
+enum lgm_outcome lgm_state_decode(struct lgm_pipeline *pipeline);
+enum lgm_outcome lgm_outputs_decode(struct lgm_pipeline *pipeline);
+
+/* stage.c */
+bool lgm_stages_init(struct lgm_pipeline *pipeline);
+void lgm_stages_fini(struct lgm_pipeline *pipeline);
+enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id id);
+/* Returns the wave, whose vector registers are the caller's to set. */
+struct lgm_wave *lgm_stage_launch(struct lgm_stage *stage, uint32_t lanes);
+enum lgm_outcome lgm_stage_step(struct lgm_pipeline *pipeline, enum lgm_stage_id id);
+
+/* The handlers of each stage's instructions: stage_io.c, geometry.c and interpolate.c. */
+lgm_handler *lgm_io_handler(const struct lgisa_insn *insn);
+lgm_handler *lgm_geometry_handler(const struct lgisa_insn *insn);
+lgm_handler *lgm_fragment_handler(const struct lgisa_insn *insn);
+
+/* assemble.c. A step may end with a batch whose vertex wave is running. */
+enum lgm_outcome lgm_assemble_step(struct lgm_pipeline *pipeline);
+/* Hands the batch's next primitive to the geometry stage or the clipper. */
+enum lgm_outcome lgm_batch_step(struct lgm_pipeline *pipeline);
+
+/* geometry.c */
+enum lgm_outcome lgm_geometry_decode(struct lgm_pipeline *pipeline);
+void lgm_geometry_launch(struct lgm_pipeline *pipeline);
+void lgm_strips_step(struct lgm_pipeline *pipeline);
+
+/* clip.c. Makes the polygon of a primitive that has no adjacency; it may have no pieces. */
+void lgm_clip(struct lgm_pipeline *pipeline, const struct lgm_primitive *primitive,
+	      const struct lgm_vertex *vertices);
+
+/* shape.c. Culls the polygon and counts its pieces; then sets up the rasteriser for the next. */
+void lgm_polygon_prepare(struct lgm_pipeline *pipeline);
+void lgm_polygon_step(struct lgm_pipeline *pipeline);
+
+/* raster.c */
+void lgm_raster_start(struct lgm_pipeline *pipeline);
+void lgm_raster_step(struct lgm_pipeline *pipeline);
+
+/* fragment.c */
+enum lgm_outcome lgm_fragments_launch(struct lgm_pipeline *pipeline);
+enum lgm_outcome lgm_fragments_merge(struct lgm_pipeline *pipeline);
+/* Finds the pixels of the quads' @lanes. False on a fault. */
+bool lgm_quads_map(const struct lgm_pipeline *pipeline, const struct lgm_surface *surface,
+		   uint32_t lanes, enum lgm_access access, void *pixels[LGISA_LANES]);
+
+/* depth.c. Tests and updates depth and stencil, and leaves the *@lanes that pass. */
+enum lgm_outcome lgm_depth_test(struct lgm_pipeline *pipeline, uint32_t *lanes);
+
+#endif

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the pixel centres within a convex outline, exactly, and gathers them into quads. */
+#include "graphics/pipeline.h"
+
+#define CENTRE		(LGM_SUBPIXELS / 2)
+#define ROWS_COST	30
+#define ROWS_PER_STEP	64
+
+/* @divisor is positive. */
+static int64_t divide_down(int64_t value, int64_t divisor)
+{
+	return value / divisor - (value % divisor < 0);
+}
+
+static int32_t limit(int64_t value, const int32_t range[2])
+{
+	return value < range[0] ? range[0] : value > range[1] ? range[1] : value;
+}
+
+/* Stores the first pixel of row @y that is covered, and the one after the last. */
+static void find_span(const struct lgm_pipeline *pipeline, int32_t y, int32_t span[2])
+{
+	bool bottom_rule = pipeline->state[LGISA_GFX_RASTER] & LGISA_RASTER_BOTTOM_EDGE;
+	const struct lgm_raster *raster = &pipeline->raster;
+
+	span[0] = pipeline->bounds[0][0];
+	span[1] = y >= raster->first_y && y < raster->end_y ? pipeline->bounds[0][1] : 0;
+	for (unsigned int i = 0; i < raster->sides && span[0] < span[1]; i++) {
+		const int32_t *from = raster->outline[i];
+		const int32_t *to = raster->outline[i + 1 < raster->sides ? i + 1 : 0];
+		int64_t dx = to[0] - from[0], dy = to[1] - from[1];
+		/* A centre on an edge is inside if that is a left one, or a level top one. */
+		bool owns = dy ? dy < 0 : (dx > 0) != bottom_rule;
+		/* Pixel x is inside if dy * LGM_SUBPIXELS * x is less than this. */
+		int64_t reach = dx * (y * LGM_SUBPIXELS + CENTRE - from[1]) + dy * (from[0] - CENTRE) +
+				owns;
+
+		if (dy > 0)
+			span[1] = limit(-divide_down(-reach, dy * LGM_SUBPIXELS), span);
+		else if (dy < 0)
+			span[0] = limit(divide_down(-reach, -dy * LGM_SUBPIXELS) + 1, span);
+		else if (reach <= 0)
+			span[1] = 0;
+	}
+}
+
+static void enter_rows(struct lgm_pipeline *pipeline)
+{
+	struct lgm_raster *raster = &pipeline->raster;
+
+	raster->x = INT32_MAX;
+	raster->end_x = 0;
+	for (int32_t row = 0; row < 2; row++) {
+		const int32_t *span = raster->spans[row];
+
+		find_span(pipeline, raster->y + row, raster->spans[row]);
+		if (span[0] < span[1]) {
+			raster->x = lgm_min(raster->x, span[0] & ~1);
+			raster->end_x = span[1] > raster->end_x ? span[1] : raster->end_x;
+		}
+	}
+	pipeline->budget -= ROWS_COST;
+}
+
+void lgm_raster_start(struct lgm_pipeline *pipeline)
+{
+	struct lgm_raster *raster = &pipeline->raster;
+	int32_t top = INT32_MAX, bottom = INT32_MIN;
+
+	for (unsigned int i = 0; i < raster->sides; i++) {
+		top = raster->outline[i][1] < top ? raster->outline[i][1] : top;
+		bottom = raster->outline[i][1] > bottom ? raster->outline[i][1] : bottom;
+	}
+	if (pipeline->bounds[1][0] >= pipeline->bounds[1][1])
+		return;
+	raster->first_y = limit(divide_down(top, LGM_SUBPIXELS), pipeline->bounds[1]);
+	raster->end_y = limit(divide_down(bottom, LGM_SUBPIXELS) + 1, pipeline->bounds[1]);
+	raster->y = raster->first_y & ~1;
+	enter_rows(pipeline);
+}
+
+/* The lanes of a quad are its top left, top right, bottom left and bottom right. */
+static void add_quad(const struct lgm_raster *raster, struct lgm_quads *quads)
+{
+	lgm_ints x = raster->x + (lgm_ints){ 0, 1, 0, 1 }, y = raster->y + (lgm_ints){ 0, 0, 1, 1 };
+	const int32_t *upper = raster->spans[0], *lower = raster->spans[1];
+	lgm_ints bits = (x >= (lgm_ints){ upper[0], upper[0], lower[0], lower[0] }) &
+			(x < (lgm_ints){ upper[1], upper[1], lower[1], lower[1] }) &
+			(lgm_ints){ 1, 2, 4, 8 };
+	uint32_t covered = bits[0] | bits[1] | bits[2] | bits[3];
+	unsigned int lane = quads->count * LGM_QUAD_LANES;
+
+	memcpy(&quads->x[lane], &x, sizeof(x));
+	memcpy(&quads->y[lane], &y, sizeof(y));
+	quads->covered |= covered << lane;
+	quads->count += !!covered;
+}
+
+void lgm_raster_step(struct lgm_pipeline *pipeline)
+{
+	struct lgm_raster *raster = &pipeline->raster;
+	struct lgm_quads *quads = &pipeline->quads;
+
+	for (unsigned int rows = 0; quads->count < LGISA_LANES / LGM_QUAD_LANES;) {
+		if (raster->x < raster->end_x) {
+			add_quad(raster, quads);
+			raster->x += 2;
+			pipeline->budget -= LGM_QUAD_LANES;
+			continue;
+		}
+		raster->y += 2;
+		if (raster->y >= raster->end_y)
+			break;
+		enter_rows(pipeline);
+		if (++rows == ROWS_PER_STEP)
+			return;
+	}
+	if (quads->count)
+		quads->phase = LGM_QUADS_GATHERED;
+}

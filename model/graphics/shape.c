@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Culls a polygon, and turns its pieces into outlines and planes for the rasteriser. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "graphics/pipeline.h"
+
+#define SETUP_COST	80
+#define MAX_WIDTH	16384.0
+#define POINT_SIZE_CHANNEL 4
+
+struct planes {
+	double base[LGM_PLANES], per_x[LGM_PLANES], per_y[LGM_PLANES];
+};
+
+/* Twice the area, in subpixels. It is positive if they run clockwise, with row 0 on top. */
+static int64_t area_of(const struct lgm_corner *a, const struct lgm_corner *b,
+		       const struct lgm_corner *c)
+{
+	return (int64_t)(b->at[0] - a->at[0]) * (c->at[1] - a->at[1]) -
+	       (int64_t)(c->at[0] - a->at[0]) * (b->at[1] - a->at[1]);
+}
+
+static struct planes planes_through(const struct lgm_corner *a, const struct lgm_corner *b,
+				    const struct lgm_corner *c)
+{
+	double scale = LGM_SUBPIXELS / (double)area_of(a, b, c);
+	struct planes planes;
+
+	for (unsigned int i = 0; i < LGM_PLANES; i++) {
+		double to_b = b->values[i] - a->values[i], to_c = c->values[i] - a->values[i];
+
+		planes.base[i] = a->values[i];
+		planes.per_x[i] = (to_b * (c->at[1] - a->at[1]) - to_c * (b->at[1] - a->at[1])) * scale;
+		planes.per_y[i] = (to_c * (b->at[0] - a->at[0]) - to_b * (c->at[0] - a->at[0])) * scale;
+	}
+	return planes;
+}
+
+/* The slope is that of the triangle from corner 0 to @widest and the next. */
+static double depth_offset(const struct lgm_pipeline *pipeline, const struct lgm_corner *widest)
+{
+	struct planes planes = planes_through(pipeline->polygon.corners, widest, widest + 1);
+	double limit = lgm_float(pipeline->state[LGISA_GFX_OFFSET_CLAMP]);
+	double offset = lgm_float(pipeline->state[LGISA_GFX_OFFSET_UNITS]) * 0x1p-25 +
+			lgm_float(pipeline->state[LGISA_GFX_OFFSET_SLOPE]) *
+			fmax(fabs(planes.per_x[LGM_DEPTH]), fabs(planes.per_y[LGM_DEPTH]));
+
+	return limit > 0 ? fmin(offset, limit) : limit < 0 ? fmax(offset, limit) : offset;
+}
+
+void lgm_polygon_prepare(struct lgm_pipeline *pipeline)
+{
+	struct lgm_polygon *polygon = &pipeline->polygon;
+	const struct lgm_corner *corners = polygon->corners, *widest = NULL;
+	uint32_t raster = pipeline->state[LGISA_GFX_RASTER];
+	int64_t largest = 0;
+
+	polygon->next = 0;
+	polygon->back = false;
+	polygon->depth_offset = 0;
+	if (polygon->vertex_count < 3) {
+		polygon->fill = polygon->vertex_count == 1 ? LGISA_FILL_POINT : LGISA_FILL_LINE;
+		polygon->pieces = 1;
+		return;
+	}
+
+	for (unsigned int i = 1; i + 1 < polygon->corner_count; i++) {
+		int64_t area = area_of(corners, &corners[i], &corners[i + 1]);
+
+		if (llabs(area) > llabs(largest)) {
+			largest = area;
+			widest = &corners[i];
+		}
+	}
+	polygon->pieces = 0;
+	polygon->clockwise = largest > 0;
+	polygon->back = polygon->clockwise != !!(raster & LGISA_RASTER_CLOCKWISE_FRONT);
+	if (raster & (polygon->back ? LGISA_RASTER_CULL_BACK : LGISA_RASTER_CULL_FRONT))
+		return;
+
+	polygon->fill = polygon->back ? LGPU_FIELD_GET(LGISA_RASTER_BACK_FILL, raster) :
+					LGPU_FIELD_GET(LGISA_RASTER_FRONT_FILL, raster);
+	polygon->pieces = polygon->corner_count - (polygon->fill == LGISA_FILL_SOLID ? 2 : 0);
+	if (widest && (raster & LGISA_RASTER_OFFSET(polygon->fill)))
+		polygon->depth_offset = depth_offset(pipeline, widest);
+}
+
+/* The planes have their base at @origin. */
+static void start(struct lgm_pipeline *pipeline, const struct lgm_corner *origin,
+		  const struct planes *planes, unsigned int sides)
+{
+	struct lgm_raster *raster = &pipeline->raster;
+
+	for (unsigned int axis = 0; axis < 2; axis++)
+		raster->origin[axis] = (float)origin->at[axis] / LGM_SUBPIXELS;
+	for (unsigned int i = 0; i < LGM_PLANES; i++) {
+		raster->base[i] = planes->base[i] + (i == LGM_DEPTH ? pipeline->polygon.depth_offset : 0);
+		raster->per_x[i] = planes->per_x[i];
+		raster->per_y[i] = planes->per_y[i];
+	}
+	raster->sides = sides;
+	lgm_raster_start(pipeline);
+}
+
+static void start_triangle(struct lgm_pipeline *pipeline, const struct lgm_corner *a,
+			   const struct lgm_corner *b, const struct lgm_corner *c)
+{
+	bool clockwise = pipeline->polygon.clockwise;
+	int64_t area = area_of(a, b, c);
+	struct planes planes;
+
+	/* Snapping can turn a sliver of a clipped polygon over, onto its neighbour. */
+	if (!area || (area > 0) != clockwise)
+		return;
+	memcpy(pipeline->raster.outline[0], a->at, sizeof(a->at));
+	memcpy(pipeline->raster.outline[1], (clockwise ? b : c)->at, sizeof(a->at));
+	memcpy(pipeline->raster.outline[2], (clockwise ? c : b)->at, sizeof(a->at));
+	planes = planes_through(a, b, c);
+	start(pipeline, a, &planes, 3);
+}
+
+/* Half of a width in pixels, as subpixels. */
+static int32_t half_of(double width)
+{
+	return lrint(fmin(fmax(width, 1), MAX_WIDTH) * LGM_SUBPIXELS / 2);
+}
+
+/* A parallelogram whose ends run along the minor axis, as OpenGL's aliased lines do. */
+static void start_line(struct lgm_pipeline *pipeline, const struct lgm_corner *a,
+		       const struct lgm_corner *b)
+{
+	int32_t half = half_of(lgm_state_field(pipeline, WIDTHS, WIDTHS_LINE) / 4.0);
+	double dx = b->at[0] - a->at[0], dy = b->at[1] - a->at[1];
+	unsigned int major = fabs(dy) > fabs(dx), minor = !major;
+	bool backwards = b->at[major] < a->at[major];
+	/* Of the two ends, the one at the higher coordinate owns its pixel centres if this is set. */
+	bool high_owns = major && (pipeline->state[LGISA_GFX_RASTER] & LGISA_RASTER_BOTTOM_EDGE);
+	struct planes planes;
+
+	if (!dx && !dy)
+		return;
+	if (backwards == major)
+		half = -half;
+	for (unsigned int i = 0; i < 4; i++) {
+		const struct lgm_corner *end = i == 1 || i == 2 ? b : a;
+
+		/* The nudge gives the first end its pixel centre, and takes the last one's away. */
+		pipeline->raster.outline[i][major] = end->at[major] + backwards - high_owns;
+		pipeline->raster.outline[i][minor] = end->at[minor] + (i < 2 ? half : -half);
+	}
+	for (unsigned int i = 0; i < LGM_PLANES; i++) {
+		double rate = (b->values[i] - a->values[i]) * LGM_SUBPIXELS / (dx * dx + dy * dy);
+
+		planes.base[i] = a->values[i];
+		planes.per_x[i] = rate * dx;
+		planes.per_y[i] = rate * dy;
+	}
+	start(pipeline, a, &planes, 4);
+}
+
+static double point_size(const struct lgm_pipeline *pipeline, const struct lgm_corner *corner)
+{
+	double sizes[3];
+
+	if (!pipeline->layout.point_size || lgm_state_field(pipeline, RASTER, RASTER_FIXED_POINT_SIZE))
+		return lgm_state_field(pipeline, WIDTHS, WIDTHS_POINT) / 4.0;
+	for (unsigned int i = 0; i < 3; i++)
+		sizes[i] = lgm_vertex_value(pipeline, pipeline->polygon.vertices[i].position,
+					    POINT_SIZE_CHANNEL);
+	return sizes[0] + ((sizes[1] - sizes[0]) * corner->values[LGM_WEIGHT_1] +
+			   (sizes[2] - sizes[0]) * corner->values[LGM_WEIGHT_2]) /
+			  corner->values[LGM_INVERSE_W];
+}
+
+static void start_point(struct lgm_pipeline *pipeline, const struct lgm_corner *centre)
+{
+	int32_t half = half_of(point_size(pipeline, centre));
+	struct planes planes = { 0 };
+
+	for (unsigned int i = 0; i < 4; i++) {
+		pipeline->raster.outline[i][0] = centre->at[0] + (i == 1 || i == 2 ? half : -half);
+		pipeline->raster.outline[i][1] = centre->at[1] + (i < 2 ? -half : half);
+	}
+	memcpy(planes.base, centre->values, sizeof(planes.base));
+	/* A true point has one vertex, so the weights are free to serve as its coordinates. */
+	if (pipeline->polygon.vertex_count == 1) {
+		double inverse_w = centre->values[LGM_INVERSE_W];
+		double rate = inverse_w * LGM_SUBPIXELS / (2 * half);
+
+		planes.base[LGM_WEIGHT_1] = inverse_w / 2;
+		planes.base[LGM_WEIGHT_2] = inverse_w / 2;
+		planes.per_x[LGM_WEIGHT_1] = rate;
+		planes.per_y[LGM_WEIGHT_2] =
+			lgm_state_field(pipeline, RASTER, RASTER_SPRITE_TOP_LEFT) ? rate : -rate;
+	}
+	start(pipeline, centre, &planes, 4);
+}
+
+void lgm_polygon_step(struct lgm_pipeline *pipeline)
+{
+	struct lgm_polygon *polygon = &pipeline->polygon;
+	const struct lgm_corner *corner = &polygon->corners[polygon->next++];
+
+	pipeline->budget -= SETUP_COST;
+	if (polygon->fill == LGISA_FILL_SOLID)
+		start_triangle(pipeline, polygon->corners, corner + 1, corner + 2);
+	else if (corner->edge && polygon->fill == LGISA_FILL_LINE)
+		start_line(pipeline, corner, &polygon->corners[polygon->next % polygon->corner_count]);
+	else if (corner->edge)
+		start_point(pipeline, corner);
+}

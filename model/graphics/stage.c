@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Loads, launches and runs the wave of each programmable stage. */
+#include <stdlib.h>
+
+#include "graphics/pipeline.h"
+
+static const struct {
+	const char *name;
+	enum lgisa_shader_slot slot;
+	enum lgisa_shader_type type;
+	lgm_handler *(*handler)(const struct lgisa_insn *insn);
+} kinds[LGM_STAGES] = {
+	{ "vertex shader", LGISA_SLOT_VERTEX, LGISA_TYPE_VERTEX, lgm_io_handler },
+	{ "geometry shader", LGISA_SLOT_GEOMETRY, LGISA_TYPE_GEOMETRY, lgm_geometry_handler },
+	{ "fragment shader", LGISA_SLOT_FRAGMENT, LGISA_TYPE_FRAGMENT, lgm_fragment_handler },
+};
+
+bool lgm_stages_init(struct lgm_pipeline *pipeline)
+{
+	pipeline->stages[LGM_VERTEX] = (struct lgm_stage){
+		.channels = (uint32_t *)pipeline->vertex_channels,
+		.channel_count = LGM_VERTEX_CHANNELS,
+		.lanes = LGISA_LANES,
+	};
+	pipeline->stages[LGM_GEOMETRY] = (struct lgm_stage){
+		.channels = pipeline->geometry_channels,
+		.channel_count = LGM_ARRAY_SIZE(pipeline->geometry_channels),
+		.lanes = 1,
+		.stream = 1,
+	};
+	pipeline->stages[LGM_FRAGMENT] = (struct lgm_stage){
+		.channels = (uint32_t *)pipeline->fragment_channels,
+		.channel_count = LGM_FRAGMENT_CHANNELS,
+		.lanes = LGISA_LANES,
+		.stream = 1,
+	};
+
+	for (enum lgm_stage_id id = 0; id < LGM_STAGES; id++) {
+		struct lgm_stage *stage = &pipeline->stages[id];
+
+		stage->program = lgm_program_create();
+		stage->wave = lgm_wave_create(LGISA_VGPRS);
+		if (!stage->program || !stage->wave)
+			return false;
+		stage->wave->owner = pipeline;
+		stage->wave->index = id;
+	}
+	return true;
+}
+
+void lgm_stages_fini(struct lgm_pipeline *pipeline)
+{
+	for (enum lgm_stage_id id = 0; id < LGM_STAGES; id++) {
+		lgm_program_destroy(pipeline->stages[id].program);
+		free(pipeline->stages[id].wave);
+	}
+}
+
+enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id id)
+{
+	const uint32_t *record = &pipeline->state[LGISA_GFX_SHADER(kinds[id].slot)];
+	unsigned int type = LGPU_FIELD_GET(LGISA_SHADER_TYPE, record[LGISA_SHADER_CODE]);
+	struct lgm_program_config config = {
+		.log = pipeline->log,
+		.vmid = pipeline->packet->vmid,
+		.sgprs = LGPU_FIELD_GET(LGISA_SHADER_SGPRS, record[LGISA_SHADER_REGISTERS]),
+		.vgprs = LGPU_FIELD_GET(LGISA_SHADER_VGPRS, record[LGISA_SHADER_REGISTERS]),
+		.border_colors = pipeline->border_colors,
+		.graphics = kinds[id].handler,
+	};
+
+	if (type != kinds[id].type)
+		return lgm_packet_refuse(pipeline->packet, "the %s's record has type %u",
+					 kinds[id].name, type);
+	if (config.sgprs > LGISA_SGPRS)
+		return lgm_packet_refuse(pipeline->packet, "the %s declares %u scalar registers",
+					 kinds[id].name, config.sgprs);
+	if (config.vgprs == LGPU_FIELD_MAX(LGISA_SHADER_VGPRS))
+		config.vgprs = LGISA_VGPRS;
+	pipeline->stages[id].record = record;
+	lgm_program_reset(pipeline->stages[id].program, &config);
+	return LGM_DONE;
+}
+
+struct lgm_wave *lgm_stage_launch(struct lgm_stage *stage, uint32_t lanes)
+{
+	memcpy(stage->wave->s, &stage->record[LGISA_SHADER_SCALARS], LGISA_SCALARS * sizeof(uint32_t));
+	lgm_wave_start(stage->wave, lgm_join(&stage->record[LGISA_SHADER_ENTRY]), lanes);
+	stage->exported = 0;
+	stage->running = true;
+	return stage->wave;
+}
+
+enum lgm_outcome lgm_stage_step(struct lgm_pipeline *pipeline, enum lgm_stage_id id)
+{
+	struct lgm_stage *stage = &pipeline->stages[id];
+	struct lgm_port *port = pipeline->packet->port;
+
+	switch (lgm_wave_run(stage->wave, stage->program, port, &pipeline->budget)) {
+	case LGM_WAVE_READY:
+		return LGM_DONE;
+	case LGM_WAVE_AT_BARRIER:
+		/* There is no other wave to wait for. */
+		stage->wave->state = LGM_WAVE_READY;
+		return LGM_DONE;
+	case LGM_WAVE_EXITED:
+		stage->running = false;
+		return LGM_DONE;
+	default:
+		lgm_wave_report(stage->wave, port, kinds[id].name);
+		return LGM_STALL;
+	}
+}

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "pixel/surface.h"
+
+#include <inttypes.h>
+
+#include "hw/field.h"
+#include "hw/surface.h"
+
+#define CHANNELS 4
+
+struct lgm_surface_fields lgm_surface_record(const uint32_t *record)
+{
+	uint32_t layout = record[LGPU_SURFACE_LAYOUT];
+
+	return (struct lgm_surface_fields){
+		.address = lgm_join(&record[LGPU_SURFACE_ADDRESS]),
+		.size = record[LGPU_SURFACE_SIZE],
+		.pitch = LGPU_FIELD_GET(LGPU_SURFACE_PITCH, record[LGPU_SURFACE_STRIDES]),
+		.tiling = LGPU_FIELD_GET(LGPU_SURFACE_TILING, layout),
+		.format = LGPU_FIELD_GET(LGPU_SURFACE_FORMAT, layout),
+		.swizzle = LGPU_FIELD_GET(LGPU_SURFACE_SWIZZLE, layout),
+	};
+}
+
+const char *lgm_surface_record_unmodelled(const uint32_t *record)
+{
+	if ((record[LGPU_SURFACE_LAYOUT] & LGPU_SURFACE_TYPE) ||
+	    (record[LGPU_SURFACE_RANGE] & LGPU_SURFACE_FIRST_LAYER))
+		return "a layered or multisample surface";
+	if (record[LGPU_SURFACE_MIP] & LGPU_SURFACE_LEVEL)
+		return "a surface level other than 0";
+	if (record[LGPU_SURFACE_LAYOUT] & LGPU_SURFACE_REVERSE_SWIZZLE)
+		return "a surface with reverse swizzle";
+	return NULL;
+}
+
+static bool place_channels(struct lgm_surface *surface, unsigned int swizzle)
+{
+	const uint8_t *bits = surface->format.bits;
+	unsigned int taken = 0;
+
+	for (unsigned int channel = 0; channel < CHANNELS; channel++) {
+		unsigned int from = LGPU_FIELD_GET(LGPU_SWIZZLE_CHANNEL(channel), swizzle);
+		unsigned int select = LGISA_SELECT_X + from;
+
+		if (from > LGPU_SWIZZLE_ONE)
+			return false;
+		if (from >= CHANNELS || !bits[from]) {
+			/* A format without a fourth component has 1 there. */
+			bool one = from == LGPU_SWIZZLE_ONE || from == CHANNELS - 1;
+
+			select = one ? LGISA_SELECT_ONE : LGISA_SELECT_ZERO;
+			surface->constant[channel] = one;
+		} else {
+			for (unsigned int below = 0; below < from; below++)
+				surface->shift[channel] += bits[below];
+			surface->bits[channel] = bits[from];
+			surface->largest[channel] = UINT32_MAX >> (32 - bits[from]);
+			surface->unit[channel] = 1 / (float)surface->largest[channel];
+			/* Of two channels that name one component, the first is written. */
+			if (!(taken >> from & 1))
+				surface->stored[channel] = surface->largest[channel];
+			taken |= 1U << from;
+		}
+		surface->format.selects |= select << 3 * channel;
+	}
+	return true;
+}
+
+const char *lgm_surface_init(struct lgm_surface *surface, const struct lgm_surface_fields *fields,
+			     const struct lgm_pixel_format *formats)
+{
+	const struct lgm_pixel_format *format = formats;
+	unsigned int bytes;
+
+	while (format->bits[0] && format->code != fields->format)
+		format++;
+	bytes = (format->bits[0] + format->bits[1] + format->bits[2] + format->bits[3]) / 8;
+	*surface = (struct lgm_surface){
+		.address = fields->address,
+		.width = LGPU_FIELD_GET(LGPU_PAIR_X, fields->size),
+		.height = LGPU_FIELD_GET(LGPU_PAIR_Y, fields->size),
+		.pitch = fields->pitch,
+		/* The codes of the tilings are the logarithms of their sides. */
+		.tile_shift = fields->tiling,
+		.code = fields->format,
+		.format = { .number = format->number, .bytes = bytes, .bits = format->bits },
+		.packed = format->number == LGISA_NUMBER_UNORM && bytes <= sizeof(uint32_t),
+	};
+
+	if (!bytes)
+		return "an unknown format";
+	if (fields->tiling != LGPU_TILING_LINEAR && fields->tiling != LGPU_TILING_4X4 &&
+	    fields->tiling != LGPU_TILING_8X8)
+		return "an unknown tiling";
+	if (!place_channels(surface, fields->swizzle))
+		return "an unknown swizzle";
+	if (!surface->width || !surface->height)
+		return "no width or no height";
+	if (surface->pitch < surface->width)
+		return "a pitch below its width";
+	if (surface->pitch % (1U << surface->tile_shift))
+		return "a pitch that is not whole tiles";
+	if (surface->address % bytes)
+		return "an address that is not a multiple of its pixel size";
+	return NULL;
+}
+
+/* Nothing says what silicon does with nonsense. A fault ends the job at once, and harms nobody. */
+enum lgm_outcome lgm_surface_fault(struct lgm_packet *packet, const struct lgm_surface *surface,
+				   enum lgm_access access, const char *problem)
+{
+	const struct lgm_log *log = lgm_gpu_log(packet->gpu);
+
+	lgm_guess(log, "an impossible surface faults");
+	lgm_guest_error(log, "the %s surface at 0x%" PRIx64 " has %s",
+			access == LGM_WRITE ? "destination" : "source", surface->address, problem);
+	packet->port->fault = (struct lgm_fault){
+		LGM_FAULT_PROTECTION, access, packet->vmid, surface->address
+	};
+	return LGM_FAULT;
+}
+
+lgm_pixel lgm_surface_mask(const struct lgm_surface *surface, unsigned int channels)
+{
+	lgm_pixel mask = { 0 };
+
+	for (unsigned int channel = 0; channel < CHANNELS; channel++)
+		if (channels >> channel & 1)
+			mask[surface->shift[channel] / 32] |=
+				surface->stored[channel] << surface->shift[channel] % 32;
+	return mask;
+}
+
+bool lgm_surface_same_pixels(const struct lgm_surface *to, const struct lgm_surface *from)
+{
+	unsigned int bits = 0;
+
+	for (unsigned int channel = 0; channel < CHANNELS; channel++) {
+		if (!to->stored[channel])
+			continue;
+		if (to->shift[channel] != from->shift[channel] ||
+		    to->bits[channel] != from->bits[channel])
+			return false;
+		bits += to->bits[channel];
+	}
+	return to->format.number == from->format.number && to->format.bytes == from->format.bytes &&
+	       bits == 8 * to->format.bytes;
+}
+
+lgm_color lgm_pixel_unpack_wide(const struct lgm_surface *surface, lgm_pixel pixel)
+{
+	uint32_t texel[CHANNELS];
+
+	lgm_format_decode(&surface->format, (const uint8_t *)&pixel, 0, texel);
+	lgm_format_select(&surface->format, texel);
+	return (lgm_color)(lgm_pixel){ texel[0], texel[1], texel[2], texel[3] };
+}
+
+lgm_pixel lgm_pixel_pack_wide(const struct lgm_surface *surface, lgm_color color)
+{
+	lgm_pixel pixel = { 0 }, words = (lgm_pixel)color;
+	const uint32_t texel[CHANNELS] = { words[0], words[1], words[2], words[3] };
+
+	lgm_format_encode(&surface->format, texel, (uint8_t *)&pixel);
+	return pixel;
+}
