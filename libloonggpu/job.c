@@ -39,6 +39,7 @@ void lgpu_job_reset(struct lgpu_job *job)
 	for (size_t i = 0; i < job->bos.size / sizeof(struct lgpu_bo *); i++)
 		((bool *)job->listed.data)[bos[i]->handle] = false;
 	lgpu_release_bos(&job->bos);
+	memset(&job->blit, 0, sizeof(job->blit));
 	job->packets.size = 0;
 	job->entries.size = 0;
 	job->dependencies.size = 0;

@@ -8,6 +8,14 @@
 /* The most that lgpu_packets_finish() adds. */
 #define LGPU_JOB_TAIL_BYTES 32
 
+/* What the 2D calls have allocated for a job. Its list of buffers holds the references. */
+struct lgpu_blit_buffers {
+	struct lgpu_bo *spares[3];
+	struct lgpu_bo *colors;
+	void *color_memory;
+	uint64_t color_count;
+};
+
 struct lgpu_job {
 	struct lgpu_context *context;
 	struct lgpu_device *device;
@@ -17,6 +25,7 @@ struct lgpu_job {
 	struct lgpu_array packets;
 	struct lgpu_array bos;		/* references to struct lgpu_bo */
 	struct lgpu_array listed;	/* a bool for each GEM handle: is it among @bos? */
+	struct lgpu_blit_buffers blit;
 
 	/* The payloads of the chunks. */
 	struct lgpu_array entries;

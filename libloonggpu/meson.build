@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: MIT
 
-lgpu_headers = files('lgpu.h', 'lgpu_compute.h')
+lgpu_headers = files('lgpu.h', 'lgpu_blit.h', 'lgpu_compute.h')
 lgpu_sources = files(
   'batch.c',
+  'blit.c',
+  'blit_packets.c',
+  'blit_routes.c',
   'bo.c',
   'context.c',
   'device.c',
