@@ -6,17 +6,12 @@
 
 #include <ctype.h>
 #include <err.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include <drm_fourcc.h>
-#include <lgpu.h>
-#include <xf86drm.h>
-#include <xf86drmMode.h>
+#include "screen.h"
 
 #define MAX_SIDE	4096
 #define MAX_HEADER	4096
@@ -36,19 +31,6 @@ struct picture {
 	uint32_t width, height;
 	uint32_t *pixels;
 };
-
-struct screen {
-	int fd;
-	drmModeConnector *connector;
-	drmModeModeInfo *mode;
-	uint32_t crtc;
-};
-
-static void check(int result, const char *action)
-{
-	if (result)
-		errx(EXIT_FAILURE, "cannot %s: %s", action, strerror(-result));
-}
 
 static struct picture new_picture(uint32_t width, uint32_t height)
 {
@@ -116,40 +98,6 @@ static struct picture read_ppm(const char *path)
 	return picture;
 }
 
-/* The first monitor on the GPU's own display, in its preferred mode. */
-static struct screen open_screen(struct lgpu_device *gpu)
-{
-	char *node = drmGetPrimaryDeviceNameFromFd(lgpu_device_fd(gpu));
-	struct screen screen = { .fd = node ? open(node, O_RDWR | O_CLOEXEC) : -1 };
-	drmModeRes *resources;
-
-	if (screen.fd < 0)
-		err(EXIT_FAILURE, "cannot open %s", node ? node : "the card node");
-	resources = drmModeGetResources(screen.fd);
-	if (!resources)
-		errx(EXIT_FAILURE, "this GPU has no display");
-	if (!drmIsMaster(screen.fd))
-		errx(EXIT_FAILURE, "another program has the display: switch to a text console");
-
-	for (int i = 0; i < resources->count_connectors; i++) {
-		uint32_t crtcs;
-
-		screen.connector = drmModeGetConnector(screen.fd, resources->connectors[i]);
-		if (!screen.connector)
-			continue;
-		crtcs = drmModeConnectorGetPossibleCrtcs(screen.fd, screen.connector);
-		if (screen.connector->count_modes && crtcs) {
-			screen.mode = &screen.connector->modes[0];
-			screen.crtc = resources->crtcs[ffs(crtcs) - 1];
-			drmModeFreeResources(resources);
-			free(node);
-			return screen;
-		}
-		drmModeFreeConnector(screen.connector);
-	}
-	errx(EXIT_FAILURE, "no monitor is connected");
-}
-
 /* Narrows a surface of @width by @height to its middle @part_width by @part_height. */
 static struct lgpu_surface middle(struct lgpu_surface surface, uint32_t width, uint32_t height,
 				  uint32_t part_width, uint32_t part_height)
@@ -191,29 +139,12 @@ static void draw(struct lgpu_device *gpu, const struct picture *picture,
 	lgpu_bo_free(source.bo);
 }
 
-static void show(const struct screen *screen, struct lgpu_surface frame)
-{
-	uint32_t handles[4] = {}, pitches[4] = { frame.pitch }, offsets[4] = {}, framebuffer;
-	int dmabuf;
-
-	check(lgpu_bo_export(frame.bo, &dmabuf), "export the frame");
-	if (drmPrimeFDToHandle(screen->fd, dmabuf, &handles[0]))
-		err(EXIT_FAILURE, "cannot import the frame");
-	close(dmabuf);
-	check(drmModeAddFB2(screen->fd, screen->mode->hdisplay, screen->mode->vdisplay,
-			    DRM_FORMAT_XRGB8888, handles, pitches, offsets, &framebuffer, 0),
-	      "make a framebuffer");
-	check(drmModeSetCrtc(screen->fd, screen->crtc, framebuffer, 0, 0,
-			     &screen->connector->connector_id, 1, screen->mode), "set the mode");
-}
-
 int main(int argc, char **argv)
 {
 	struct lgpu_surface frame = {};
 	struct lgpu_device *gpu;
 	struct picture picture;
 	struct screen screen;
-	int result;
 
 	if (argc == 2 && (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))) {
 		fputs(usage, stdout);
@@ -225,10 +156,7 @@ int main(int argc, char **argv)
 	}
 	picture = argc > 1 ? read_ppm(argv[argc - 1]) : own_picture();
 
-	result = lgpu_device_open(NULL, &gpu);
-	if (result == -ENODEV)
-		errx(EXIT_FAILURE, "no Loongson GPU found: is the loonggpu module loaded?");
-	check(result, "open the GPU");
+	gpu = open_gpu();
 	screen = open_screen(gpu);
 
 	frame.pitch = (screen.mode->hdisplay * PIXEL + PITCH_ALIGN - 1) / PITCH_ALIGN * PITCH_ALIGN;
@@ -236,7 +164,7 @@ int main(int argc, char **argv)
 			     LOONGGPU_GEM_DOMAIN_VRAM, 0, &frame.bo), "allocate VRAM");
 	draw(gpu, &picture, screen.mode, frame);
 	free(picture.pixels);
-	show(&screen, frame);
+	light_screen(&screen, add_framebuffer(&screen, frame));
 
 	printf("Display: the GPU copied a picture of %ux%u to the %s screen on %s-%u\n",
 	       picture.width, picture.height, screen.mode->name,
