@@ -2,11 +2,9 @@
 /* What monitoring tools and developers see: fdinfo, mem_info_*, trace events and debugfs. */
 
 #include <fnmatch.h>
-#include <sys/stat.h>
 
 #include "igt.h"
-
-#define TRACING "/sys/kernel/tracing/instances/loonggpu-tests"
+#include "igt_trace.h"
 
 #define assert_matches(text, ...) do { \
 	char *glob_ = igt_format(__VA_ARGS__); \
@@ -95,11 +93,6 @@ static void test_mem_info(const char *heap, uint32_t domain, uint32_t query)
 	igt_assert_eq(igt_read_u64("%s_used", prefix), before + 3 * MIB);
 }
 
-static void remove_instance(void *unused)
-{
-	rmdir(TRACING);
-}
-
 static void test_trace_events(void)
 {
 	unsigned long long client;
@@ -109,13 +102,11 @@ static void test_trace_events(void)
 	gpu = igt_gpu_open_ours();
 	client = fdinfo("drm-client-id");
 	buf = igt_buf_create(gpu, 5 * IGT_PAGE, IGT_VRAM);
-	igt_require_f(!mkdir(TRACING, 0700), "cannot make %s", TRACING);
-	igt_on_exit(remove_instance, NULL);
-	igt_assert_ok(igt_write("1", TRACING "/events/loonggpu/enable"));
+	igt_trace_start();
 	igt_assert_ok(igt_try_gem_place(gpu->fd, buf.handle, IGT_GTT));
 	igt_gpu_write(gpu, IGT_GFX, &buf, buf.va, 1);
 
-	trace = igt_read(TRACING "/trace");
+	trace = igt_trace_read();
 	assert_matches(trace, "*loonggpu_move: *size=81920 from=vram to=gtt evict=0*"
 		       "loonggpu_job_submit: dev=? engine=gfx client=%llu *"
 		       "loonggpu_job_start: dev=? engine=gfx client=%llu *"

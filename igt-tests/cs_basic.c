@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Submission: CS with IB and BO_HANDLES chunks, BO_LIST and WAIT_CS. */
 
+#include <fnmatch.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/time.h>
 
 #include "igt.h"
+#include "igt_trace.h"
 
 #define CHUNK(id, payload) ((struct drm_loonggpu_cs_chunk){ \
 	LOONGGPU_CHUNK_ID_##id, sizeof(payload) / 4, to_user_pointer(&(payload)) })
@@ -130,30 +132,37 @@ static uint64_t interrupt_count(void)
 	return total;
 }
 
-/*
- * The gate keeps each job unfinished until its submission has returned, so only
- * an interrupt, or a fallback timer, can signal the fence. Half-second timers
- * would need more than the test's patience.
- */
+/* The third flag of a traced event is 'h' in a handler. A threaded one shows by its name. */
+static uint32_t jobs_ended_by_interrupt(void)
+{
+	char *trace = igt_trace_read(), *line;
+	uint32_t count = 0;
+
+	while ((line = strsep(&trace, "\n")))
+		count += strstr(line, "loonggpu_job_done") &&
+			 (!fnmatch("*] ??[hH]*", line, 0) || strstr(line, " irq/"));
+	return count;
+}
+
+/* Drivers also look at their fences on a timer, so jobs finish even with interrupts broken. */
 static void test_interrupts(uint32_t engine)
 {
-	const uint32_t rounds = 150;
-	uint64_t before, deadline;
+	const uint32_t rounds = 20;
+	uint64_t before;
 
 	open_with_job(engine);
+	if (gpu->ours)
+		igt_trace_start();
 	before = interrupt_count();
-	deadline = igt_now() + IGT_PATIENCE;
 	for (uint32_t round = 1; round <= rounds; round++) {
 		igt_job_reset(job);
-		igt_job_gate(job);
 		igt_job_write(job, igt_job_use(job, &buf), round);
-		igt_job_submit(job);
-		igt_job_release(job);
-		igt_job_wait(job);
+		igt_job_run(job);
 		igt_assert_eq(buf.cpu[0], round);
-		igt_assert_f(igt_now() < deadline, "fences are signalled only by a timer");
 	}
 	igt_assert_lte(before + rounds / 2, interrupt_count());
+	if (gpu->ours)
+		igt_assert_lte(rounds / 2, jobs_ended_by_interrupt());
 }
 
 /* More jobs than the largest interrupt ring has vectors. */

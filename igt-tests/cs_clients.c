@@ -3,6 +3,7 @@
 
 #include "igt.h"
 
+#define CLIENT_VMIDS	3
 #define IN_FLIGHT	4
 #define BLOCK		1024
 
@@ -81,28 +82,30 @@ static void test_processes(int clients, uint32_t total)
 	igt_waitchildren();
 }
 
-/* A job at a gate owns a VMID. Were that taken from it, its write would land in another file. */
+/* Jobs at gates hold every VMID. Were one taken away, its write would land in another file. */
 static void test_vmid_kept_while_busy(void)
 {
-	struct igt_gpu *gpus[8];
-	struct igt_buf bufs[8];
-	struct igt_job *held;
+	struct igt_job *jobs[CLIENT_VMIDS + 1];
+	struct igt_buf bufs[CLIENT_VMIDS + 1];
 
-	for (size_t i = 0; i < ARRAY_SIZE(gpus); i++) {
-		gpus[i] = igt_gpu_open();
-		bufs[i] = igt_buf_create(gpus[i], IGT_PAGE, IGT_GTT);
+	for (int i = 0; i <= CLIENT_VMIDS; i++) {
+		struct igt_gpu *gpu = igt_gpu_open_ours();
+
+		bufs[i] = igt_buf_create(gpu, IGT_PAGE, IGT_GTT);
+		jobs[i] = i < CLIENT_VMIDS ? igt_job_create_gated(gpu, IGT_GFX) :
+					     igt_job_create(gpu, IGT_DMA);
+		igt_job_write(jobs[i], igt_job_use(jobs[i], &bufs[i]), 100 + i);
 	}
-	igt_require_ours(gpus[0]);
-	held = igt_job_create_gated(gpus[0], IGT_GFX);
-	igt_job_write(held, igt_job_use(held, &bufs[0]), 100);
-	igt_job_submit(held);
-	igt_job_wait_at_gate(held);
-	for (size_t i = 1; i < ARRAY_SIZE(gpus); i++)
-		igt_gpu_write(gpus[i], IGT_DMA, &bufs[i], bufs[i].va, 100 + i);
-	igt_job_release(held);
-	igt_job_wait(held);
-	for (size_t i = 0; i < ARRAY_SIZE(gpus); i++)
+	for (int i = 0; i <= CLIENT_VMIDS; i++) {
+		igt_job_submit(jobs[i]);
+		igt_job_wait_at_gate(jobs[0]);
+		igt_assert(igt_job_stays_busy(jobs[0]));
+	}
+	for (int i = 0; i <= CLIENT_VMIDS; i++) {
+		igt_job_release(jobs[i]);
+		igt_job_wait(jobs[i]);
 		igt_assert_eq(bufs[i].cpu[0], 100 + i);
+	}
 }
 
 /* Clients that never let their VMIDs go idle must not starve a newcomer. */

@@ -21,6 +21,7 @@ igt_lib_sources = files(
   'lib/igt_load.c',
   'lib/igt_recovery.c',
   'lib/igt_screen.c',
+  'lib/igt_trace.c',
   'lib/igt_util.c',
 )
 
