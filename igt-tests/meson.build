@@ -7,6 +7,7 @@ igt_args = ['-Wno-missing-field-initializers']
 
 igt_lib_sources = files(
   'lib/igt_assert.c',
+  'lib/igt_compute.c',
   'lib/igt_core.c',
   'lib/igt_device.c',
   'lib/igt_emulator.c',
@@ -25,7 +26,8 @@ igt_lib_sources = files(
   'lib/igt_util.c',
 )
 
-igt_lib = static_library('igt', igt_lib_sources, c_args: igt_args, dependencies: lgpu_dep)
+igt_lib = static_library('igt', igt_lib_sources, c_args: igt_args,
+                         dependencies: [lgpu_dep, isa_dep])
 
 igt_dep = declare_dependency(
   link_with: igt_lib,
@@ -36,6 +38,10 @@ igt_dep = declare_dependency(
 
 # One binary for each area, built from the file of its name.
 igt_tests = [
+  'compute_basic',
+  'compute_queue',
+  'compute_reset',
+  'compute_userq',
   'core_info',
   'core_nomem',
   'core_observe',

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: MIT
+/* Queues through full rings, eviction, other clients, their owner's death, and suspend. */
+
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "igt_compute.h"
+#include "igt_recovery.h"
+
+#define SMALL_RING	4096
+#define CLIENTS		4
+
+/* A kernel that ran twice, or not at all, shows in the sum. */
+static void add_up(const struct igt_compute *client, struct lgpu_kernel *add, uint32_t count)
+{
+	uint32_t expected = client->words[0];
+
+	for (uint32_t i = 1; i <= count; i++) {
+		igt_compute_start(client, add, i);
+		expected += i;
+	}
+	igt_compute_wait(client);
+	igt_assert_eq_u32(client->words[0], expected);
+}
+
+static void test_full_ring(uint32_t ring_size, uint32_t dispatches)
+{
+	struct igt_compute client = igt_compute_open(ring_size, IGT_GTT);
+
+	add_up(&client, igt_kernel(&client, IGT_KERNEL_ADD), dispatches);
+}
+
+/* All run at once, at the same addresses, each in its own address space. */
+static void test_clients(void)
+{
+	struct igt_compute clients[CLIENTS];
+
+	igt_require_emulator();
+	for (int i = 0; i < CLIENTS; i++) {
+		clients[i] = igt_compute_open(0, IGT_GTT);
+		igt_assert_eq_u64(lgpu_bo_address(clients[i].bo), lgpu_bo_address(clients[0].bo));
+		igt_compute_hold(&clients[i]);
+	}
+	for (int i = 0; i < CLIENTS; i++) {
+		igt_assert_err(lgpu_queue_wait(clients[i].queue, 0), EBUSY);
+		clients[i].words[0] = 0;
+		igt_compute_wait(&clients[i]);
+	}
+}
+
+static uint64_t evictions(const struct igt_compute *client)
+{
+	return igt_info_u64(lgpu_device_fd(client->device), LOONGGPU_INFO_NUM_EVICTIONS);
+}
+
+static void evict(void)
+{
+	igt_assert_ok(igt_write("1", "%s/evict_vram", igt_debugfs()));
+}
+
+static void test_eviction(void)
+{
+	struct igt_compute client = igt_compute_open(0, IGT_VRAM);
+	struct lgpu_kernel *add = igt_kernel(&client, IGT_KERNEL_ADD);
+	uint64_t before = evictions(&client);
+
+	igt_pattern_fill(client.words, IGT_COMPUTE_BYTES, 1);
+	add_up(&client, add, 3);
+	evict();
+	igt_assert_lt(before, evictions(&client));
+	add_up(&client, add, 3);
+	igt_evict_vram();
+	add_up(&client, add, 3);
+	client.words[0] -= 18;
+	igt_assert_pattern(client.words, IGT_COMPUTE_BYTES, 1);
+}
+
+/* Each new buffer starts in VRAM, and is in use when it is pushed out. */
+static void test_eviction_under_load(void)
+{
+	struct igt_compute client = igt_compute_open(SMALL_RING, IGT_GTT);
+	struct lgpu_kernel *add = igt_kernel(&client, IGT_KERNEL_ADD);
+	uint64_t before = evictions(&client);
+	bool *done = igt_shared_memory(sizeof(*done));
+
+	free(igt_debugfs());
+	igt_fork(child, 1)
+		while (!__atomic_load_n(done, __ATOMIC_RELAXED)) {
+			evict();
+			usleep(3000);
+		}
+	for (int round = 0; round < 8 || evictions(&client) < before + 8; round++) {
+		lgpu_bo_free(client.bo);
+		client.bo = igt_lgpu_bo(client.device, IGT_PAGE, IGT_VRAM, &client.words);
+		add_up(&client, add, 10);
+	}
+	__atomic_store_n(done, true, __ATOMIC_RELAXED);
+	igt_waitchildren();
+}
+
+static void test_owner_killed(int rounds)
+{
+	struct igt_compute bystander = igt_compute_open(0, IGT_GTT);
+	struct lgpu_kernel *add = igt_kernel(&bystander, IGT_KERNEL_ADD);
+	uint32_t *progress = igt_shared_memory(sizeof(*progress));
+	struct igt_gpu *gpu = igt_gpu_open();
+	uint64_t resets = igt_resets(gpu), random = igt_seed();
+
+	while (rounds--) {
+		pid_t owner;
+
+		*progress = 0;
+		owner = fork();
+		igt_assert_sys(owner);
+		if (!owner) {
+			struct igt_compute client = igt_compute_open(SMALL_RING, IGT_VRAM);
+
+			for (add = igt_kernel(&client, IGT_KERNEL_ADD);; ++*progress)
+				add_up(&client, add, 2);
+		}
+		igt_assert(igt_wait_until(__atomic_load_n(progress, __ATOMIC_RELAXED)));
+		usleep(igt_random_below(&random, 20000));
+		kill(owner, SIGKILL);
+		add_up(&bystander, add, 3);
+		igt_assert_sys(waitpid(owner, NULL, 0));
+	}
+	add_up(&bystander, add, 3);
+	igt_assert_eq(igt_resets(gpu), resets);
+}
+
+static void test_suspend(void)
+{
+	struct igt_compute idle = igt_compute_open(0, IGT_VRAM), busy = igt_compute_open(0, IGT_VRAM);
+	struct lgpu_kernel *add = igt_kernel(&idle, IGT_KERNEL_ADD);
+	/* Long enough to be running when the suspend begins, and far within the lockup time-out. */
+	struct lgpu_kernel *slow = igt_kernel(&busy, "s_mov_imm_b32 s0, 20000000\n"
+					      "1: s_sub_i32 s0, s0, 1\ncb s0, 1b\n" IGT_KERNEL_ADD);
+
+	igt_set_lockup_timeout(60000);
+	add_up(&idle, add, 3);
+	igt_compute_start(&busy, slow, 7);
+	igt_suspend();
+	igt_compute_wait(&busy);
+	igt_assert_eq(busy.words[0], 7);
+	igt_assert_eq(idle.words[0], 6);
+	add_up(&idle, add, 3);
+	igt_compute_assert_healthy(&busy);
+}
+
+igt_main
+{
+	igt_subtest("full-ring")
+		test_full_ring(SMALL_RING, 100);
+	igt_slow_subtest("full-ring-largest")
+		test_full_ring(0, 5600);
+	igt_subtest("clients")
+		test_clients();
+	igt_subtest("eviction")
+		test_eviction();
+	igt_subtest("eviction-under-load")
+		test_eviction_under_load();
+	igt_subtest("owner-killed")
+		test_owner_killed(3);
+	igt_slow_subtest("owner-killed-often")
+		test_owner_killed(30);
+	igt_subtest("suspend")
+		test_suspend();
+}

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: MIT
+/* The USERQ ioctl, without the library. */
+
+#include "igt.h"
+
+#define RING_OFFSET	0x1000
+#define RING_SIZE	0x1000
+#define BUF_SIZE	(4 * IGT_PAGE)
+#define MOST_QUEUES	8
+
+struct client {
+	struct igt_gpu *gpu;
+	struct igt_buf buf;
+	struct drm_loonggpu_userq_in good;
+};
+
+static struct client open_client(void)
+{
+	struct client client = { .gpu = igt_gpu_open_ours() };
+
+	client.buf = igt_buf_create(client.gpu, BUF_SIZE, IGT_GTT);
+	client.good = (struct drm_loonggpu_userq_in){
+		.ip_type = LOONGGPU_HW_IP_COMPUTE,
+		.queue_va = client.buf.va + RING_OFFSET,
+		.queue_size = RING_SIZE,
+	};
+	return client;
+}
+
+static int try_op(struct client *client, uint32_t op, struct drm_loonggpu_userq_in in)
+{
+	union drm_loonggpu_userq args = { .in = in };
+	int ret;
+
+	args.in.op = op;
+	ret = igt_try(client->gpu->fd, USERQ, &args);
+	if (!ret && op == LOONGGPU_USERQ_OP_CREATE)
+		client->good.queue_id = args.out.queue_id;
+	return ret;
+}
+
+#define try_good(client, op) try_op(client, LOONGGPU_USERQ_OP_##op, (client)->good)
+#define assert_changed(client, op, field, value, error) do { \
+	struct drm_loonggpu_userq_in in_ = (client)->good; \
+	in_.field = (value); \
+	igt_assert_err(try_op(client, LOONGGPU_USERQ_OP_##op, in_), error); \
+} while (0)
+
+static struct client open_compute_client(void)
+{
+	struct client client = open_client();
+
+	igt_require_f(client.gpu->lg2, "the GPU has no compute units");
+	igt_assert(client.gpu->info.features & LOONGGPU_FEATURE_USERQ);
+	return client;
+}
+
+static void test_create_invalid(void)
+{
+	struct client client = open_compute_client();
+	uint64_t va = client.buf.va;
+
+	igt_assert_err(try_op(&client, 0, client.good), EINVAL);
+	igt_assert_err(try_op(&client, 4, client.good), EINVAL);
+	assert_changed(&client, CREATE, ip_type, IGT_GFX, EINVAL);
+	assert_changed(&client, CREATE, queue_size, 0, EINVAL);
+	assert_changed(&client, CREATE, queue_size, RING_SIZE / 2, EINVAL);
+	assert_changed(&client, CREATE, queue_size, 3 * RING_SIZE, EINVAL);
+	assert_changed(&client, CREATE, queue_size, 2 * MIB, EINVAL);
+	assert_changed(&client, CREATE, queue_size, 1ULL << 32 | RING_SIZE, EINVAL);
+	assert_changed(&client, CREATE, queue_va, va + RING_OFFSET + 32, EINVAL);
+	assert_changed(&client, CREATE, queue_va, 0, EINVAL);
+	assert_changed(&client, CREATE, queue_va, -64ULL, EINVAL);
+	/* The positions, the ring's end, and all of it outside the mapping. */
+	assert_changed(&client, CREATE, queue_va, va, EINVAL);
+	assert_changed(&client, CREATE, queue_va, va + BUF_SIZE - RING_SIZE + 64, EINVAL);
+	assert_changed(&client, CREATE, queue_va, igt_va_alloc(client.gpu, BUF_SIZE) + 64, EINVAL);
+
+	assert_changed(&client, CREATE, queue_va, va + BUF_SIZE - RING_SIZE, 0);
+}
+
+static void test_life_cycle(void)
+{
+	struct client client = open_compute_client(), other = open_client();
+
+	igt_assert_err(try_good(&client, DOORBELL), EINVAL);
+	igt_assert_err(try_good(&client, FREE), EINVAL);
+	igt_assert_ok(try_good(&client, CREATE));
+	igt_assert_err(try_good(&client, CREATE), EBUSY);
+
+	assert_changed(&client, DOORBELL, wptr, 32, EINVAL);
+	assert_changed(&client, DOORBELL, wptr, RING_SIZE, EINVAL);
+	assert_changed(&client, DOORBELL, queue_id, client.good.queue_id + 1, EINVAL);
+	assert_changed(&client, DOORBELL, ip_type, IGT_DMA, EINVAL);
+	assert_changed(&client, FREE, ip_type, IGT_DMA, EINVAL);
+	assert_changed(&other, DOORBELL, queue_id, client.good.queue_id, EINVAL);
+	assert_changed(&other, FREE, queue_id, client.good.queue_id, EINVAL);
+
+	igt_assert_ok(try_good(&client, DOORBELL));
+	igt_assert_ok(try_good(&client, FREE));
+	igt_assert_err(try_good(&client, FREE), EINVAL);
+	igt_assert_ok(try_good(&client, CREATE));
+}
+
+/* The ring is all zeros, which do nothing. */
+static void test_positions(void)
+{
+	struct client client = open_compute_client();
+	uint64_t *positions = (uint64_t *)client.buf.cpu + (RING_OFFSET - 64) / sizeof(uint64_t);
+
+	igt_require_emulator();
+	igt_assert_ok(try_good(&client, CREATE));
+	for (uint64_t wptr = 64; wptr < RING_SIZE; wptr *= 3) {
+		__atomic_store_n(&positions[0], wptr, __ATOMIC_RELEASE);
+		/* The argument is only checked. */
+		assert_changed(&client, DOORBELL, wptr, 64, 0);
+		igt_assert(igt_wait_until(__atomic_load_n(&positions[1], __ATOMIC_ACQUIRE) == wptr));
+	}
+}
+
+/* What the community library's users expect of a queue's hold on its mapping. */
+static void test_holds_its_mapping(void)
+{
+	struct client client = open_compute_client();
+	const struct igt_buf *buf = &client.buf;
+	int fd = client.gpu->fd;
+
+	igt_assert_ok(try_good(&client, CREATE));
+	igt_assert_err(igt_try_va(fd, LOONGGPU_VA_OP_UNMAP, buf->handle, buf->va, 0, BUF_SIZE, 0), EBUSY);
+	igt_assert_err(igt_try_va(fd, LOONGGPU_VA_OP_CLEAR, 0, buf->va, 0, BUF_SIZE, 0), EBUSY);
+	igt_assert_err(igt_try_vm(fd, LOONGGPU_VM_OP_UNRESERVE_VMID), EBUSY);
+	igt_assert_ok(try_good(&client, FREE));
+	igt_assert_ok(igt_try_va(fd, LOONGGPU_VA_OP_UNMAP, buf->handle, buf->va, 0, BUF_SIZE, 0));
+}
+
+static void test_outlives_its_handle(void)
+{
+	struct client client = open_compute_client();
+	uint64_t *positions = (uint64_t *)client.buf.cpu + (RING_OFFSET - 64) / sizeof(uint64_t);
+
+	igt_require_emulator();
+	igt_assert_ok(try_good(&client, CREATE));
+	igt_gem_close(client.gpu->fd, client.buf.handle);
+	__atomic_store_n(&positions[0], 128, __ATOMIC_RELEASE);
+	igt_assert_ok(try_good(&client, DOORBELL));
+	igt_assert(igt_wait_until(__atomic_load_n(&positions[1], __ATOMIC_ACQUIRE) == 128));
+	igt_assert_ok(try_good(&client, FREE));
+}
+
+static void test_all_taken(void)
+{
+	struct client clients[MOST_QUEUES + 1];
+	uint32_t ids = 0;
+	int count, ret = 0;
+
+	for (count = 0; count <= MOST_QUEUES; count++) {
+		clients[count] = open_compute_client();
+		ret = try_good(&clients[count], CREATE);
+		if (ret)
+			break;
+		igt_assert_lt(clients[count].good.queue_id, MOST_QUEUES);
+		ids |= 1U << clients[count].good.queue_id;
+	}
+	igt_assert_err(ret, ENOSPC);
+	igt_assert_eq(__builtin_popcount(ids), count);
+
+	/* Closing a file gives its queue back. */
+	munmap(clients[0].buf.cpu, BUF_SIZE);
+	igt_gpu_close(clients[0].gpu);
+	igt_assert_ok(try_good(&clients[count], CREATE));
+}
+
+static void test_lg100(void)
+{
+	struct client client = open_client();
+
+	igt_require_f(!client.gpu->lg2, "not an LG100");
+	igt_assert(!(client.gpu->info.features & LOONGGPU_FEATURE_USERQ));
+	igt_assert_err(try_good(&client, CREATE), ENODEV);
+	igt_assert_err(try_good(&client, DOORBELL), ENODEV);
+	igt_assert_err(try_good(&client, FREE), ENODEV);
+}
+
+igt_main
+{
+	igt_subtest("create-invalid")
+		test_create_invalid();
+	igt_subtest("life-cycle")
+		test_life_cycle();
+	igt_subtest("positions")
+		test_positions();
+	igt_subtest("holds-its-mapping")
+		test_holds_its_mapping();
+	igt_subtest("outlives-its-handle")
+		test_outlives_its_handle();
+	igt_subtest("all-taken")
+		test_all_taken();
+	igt_subtest("lg100")
+		test_lg100();
+}
