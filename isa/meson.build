@@ -33,3 +33,11 @@ if get_option('emulator')
     )
   endforeach
 endif
+
+fuzzers += {
+  'assembler': {
+    'sources': files('tests/fuzz.c'),
+    'dependencies': isa_dep,
+    'args': ['-runs=3000', '-max_len=700', '-seed_inputs=' + meson.current_source_dir() / 'tests/language.s'],
+  },
+}

@@ -25,4 +25,9 @@ if get_option('emulator')
     dependencies: simulator_dep,
     install: true,
   )
+  test('compute-tools', find_program('compute/tests/tools.sh'),
+    args: [loonggpu_as, loonggpu_sim, meson.project_source_root()],
+    protocol: 'tap',
+    timeout: 300,
+  )
 endif

@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Loads, stores and atomics of flat, buffer and shared memory, against an array of bytes. */
+#include "fixture.h"
+
+#define TRIALS		24
+#define FORMAT_RGBA32_UINT (14 << 15 | 4 << 12 | 0xfac)
+
+enum pattern { CONSECUTIVE, UNIFORM, STRIDED, NEARBY, DESCENDING, ANYWHERE, PATTERNS };
+
+uint64_t atomic_answer(const char *name, uint64_t old, uint64_t value, uint64_t compared)
+{
+	bool wide = has(name, "64"), less = value < old;
+
+	if (has(name, "_i32") || has(name, "_i64"))
+		less = wide ? (int64_t)value < (int64_t)old : (int32_t)value < (int32_t)old;
+	if (has(name, "rsub") || has(name, "f64"))
+		return old;
+	if (has(name, "f32"))
+		return (has(name, "gt") ? float_of(old) > float_of(value) :
+					  float_of(old) < float_of(value)) ? value : old;
+	if (has(name, "swap"))
+		return !has(name, "cmp") || old == compared ? value : old;
+	if (has(name, "_min") || has(name, "_max"))
+		return less == has(name, "_min") ? value : old;
+	if (has(name, "_inc"))
+		return old < value ? old + 1 : 0;
+	if (has(name, "_dec"))
+		return old && old <= value ? old - 1 : value;
+	return has(name, "_add") ? old + value : has(name, "_sub") ? old - value :
+	       has(name, "_and") ? old & value : has(name, "_xor") ? old ^ value : old | value;
+}
+
+static unsigned int access_bytes(const char *name)
+{
+	const char *type = strrchr(name, '_') + 1;
+	unsigned int count = strtoul(type + 1, NULL, 10);
+
+	return *type == 'w' || *type == 'c' ? 4 * count : *type == 'x' ? 16 : count / 8;
+}
+
+static void choose_offsets(uint32_t *offsets, unsigned int trial, uint32_t size, uint32_t unit,
+			   uint32_t memory_size)
+{
+	uint32_t span = 32 * 48, start = random_below(memory_size - span - 64) / unit * unit + 32;
+
+	/* Across a page and the 4 GiB boundary. */
+	if (trial >= TRIALS - PATTERNS)
+		start = memory_size / 2 - 3 * unit;
+	each_lane(lane) {
+		const uint32_t by_pattern[PATTERNS] = {
+			start + lane * size, start, start + lane * 48,
+			start + random_below(8) * unit, start + (31 - lane) * size,
+			32 + random_below(memory_size - 64) / unit * unit,
+		};
+
+		offsets[lane] = by_pattern[trial % PATTERNS];
+	}
+}
+
+static void put_pair(uint32_t *low, uint32_t *high, uint64_t value)
+{
+	*low = (uint32_t)value;
+	*high = value >> 32;
+}
+
+/* Spreads each lane's address over all the operands that add to it. */
+static void aim(struct lgisa_insn *insn, uint32_t *offsets, unsigned int trial)
+{
+	const char *name = insn->desc->mnemonic;
+	uint32_t *value = insn->value, *address = before.v[value[LGISA_ADDR]];
+	uint32_t *scalar = &before.s[value[LGISA_SOFFSET]], *descriptor = &before.s[value[LGISA_RESOURCE]];
+
+	value[LGISA_IMM] = lgisa_field(insn->desc, LGISA_IMM) ? 8 * random_below(4) : 0;
+	if (has(name, "_sm")) {
+		each_lane(lane)
+			address[lane] = offsets[lane] - value[LGISA_IMM];
+	} else if (has(name, "v_flat")) {
+		uint64_t base = trial % 2 ? 0 : random_word();
+
+		put_pair(scalar, scalar + 1, base);
+		each_lane(lane)
+			put_pair(&address[lane], &before.v[value[LGISA_ADDR] + 1][lane],
+				 DATA_ADDRESS + offsets[lane] - base);
+	} else if (has(name, "load_s")) {
+		uint32_t *base = has(name, "flat") ? &before.s[value[LGISA_ADDR]] : descriptor;
+
+		*scalar = random_below(1 << 20);
+		put_pair(base, base + 1, DATA_ADDRESS + offsets[0] - *scalar - value[LGISA_IMM]);
+	} else {
+		bool indexed = trial % PATTERNS == STRIDED && trial % 4;
+
+		*scalar = random_below(1 << 20);
+		put_pair(descriptor, descriptor + 1,
+			 DATA_ADDRESS - *scalar - value[LGISA_IMM] + (indexed ? offsets[0] : 0));
+		descriptor[1] |= 48 << 16;
+		descriptor[2] = 64;
+		descriptor[3] = FORMAT_RGBA32_UINT;
+		value[LGISA_IDXEN] = indexed;
+		value[LGISA_OFFEN] = !indexed;
+		each_lane(lane)
+			address[lane] = indexed ? lane : offsets[lane];
+	}
+}
+
+static void gather(void *bytes, uint32_t vgpr, unsigned int lane, unsigned int size)
+{
+	for (unsigned int i = 0; i < size; i++)
+		((uint8_t *)bytes)[i] = before.v[vgpr + i / 4][lane] >> 8 * (i % 4);
+}
+
+static void deliver(const uint8_t *bytes, uint32_t vgpr, unsigned int lane, unsigned int size,
+		    bool is_signed)
+{
+	uint32_t words[4];
+
+	memset(words, is_signed && bytes[size - 1] > 127 ? 0xff : 0, sizeof(words));
+	memcpy(words, bytes, size);
+	for (unsigned int i = 0; 4 * i < size; i++)
+		expected.v[vgpr + i][lane] = words[i];
+}
+
+static void expect_atomic(const struct lgisa_insn *insn, uint8_t *memory, unsigned int lane,
+			  unsigned int size)
+{
+	const char *name = insn->desc->mnemonic;
+	uint32_t data = insn->value[has(name, "buff") ? LGISA_DST : LGISA_DATA];
+	uint32_t comparand = has(name, "_sm") ? insn->value[LGISA_EXPECTED] : data + size / 4;
+	uint64_t old = 0, value = 0, compared = 0;
+
+	memcpy(&old, memory, size);
+	/* Random operands would never be equal to it. */
+	for (unsigned int i = 0, vgpr = has(name, "cmpswap") ? comparand : data;
+	     lane % 3 == 0 && i < size / 4; i++) {
+		before.v[vgpr + i][lane] = old >> 32 * i;
+		expected.v[vgpr + i][lane] = old >> 32 * i;
+	}
+	gather(&value, data, lane, size);
+	gather(&compared, comparand, lane, size);
+	deliver(memory, insn->value[LGISA_DST], lane, size, false);
+	value = atomic_answer(name, old, value, compared);
+	memcpy(memory, &value, size);
+}
+
+static void expect_lane(const struct lgisa_insn *insn, uint8_t *memory, const uint32_t *offsets,
+			unsigned int lane)
+{
+	const char *name = insn->desc->mnemonic;
+	unsigned int size = access_bytes(name);
+	uint32_t dst = insn->value[LGISA_DST];
+
+	if (has(name, "atomic")) {
+		expect_atomic(insn, memory + offsets[lane], lane, size);
+	} else if (has(name, "store")) {
+		if (has(name, "fmtdesc"))
+			memset(memory + offsets[lane], 0, 16);
+		gather(memory + offsets[lane], insn->value[LGISA_DATA], lane, size);
+	} else if (has(name, "matrix")) {
+		for (int w = 0; w < name[strlen(name) - 1] - '0'; w++)
+			deliver(memory + offsets[8 * w + lane / 4] + lane % 4 * 4, dst + w, lane, 4, false);
+	} else {
+		deliver(memory + offsets[lane], dst, lane, size, has(name, "_i8") || has(name, "_i16"));
+	}
+}
+
+bool test_access(const struct lgisa_desc *desc)
+{
+	const char *name = desc->mnemonic;
+	bool shared = has(name, "_sm_"), scalar = has(name, "load_s_");
+
+	if (!(has(name, "load_") || has(name, "store_") || has(name, "atomic_")) || has(name, "tex") ||
+	    has(name, "fmtinst") || has(name, "swizzle") || has(name, "interp"))
+		return false;
+
+	scramble(true);
+	for (unsigned int trial = 0, size = access_bytes(name); trial < TRIALS; trial++) {
+		struct lgisa_insn insn = lgisa_sample(desc);
+		uint32_t offsets[LGISA_LANES];
+
+		scramble(false);
+		before.s[LGISA_SEL_P0] = random_lanes();
+		choose_offsets(offsets, trial, MIN(size, 16), has(name, "atomic") ? size : 1 + trial % 2 * 3,
+			       shared ? SHARED_BYTES : DATA_BYTES - 64 * (trial < TRIALS - PATTERNS));
+		if (has(name, "load_v") && trial % 5 == 4)
+			insn.value[LGISA_DST] = insn.value[LGISA_ADDR];
+		aim(&insn, offsets, trial);
+		expected = before;
+		if (scalar)
+			memcpy(&expected.s[insn.value[LGISA_DST]], before.data + offsets[0], size);
+		lgm_for_each_lane(lane, scalar ? 0 : before.s[LGISA_SEL_P0])
+			expect_lane(&insn, shared ? expected.shared : expected.data, offsets, lane);
+		run_insn(&insn);
+		assert_expected();
+	}
+	return true;
+}
+
+static void set_addresses(uint64_t start, uint32_t step)
+{
+	each_lane(lane)
+		put_pair(&before.v[0][lane], &before.v[1][lane], start + lane * step);
+}
+
+static void test_faults(void)
+{
+	randomise("faults");
+	set_addresses(DATA_ADDRESS + DATA_BYTES - 20 * 4, 4);
+	run_text("nop\nload_v_flat_b32 p0, v2, v[0:1], 0");
+	assert_stopped(LGM_WAVE_FAULTED, "load_v_flat_b32 reads from the unmapped address 0x1300004000");
+	g_assert_cmpint(wave->lane, ==, 20);
+	g_assert_cmphex(wave->pc, ==, CODE_ADDRESS + 8);
+
+	/* Lanes that are left out touch nothing. */
+	before.s[LGISA_SEL_P0] = (1 << 20) - 1;
+	run_text("load_v_flat_b32 p0, v2, v[0:1], 0\nstore_v_flat_b32 p0, v0, v[0:1], 0");
+	g_assert_cmpint(wave->state, ==, LGM_WAVE_EXITED);
+
+	set_addresses(CODE_ADDRESS, 4);
+	run_text("store_v_flat_b32 p0, v2, v[0:1], 0");
+	assert_stopped(LGM_WAVE_FAULTED, "*writes to the read-only address 0x100000000");
+	set_addresses(DATA_ADDRESS + DATA_BYTES - 2, 0);
+	run_text("load_v_flat_b32 p0, v2, v[0:1], 0");
+	assert_stopped(LGM_WAVE_FAULTED, "*0x1300004000");
+	run_text("atomic_v_flat_add_i32 p0, v2, v[0:1], 0, v3");
+	assert_stopped(LGM_WAVE_ILLEGAL, "*needs a multiple of 4*");
+	run_text("s_mov_b32 s0, 0\ns_mov_b32 s1, 0\nload_s_flat_w1 s2, s[0:1], 0, 8");
+	assert_stopped(LGM_WAVE_FAULTED, "*address 0x8");
+	run_text("s_mov_imm_b32 s1, 1 << 31\nload_v_buff_b32 p0, v2, v0, s[0:3], 0, 0 offen");
+	assert_stopped(LGM_WAVE_UNKNOWN, "*swizzled*");
+}
+
+static void test_apertures(void)
+{
+	randomise("apertures");
+	set_addresses(0x10000ULL << 32 | 64, 4);
+	expected = before;
+	memcpy(expected.shared + 64, before.v[2], sizeof(before.v[2]));
+	run_text("store_v_flat_b32 p0, v2, v[0:1], 0");
+	assert_expected();
+	set_addresses(0x20000ULL << 32, 4);
+	run_text("store_v_flat_b32 p0, v2, v[0:1], 0");
+	assert_stopped(LGM_WAVE_UNKNOWN, "*scratch*");
+}
+
+static void test_shared_overrun(void)
+{
+	randomise("overrun");
+	set_addresses(SHARED_BYTES - 31 * 4, 4);
+	run_text("store_sm_b32 p0, v2, v0");
+	assert_stopped(LGM_WAVE_ILLEGAL, "*offset 4096 of shared memory*");
+	g_assert_cmpint(wave->lane, ==, 31);
+
+	config.strict = false;
+	expected = before;
+	memcpy(expected.shared + SHARED_BYTES - 31 * 4, before.v[2], 31 * 4);
+	memcpy(expected.shared, &before.v[2][31], 4);
+	run_text("store_sm_b32 p0, v2, v0");
+	assert_expected();
+
+	wave->shared_size = 0;
+	run_text("load_sm_u8 p0, v2, v0");
+	assert_stopped(LGM_WAVE_ILLEGAL, "*has 0 bytes");
+}
+
+void add_access_tests(void)
+{
+	g_test_add_func("/shader/faults", test_faults);
+	g_test_add_func("/shader/apertures", test_apertures);
+	g_test_add_func("/shader/shared-overrun", test_shared_overrun);
+}

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * A libFuzzer target. The input is a mode, then instructions and register values.
+ * The program must stay inside its wave and its memory, and give the same bits on
+ * the portable path and on a fast one.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "hw/mmu.h"
+#include "loonggpu-model/rig.h"
+#include "shader/wave.h"
+
+#define MAX_WORDS	64
+#define MAX_STEPS	100
+#define DATA_BYTES	0x2000		/* mapped from 0, where the fuzzer soon finds it */
+#define SHARED_BYTES	256
+#define CODE_ADDRESS	0x100000000ULL
+#define VMID		1
+
+struct record {
+	uint16_t choice;	/* of an instruction, a scalar register or a vector register */
+	uint32_t value;
+	uint16_t extra;
+};
+
+struct outcome {
+	struct lgm_wave *wave;
+	unsigned int steps;
+	uint8_t *shared;
+	uint8_t data[DATA_BYTES];
+};
+
+static struct lgm_rig_buffer code, data;
+static struct lgm_program *program;
+static struct lgm_port port;
+
+static bool never(void *opaque, enum lgm_log_kind kind)
+{
+	return false;
+}
+
+static void set_up(void)
+{
+	struct lgm_rig *rig = lgm_rig_create(&(struct lgm_rig_config){
+		.board = lgm_board_find("2k3000"), .page_shift = 12,
+	});
+	uint64_t directory = lgm_rig_directory(rig);
+
+	lgm_rig_boot(rig);
+	code = lgm_rig_alloc(rig, LGM_RIG_RAM, sizeof(uint64_t[MAX_WORDS]));
+	data = lgm_rig_alloc(rig, LGM_RIG_RAM, DATA_BYTES);
+	lgm_rig_map(rig, directory, CODE_ADDRESS, &code, LGPU_PTE_PRESENT);
+	lgm_rig_map(rig, directory, 0, &data, LGPU_PTE_PRESENT | LGPU_PTE_WRITABLE);
+	lgm_rig_bind(rig, VMID, directory);
+	port.gpu = lgm_rig_gpu(rig);
+	program = lgm_program_create();
+}
+
+/* Random words are seldom instructions, so this starts from a valid one and flips its bits. */
+static uint64_t make_word(const struct record *record)
+{
+	struct lgisa_insn insn = lgisa_sample(&lgisa_table[record->choice / 8 % LGISA_INSN_COUNT]);
+	uint64_t flips = record->value | (uint64_t)record->extra << 32;
+
+	return lgisa_encode(&insn) ^ (record->choice & 2 ? 0 : record->choice & 4 ? flips << 16 : flips);
+}
+
+/* A valid image and sampler where sample instructions look for them. */
+static void preset_descriptors(struct lgm_wave *wave)
+{
+	static const uint32_t words[] = {
+		0, 10 << 20, 8 << 14 | 8, 0x90020fac, 8 << 13 | 2, 0, 0, 0, 0, 0x00fff000, 0x08500000, 0,
+	};
+
+	memcpy(&wave->s[8], words, sizeof(words));
+}
+
+static void load(struct lgm_wave *wave, unsigned int vgprs, const uint8_t *input, size_t size)
+{
+	uint64_t *words = code.cpu;
+	struct record record = { 0 };
+	size_t count = 0;
+
+	memset(words, 0xff, sizeof(uint64_t[MAX_WORDS]));
+	preset_descriptors(wave);
+	for (; size >= 8 && count < MAX_WORDS - 1; input += 8, size -= 8) {
+		memcpy(&record.choice, input, 2);
+		memcpy(&record.value, input + 2, 4);
+		memcpy(&record.extra, input + 6, 2);
+		if (!(record.choice & 1))
+			words[count++] = make_word(&record);
+		else if (record.choice & 2)
+			wave->s[record.choice / 4 % 24] = record.value;
+		else
+			for (unsigned int lane = 0; lane < LGISA_LANES; lane++)
+				wave->v[record.choice / 4 % vgprs][lane] = record.value + lane * record.extra;
+	}
+}
+
+/* The paths charge differently for an instruction, so a budget would stop them apart. */
+static const struct lgm_op *count_step(struct lgm_wave *wave, const struct lgm_op *op)
+{
+	struct outcome *outcome = wave->owner;
+
+	if (++outcome->steps > MAX_STEPS)
+		return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, LGM_NO_LANE, "too long");
+	return op->execute(wave, op);
+}
+
+static void run(const struct lgm_program_config *config, const uint8_t *input, size_t size,
+		struct outcome *outcome)
+{
+	struct lgm_wave *wave = lgm_wave_create(config->vgprs);
+	long budget = LGM_WAVE_SLICE_COST * 100L;
+
+	*outcome = (struct outcome){ .wave = wave, .shared = calloc(1, SHARED_BYTES) };
+	wave->owner = outcome;
+	wave->shared = outcome->shared;
+	wave->shared_size = SHARED_BYTES;
+	lgm_wave_start(wave, CODE_ADDRESS, LGM_ALL_LANES);
+	load(wave, config->vgprs, input, size);
+	for (size_t i = 0; i < DATA_BYTES / sizeof(uint32_t); i++)
+		((uint32_t *)data.cpu)[i] = i * 0x9e3779b9;
+
+	lgm_program_reset(program, config);
+	while (lgm_wave_run(wave, program, &port, &budget) == LGM_WAVE_AT_BARRIER)
+		wave->state = LGM_WAVE_READY;
+	lgm_port_sync(&port);
+	memcpy(outcome->data, data.cpu, DATA_BYTES);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
+{
+	static const struct lgm_log quiet = { .enabled = never };
+	static struct outcome slow, fast;
+	uint8_t mode = size ? *input : 0;
+	struct lgm_program_config config = {
+		.log = &quiet,
+		.vmid = VMID,
+		.sgprs = LGISA_SGPRS,
+		.vgprs = mode & 0x80 ? 20 : 128,
+		.denormals32 = mode & 3,
+		.denormals64 = mode >> 2 & 3,
+		.simd = LGM_SIMD_PORTABLE,
+		.shared_aperture = 1 << 16,
+		.scratch_aperture = 2 << 16,
+		.border_colors = mode & 0x10,
+		.strict = mode & 0x20,
+		.observer = count_step,
+	};
+
+	if (!size)
+		return 0;
+	if (!program)
+		set_up();
+	run(&config, input + 1, size - 1, &slow);
+	config.simd = mode & 0x40 ? LGM_SIMD_AVX2 : LGM_SIMD_BEST;
+	run(&config, input + 1, size - 1, &fast);
+
+	if (slow.wave->state != fast.wave->state || slow.wave->pc != fast.wave->pc ||
+	    memcmp(slow.wave->s, fast.wave->s, (LGISA_SEL_SCC + 1) * sizeof(uint32_t)) ||
+	    memcmp(slow.wave->v, fast.wave->v, config.vgprs * sizeof(slow.wave->v[0])) ||
+	    memcmp(slow.shared, fast.shared, SHARED_BYTES) || memcmp(slow.data, fast.data, DATA_BYTES))
+		abort();
+	free(slow.wave);
+	free(fast.wave);
+	free(slow.shared);
+	free(fast.shared);
+	return 0;
+}

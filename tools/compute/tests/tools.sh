@@ -1,0 +1,138 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# usage: tools.sh LOONGGPU-AS LOONGGPU-SIM SOURCE-DIR
+#
+# The assembler and the simulator, run as a user would. Prints TAP.
+set -u
+
+as=$(realpath "$1")
+sim=$(realpath "$2")
+root=$(realpath "$3")
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+cd "$work" || exit
+count=0
+
+# usage: expect NAME STATUS PATTERN COMMAND...
+expect() {
+	name=$1 wanted=$2 pattern=$3
+	shift 3
+	output=$("$@" 2>&1)
+	status=$?
+	count=$((count + 1))
+	# shellcheck disable=SC2254
+	case $status:$output in
+	$wanted:$pattern) echo "ok $count $name" ;;
+	*) echo "not ok $count $name" && echo "status $status: $output" | sed 's/^/# /' ;;
+	esac
+}
+
+# Lines 1 to 6 leave the first argument's buffer in s[16:19], and 4 * local id in v1.
+kernel() {
+	printf '%s\n' 'load_s_flat_w2 s[16:17], s[6:7], 0, 0' 's_mov_b32 s18, -1' 's_mov_b32 s19, 0' \
+		'v_sll_b32 p0, v1, v0, 2' 'check k' 'nop' "$@" >k.s
+}
+
+store='store_v_buff_b32 p0, v0, v1, s[16:19], 0, 0 offen'
+load='load_v_buff_b32 p0, v2, v1, s[16:19], 0, 0 offen'
+
+run() {
+	"$sim" k.s --global 192 --local 64 --threads 1 out:o.bin:256 "$@"
+}
+
+words() {
+	od -An -v -tx4 "$1" | xargs
+}
+
+round_trip() {
+	"$as" "$1" -o a.bin && "$as" -d a.bin >a.s && "$as" a.s -o b.bin && cmp a.bin b.bin && wc -c <a.bin
+}
+
+arguments() {
+	"$sim" k.s --global 1 --local 1 "$@" && words o.bin
+}
+
+tutorial() {
+	awk '/^```asm/ { on = 1; next } /^```/ { on = 0 } on' "$root/docs/compute-tutorial.md" >squares.s
+	"$sim" squares.s --global 128 --local 64 out:squares.bin:400 u32:100 &&
+		od -An -v -tu4 squares.bin | xargs
+}
+
+"$as" --list >all.s
+expect round-trip-of-all 0 6144 round_trip all.s
+expect round-trip-of-a-kernel 0 '[1-9]*' round_trip "$root/examples/kernels/reduce.s"
+printf 'nop\n  v_mov_b32 p0, v1\n' >bad.s
+expect syntax-error 1 'bad.s:2:19: error: v_mov_b32 lacks its first source' "$as" bad.s -o a.bin
+expect output-survives-an-error 0 '' cmp a.bin b.bin
+expect odd-binary 1 '*not a whole number of 8-byte*' "$as" -d bad.s
+expect tutorial 0 '0 1 4 9 16 * 9604 9801' tutorial
+
+kernel 'load_s_flat_w8 s[24:31], s[6:7], 0, 8' 'load_s_flat_w1 s32, s[6:7], 0, 40' 'check k' \
+	'load_s_flat_w1 s26, s[26:27], 0, 0' 'check k' '.rept 9, i' 'v_mov_b32 p0, v2, s[24 + i]' \
+	'store_v_buff_b32 p0, v2, s[16:19], 0, 4 * i' '.endr' 'check vs' exit
+printf abcd >'in:put'
+expect argument-block 0 '00000007 00000000 64636261 * bfc00000 fffffffe 00000000 3ff00000 ffffffff' \
+	arguments out:o.bin:36 u32:7 'in:in:put' f32:-1.5 i32:-2 f64:1 u32:0xffffffff
+
+kernel "$store" 'check vs' exit
+expect clean-run-is-silent 0 '' run
+expect stats 0 '*Waves: 6*flat and buffer    6*total              54*100%*wave slots*Estimated cycles*' \
+	run --stats
+expect stats-shared 0 '*Occupancy: 10% (4 of 40*limited by shared memory*' run --stats --shared 65536
+expect trace 0 '   1: load_s_flat_w2*v1 = 00000080 00000084*   9: exit' run --trace=2:1
+expect trace-beyond-the-grid 2 '*last workgroup along X is 2' run --trace 3
+expect lg100 1 '*LG100 of the 7a2000 cannot run compute kernels*' run --board 7a2000
+expect ragged-grid 2 '*not a multiple*use 128*' run --global 100
+expect large-group 2 '*at most 1024 work-items, not 2048' run --local 64,32
+expect large-grid 2 '*at most 65535 along an axis' run --global 64,65536
+expect bad-argument 2 "*'u16:1' is not an argument*" run u16:1
+expect bad-number 2 "*'4294967296' is not a whole number*" run u32:4294967296
+expect decimal-comma 2 "*'1,5' is not a number*" run f32:1,5
+expect missing-input 1 '*cannot read absent*' run in:absent
+expect kernel-as-output 2 '*both the kernel and an output' run inout:k.s
+expect overrun 1 'k.s:7: error: *offset 256, beyond the 256 bytes of o.bin*wave 2, lane 0*' run --local 96
+
+rm o.bin
+kernel 'v_mad_u32 p0, v2, s11, 64, v0' 'v_cmp_imm_eq_u32 p0, p1, v2, 165' 'v_mov_imm_b32 p1, v1, 1 << 30' \
+	"$store" exit
+expect wild-address 1 'k.s:10: error: *unmapped address*workgroup 2,0,0, wave 1, lane 5 (local id 37,0,0)' run
+expect no-output-after-an-error 1 '' test -e o.bin
+kernel "$store"
+expect missing-exit 1 'k.s:7: error: *exit is missing*workgroup 0,0,0*lane 0*' run
+kernel 'b 100000' exit
+expect wild-branch 1 'k.s:7: error: the kernel jumps to*' run
+kernel "$load" 'check k vs sm' 'v_not_b32 p0, v3, v2' exit
+expect missing-check 1 "k.s:9: error: v2 is used before its check: line 7*'check vm'*lane 0*" run
+kernel 's_mov_b32 s0, 2' '1: v_not_b32 p0, v3, v1' 'load_sm_b32 p0, v1, v0' 's_sub_u32 s0, s0, 1' 'cb s0, 1b' exit
+expect missing-check-in-a-loop 1 "k.s:8: error: v1 is used*line 9*'check sm'*" run --shared 128
+kernel 'v_mov_b32 p0, v2, 0' 'v_cmp_lt_u32 p0, p1, v0, 9' 's_not_b32 p2, p1' \
+	'load_v_buff_b32 p1, v2, v1, s[16:19], 0, 0 offen' 'v_not_b32 p2, v2, v2' exit
+expect other-lanes-need-no-check 0 '' run
+kernel "$store" "$load" exit
+expect load-after-store 1 "k.s:8: error: this loads what line 7 stores*'check vs'*" run
+kernel '.vgprs 5' 'v_mov_b32 p0, v5, 0' exit
+expect undeclared-register 1 'k.s:8: error: v_mov_b32 uses v5, which is undeclared*lane 0*' run
+kernel 'v_mov_b32 p1, v2, 0' exit
+expect unwritten-register 0 'k.s:7: warning: p1 is read, but nothing has written it*' run
+kernel 'store_sm_b32 p0, v0, v1' exit
+expect shared-overrun 1 'k.s:7: error: *offset 128 of shared memory*wave 1, lane 0*' run --shared 128
+kernel '.macro m' 'jpush p0, s0, s1, 0' '.endm' m exit
+expect unknown-instruction 1 'k.s:8: error: nobody knows what jpush does*k.s:10: note*' run
+kernel 'b .'
+expect endless 1 'k.s:7: error: the kernel has not ended after 1 s*' run --timeout 1
+kernel '.vgprs 252' exit
+expect group-does-not-fit 1 '*more vector registers than a stream processor has' run --global 1024 --local 1024
+
+printf '\357\273\277mnemonic\tfp_mode\tinputs\texpected\r\nV_ADD_U32\t-\tffffffff,2\t1,1\r\n\r\n' >v.tsv
+expect vectors 0 '1 passed, 0 failed' "$sim" --vectors v.tsv
+printf 's_sub_u32\t-\t5,3\t1\nv_nothing\t-\t1\t1\ns_not_b32\t-\t1,2\t3' >>v.tsv
+expect wrong-vectors 1 'v.tsv:4: s_sub_u32: *00000002*v.tsv:5:*v.tsv:6:*1 passed, 3 failed' "$sim" --vectors v.tsv
+measured=$root/../shared/isa/vectors.tsv
+if [ -f "$measured" ]; then
+	expect measured-vectors 0 '794 passed, 0 failed' "$sim" --vectors "$measured"
+else
+	count=$((count + 1))
+	echo "ok $count measured-vectors # SKIP the vectors from silicon are absent"
+fi
+echo "1..$count"
