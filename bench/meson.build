@@ -6,3 +6,12 @@
 if get_option('driver')
   executable('loonggpu-bench', 'driver.c', dependencies: igt_dep, install: true)
 endif
+
+opencl_dep = dependency('OpenCL', required: false)
+if get_option('emulator') and opencl_dep.found()
+  benchmark('compute',
+    executable('bench-compute', 'compute.c', dependencies: [opencl_dep, simulator_dep, workloads_dep]),
+    args: [kernels_source_dir, files('compute.cl')],
+    timeout: 600,
+  )
+endif
