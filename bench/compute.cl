@@ -43,20 +43,22 @@ uint sum16(uint16 v)
 	return four.x + four.y + four.z + four.w;
 }
 
-/* A tile of 4 x 4 sums. Written as plain dot products, which compilers turn into widening ones. */
-kernel void matmul_i8(global int *c, global const char *a, global const char *transposed, uint n, uint k)
+/* A tile of 4 x 4 sums, each kept as 16 parts. A product of two bytes fits in a short. */
+kernel void matmul_i8(global int *c, global const char16 *a, global const char16 *transposed, uint n,
+		      uint k)
 {
-	size_t column = get_global_id(0) * 4, row = get_global_id(1) * 4;
-	int sums[16] = { 0 };
+	size_t column = get_global_id(0) * 4, row = get_global_id(1) * 4, steps = k / 16;
+	int16 sums[16] = { 0 };
 
-	for (size_t i = 0; i < k; i++) {
+	for (size_t i = 0; i < steps; i++) {
 #pragma unroll
 		for (int t = 0; t < 16; t++)
-			sums[t] += a[(row + t / 4) * k + i] * transposed[(column + t % 4) * k + i];
+			sums[t] += convert_int16(convert_short16(a[(row + t / 4) * steps + i]) *
+						 convert_short16(transposed[(column + t % 4) * steps + i]));
 	}
 #pragma unroll
 	for (int t = 0; t < 16; t++)
-		c[(row + t / 4) * n + column + t % 4] = sums[t];
+		c[(row + t / 4) * n + column + t % 4] = sum16(as_uint16(sums[t]));
 }
 
 /* Private sums, a tree in local memory, and one atomic for each workgroup of 16 items. */

@@ -60,7 +60,7 @@ static uint8_t *resolve(struct lgm_port *port, uint64_t skipped, uint64_t *size)
 struct lgm_port_entry *lgm_port_fill(struct lgm_port *port, unsigned int vmid, uint64_t address,
 				     enum lgm_access access)
 {
-	unsigned int index = (address >> LGM_PORT_INDEX_SHIFT) % LGM_PORT_ENTRIES;
+	unsigned int index = lgm_port_index(address);
 	uint64_t skipped = address % (1U << LGM_PORT_INDEX_SHIFT);
 	struct lgm_port_entry *entry = &port->entries[index];
 	uint8_t *memory;

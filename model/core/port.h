@@ -57,8 +57,29 @@ struct lgm_port {
 	size_t written_count, written_capacity;
 };
 
+/* The upper bits are mixed in, or buffers that are aligned alike would evict each other in step. */
+static inline unsigned int lgm_port_index(uint64_t address)
+{
+	uint32_t page = address >> LGM_PORT_INDEX_SHIFT;
+
+	return (page + (page / LGM_PORT_ENTRIES * 0x9e3779b1 >> 24)) % LGM_PORT_ENTRIES;
+}
+
 struct lgm_port_entry *lgm_port_fill(struct lgm_port *port, unsigned int vmid, uint64_t address,
 				     enum lgm_access access);
+
+/* As lgm_port_map(), but NULL unless the port has the address at hand. */
+static inline void *lgm_port_cached(struct lgm_port *port, unsigned int vmid, uint64_t address,
+				    enum lgm_access access, uint64_t *size)
+{
+	const struct lgm_port_entry *entry = &port->entries[lgm_port_index(address)];
+	uint64_t offset = address - entry->address;
+
+	if (offset >= entry->size || entry->vmid != vmid || (access == LGM_WRITE && !entry->written))
+		return NULL;
+	*size = entry->size - offset;
+	return entry->memory + offset;
+}
 
 /*
  * Returns the memory at @address and stores in *@size how much of it is
@@ -68,17 +89,11 @@ struct lgm_port_entry *lgm_port_fill(struct lgm_port *port, unsigned int vmid, u
 static inline void *lgm_port_map(struct lgm_port *port, unsigned int vmid, uint64_t address,
 				 enum lgm_access access, uint64_t *size)
 {
-	struct lgm_port_entry *entry =
-		&port->entries[(address >> LGM_PORT_INDEX_SHIFT) % LGM_PORT_ENTRIES];
+	void *memory = lgm_port_cached(port, vmid, address, access, size);
 
-	if (address - entry->address >= entry->size || entry->vmid != vmid ||
-	    (access == LGM_WRITE && !entry->written)) {
-		entry = lgm_port_fill(port, vmid, address, access);
-		if (!entry)
-			return NULL;
-	}
-	*size = entry->size - (address - entry->address);
-	return entry->memory + (address - entry->address);
+	if (memory || !lgm_port_fill(port, vmid, address, access))
+		return memory;
+	return lgm_port_cached(port, vmid, address, access, size);
 }
 
 /* These cross pages, and return false on a fault. */

@@ -7,7 +7,7 @@
 /* Also `check`: every access is complete before the next instruction starts. */
 static const struct lgm_op *run_nothing(struct lgm_wave *wave, const struct lgm_op *op)
 {
-	return op + 1;
+	return lgm_next(wave, op);
 }
 
 static const struct lgm_op *run_exit(struct lgm_wave *wave, const struct lgm_op *op)
@@ -37,12 +37,12 @@ static const struct lgm_op *jump(struct lgm_wave *wave, const struct lgm_op *op)
 
 static const struct lgm_op *run_branch_zero(struct lgm_wave *wave, const struct lgm_op *op)
 {
-	return wave->s[op->src[0]] ? op + 1 : jump(wave, op);
+	return wave->s[op->src[0]] ? lgm_next(wave, op) : jump(wave, op);
 }
 
 static const struct lgm_op *run_branch_nonzero(struct lgm_wave *wave, const struct lgm_op *op)
 {
-	return wave->s[op->src[0]] ? jump(wave, op) : op + 1;
+	return wave->s[op->src[0]] ? jump(wave, op) : lgm_next(wave, op);
 }
 
 static const struct lgm_op *run_getpc(struct lgm_wave *wave, const struct lgm_op *op)

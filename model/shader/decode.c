@@ -139,6 +139,14 @@ static void gather_operands(struct lgm_op *op)
 		op->src[2] = op->carry;
 }
 
+static uint16_t place_of(unsigned int selector)
+{
+	size_t number = selector & LGM_SEL_INDEX;
+
+	return selector & LGISA_SEL_VGPR ? offsetof(struct lgm_wave, v[number]) :
+					   offsetof(struct lgm_wave, s[number]);
+}
+
 static uint8_t denormal_mode(const struct lgm_program_config *config, enum lgisa_op op)
 {
 	uint8_t narrow = config->denormals32, wide = config->denormals64;
@@ -189,6 +197,9 @@ bool lgm_decode(struct lgm_wave *wave, struct lgm_op *op)
 			return false;
 
 	gather_operands(op);
+	for (unsigned int i = 0; i < 3; i++)
+		op->places[i] = place_of(op->src[i]);
+	op->places[3] = place_of(LGISA_SEL_VGPR | op->dst);
 	op->denormals = denormal_mode(config, desc->op);
 	op->execute = pick_handler(config, op);
 	if (!op->execute)
@@ -197,5 +208,6 @@ bool lgm_decode(struct lgm_wave *wave, struct lgm_op *op)
 	if (is_guessed(desc))
 		lgm_guess(config->log, "%s follows an inferred definition", desc->mnemonic);
 	op->run = config->observer ? config->observer : op->execute;
+	op->chained = config->observer ? lgm_unchained : op->execute;
 	return true;
 }

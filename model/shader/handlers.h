@@ -32,6 +32,15 @@ static inline enum lgisa_format lgm_op_format(const struct lgm_op *op)
 	return op->insn.desc->form->format;
 }
 
+/*
+ * In place of returning @op + 1: runs it too, by a jump where the compiler can.
+ * Such a chain ends at a taken branch or with its block, so it is never deep.
+ */
+static LGM_ALWAYS_INLINE const struct lgm_op *lgm_next(struct lgm_wave *wave, const struct lgm_op *op)
+{
+	return op[1].chained(wave, op + 1);
+}
+
 /* A pair of SGPRs. A constant fills both halves. */
 static inline uint64_t lgm_scalar_pair(const struct lgm_wave *wave, unsigned int selector)
 {
@@ -40,6 +49,8 @@ static inline uint64_t lgm_scalar_pair(const struct lgm_wave *wave, unsigned int
 
 /* program.c. The instruction at wave->pc, which may be undecoded, or NULL if the wave stopped. */
 const struct lgm_op *lgm_program_enter(struct lgm_program *program, struct lgm_wave *wave);
+/* Ends a chain before @op. */
+lgm_handler lgm_unchained;
 /* True only the first time, so that a loop cannot flood the log. */
 bool lgm_program_first_complaint(struct lgm_program *program);
 

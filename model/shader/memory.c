@@ -224,6 +224,14 @@ static const struct lgm_op *run_formatted(struct lgm_wave *wave, const struct lg
 	return op + 1;
 }
 
+static __attribute__((noinline)) const struct lgm_op *
+load_scalars_slowly(struct lgm_wave *wave, const struct lgm_op *op, uint64_t address, unsigned int size)
+{
+	if (!lgm_port_read(wave->port, wave->config->vmid, address, &wave->s[op->dst], size))
+		return lgm_wave_fault(wave, op, LGM_NO_LANE);
+	return op + 1;
+}
+
 static LGM_ALWAYS_INLINE const struct lgm_op *load_scalars(struct lgm_wave *wave,
 							   const struct lgm_op *op, bool flat,
 							   unsigned int size)
@@ -231,15 +239,14 @@ static LGM_ALWAYS_INLINE const struct lgm_op *load_scalars(struct lgm_wave *wave
 	uint64_t address = !flat ? lgm_buffer_base(wave, op) :
 		lgm_scalar_pair(wave, lgm_operand(op, LGISA_ADDR)) + op->literal +
 		wave->s[lgm_operand(op, LGISA_SOFFSET)];
-	unsigned int vmid = wave->config->vmid;
 	uint64_t contiguous;
-	const void *memory = lgm_port_map(wave->port, vmid, address, LGM_READ, &contiguous);
+	const void *memory = lgm_port_cached(wave->port, wave->config->vmid, address, LGM_READ,
+					     &contiguous);
 
-	if (memory && contiguous >= size)
-		memcpy(&wave->s[op->dst], memory, size);
-	else if (!lgm_port_read(wave->port, vmid, address, &wave->s[op->dst], size))
-		return lgm_wave_fault(wave, op, LGM_NO_LANE);
-	return op + 1;
+	if (!memory || contiguous < size)
+		return load_scalars_slowly(wave, op, address, size);
+	memcpy(&wave->s[op->dst], memory, size);
+	return lgm_next(wave, op);
 }
 
 #define SCALAR_LOADS(words) \

@@ -48,6 +48,11 @@ bool lgm_program_first_complaint(struct lgm_program *program)
 	return first;
 }
 
+const struct lgm_op *lgm_unchained(struct lgm_wave *wave, const struct lgm_op *op)
+{
+	return op;
+}
+
 static const struct lgm_op *run_undecoded(struct lgm_wave *wave, const struct lgm_op *op)
 {
 	wave->cost += DECODE_COST;
@@ -84,6 +89,7 @@ const struct lgm_op *lgm_program_enter(struct lgm_program *program, struct lgm_w
 		block->generation = program->generation;
 		for (size_t i = 0; i <= LGM_BLOCK_OPS; i++) {
 			block->ops[i].run = i < LGM_BLOCK_OPS ? run_undecoded : run_next_block;
+			block->ops[i].chained = lgm_unchained;
 			block->ops[i].address = start + i * LGISA_INSN_BYTES;
 		}
 		wave->cost += FILL_COST;

@@ -10,7 +10,7 @@ finish(struct lgm_wave *wave, const struct lgm_op *op, bool clobbers_scc, uint64
 		wave->s[LGISA_SEL_SCC] = op->variant & LGISA_SCC_CARRY ? result >> 32 & 1 :
 									 (uint32_t)result != 0;
 	wave->s[op->dst] = result;
-	return op + 1;
+	return lgm_next(wave, op);
 }
 
 static LGM_ALWAYS_INLINE const struct lgm_op *

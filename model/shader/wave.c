@@ -7,8 +7,8 @@
 
 #include "shader/handlers.h"
 
-/* Instructions between looks at the budget. */
-#define STEPS 128
+#define STEPS		256	/* between looks at the budget */
+#define USUAL_CHAIN	32
 
 struct lgm_wave *lgm_wave_create(unsigned int vgprs)
 {
@@ -46,8 +46,13 @@ enum lgm_wave_state lgm_wave_run(struct lgm_wave *wave, struct lgm_program *prog
 		/* A handler that returns NULL has set the wave's pc. */
 		if (!op)
 			op = lgm_program_enter(program, wave);
-		for (; op && steps < STEPS; steps++)
-			op = op->run(wave, op);
+		while (op && steps < STEPS) {
+			const struct lgm_op *next = op->run(wave, op);
+
+			/* Where a chain does not lead forward, its length is not known. */
+			steps += next && next > op ? next - op : USUAL_CHAIN;
+			op = next;
+		}
 		left -= steps + wave->cost;
 		wave->cost = 0;
 	}

@@ -29,14 +29,16 @@ typedef const struct lgm_op *lgm_handler(struct lgm_wave *wave, const struct lgm
 
 /* A decoded instruction. Its registers lie within those that the program declares. */
 struct lgm_op {
-	lgm_handler *run;
+	lgm_handler *chained;	/* what the one before may call; perhaps it only returns this op */
 	uint16_t src[3];	/* selectors of an ALU instruction's sources */
+	uint16_t places[4];	/* of those and of a vector destination, in bytes into the wave */
 	uint8_t dst;		/* VGPR number, or scalar selector */
 	uint8_t mask;		/* selector of the predicate */
 	uint8_t carry;		/* selector that takes the carries */
 	uint8_t variant;
 	uint8_t denormals;	/* LGM_KEEP_* for the sources, and for the result */
 	uint32_t literal;
+	lgm_handler *run;
 	lgm_handler *execute;	/* the same as @run, unless an observer stands in between */
 	uint64_t address;
 	struct lgisa_insn insn;

@@ -23,16 +23,16 @@ PRIMITIVE uint32_t lanes_that_differ(const struct row *row, uint32_t first, uint
 	uint32_t bits = 0;
 
 	for_each_part(i)
-		bits |= to_bits(row->part[i] != first + step * lane_numbers(i)) << WIDTH * i;
-	return bits;
+		bits |= test(SAME, row->part[i], first + step * lane_numbers(i)) << WIDTH * i;
+	return ~bits;
 }
 
 /* Gives the size of the memory from the first lane's address on, or 0. */
 PRIMITIVE uint64_t map_global(struct lgm_wave *wave, const struct lgm_op *op, bool flat,
-			      enum lgm_access access, struct window *window)
+			      enum lgm_access access, bool translate, struct window *window)
 {
 	const struct lgm_program_config *config = wave->config;
-	uint64_t address = window->origin, size;
+	uint64_t address = window->origin, size = 0;
 
 	if (flat) {
 		size_t vgpr = lgm_operand(op, LGISA_ADDR) + 1;
@@ -50,38 +50,42 @@ PRIMITIVE uint64_t map_global(struct lgm_wave *wave, const struct lgm_op *op, bo
 			return 0;
 		address += lgm_buffer_base(wave, op);
 	}
-	window->memory = lgm_port_map(wave->port, config->vmid, address, access, &size);
+	window->memory = translate ? lgm_port_map(wave->port, config->vmid, address, access, &size) :
+				     lgm_port_cached(wave->port, config->vmid, address, access, &size);
 	/* An offset below the origin wraps, and must not seem to be inside. */
 	return !window->memory ? 0 : size < (1ULL << 32) - window->origin ? size :
 	       (1ULL << 32) - window->origin;
 }
 
-PRIMITIVE bool open_window(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_format format,
-			   enum lgm_access access, struct window *window)
+/* Returns the window's size, or 0. Unless it may @translate, this makes no call. */
+PRIMITIVE uint64_t open_window(struct lgm_wave *wave, const struct lgm_op *op,
+			       enum lgisa_format format, enum lgm_access access, bool translate,
+			       struct window *window)
+{
+	window->first = __builtin_ctz(window->lanes);
+	window->addresses = wave->v[lgm_operand(op, LGISA_ADDR)];
+	wave->cost += ACCESS_COST;
+	if (format != LGISA_FORMAT_SHARED) {
+		window->origin = window->addresses[window->first];
+		return map_global(wave, op, format == LGISA_FORMAT_FLAT, access, translate, window);
+	}
+	if (op->literal >= wave->shared_size)
+		return 0;
+	window->memory = wave->shared + op->literal;
+	window->origin = 0;
+	return wave->shared_size - op->literal;
+}
+
+PRIMITIVE bool holds_all(const struct lgm_wave *wave, const struct lgm_op *op,
+			 const struct window *window, uint64_t size)
 {
 	struct row addresses = read_vgpr(wave, lgm_operand(op, LGISA_ADDR));
 	uint32_t outside = 0;
-	uint64_t size;
 
-	window->first = __builtin_ctz(window->lanes);
-	window->addresses = wave->v[lgm_operand(op, LGISA_ADDR)];
-	if (format == LGISA_FORMAT_SHARED) {
-		if (op->literal >= wave->shared_size)
-			return false;
-		window->memory = wave->shared + op->literal;
-		window->origin = 0;
-		size = wave->shared_size - op->literal;
-	} else {
-		window->origin = window->addresses[window->first];
-		size = map_global(wave, op, format == LGISA_FORMAT_FLAT, access, window);
-	}
-	if (size < op->variant)
-		return false;
 	for_each_part(i)
-		outside |= to_bits(addresses.part[i] - window->origin > (uint32_t)(size - op->variant))
+		outside |= test(BELOW, splat(size - op->variant), addresses.part[i] - window->origin)
 			   << WIDTH * i;
-	wave->cost += ACCESS_COST;
-	return !(outside & window->lanes);
+	return size >= op->variant && !(outside & window->lanes);
 }
 
 PRIMITIVE uint8_t *lane_memory(const struct window *window, unsigned int lane)
@@ -139,68 +143,95 @@ PRIMITIVE void move_scattered(struct lgm_wave *wave, const struct window *window
 		move_lanes(wave, window, vgpr, 1, access);
 }
 
-static TARGET __attribute__((noinline)) void load_scattered(struct lgm_wave *wave,
-							    const struct lgm_op *op,
-							    struct window window)
+PRIMITIVE const struct lgm_op *run_any(struct lgm_wave *wave, const struct lgm_op *op,
+				       enum lgm_access access)
 {
-	move_scattered(wave, &window, op->dst, op->variant, LGM_READ);
+	size_t vgpr = access == LGM_WRITE ? lgm_operand(op, LGISA_DATA) : op->dst;
+	struct window window = { .lanes = wave->s[op->mask] };
+	struct row row = read_vgpr(wave, vgpr);
+
+	if (!window.lanes ||
+	    !holds_all(wave, op, &window,
+		       open_window(wave, op, lgm_op_format(op), access, true, &window)))
+		return access == LGM_WRITE ? lgm_run_store(wave, op) : lgm_run_load(wave, op);
+
+	if (is_regular(wave, op, &window, 4)) {
+		for_each_part(i) {
+			uint32_t bits = window.lanes >> WIDTH * i;
+
+			if (access == LGM_WRITE)
+				store_some(bits, consecutive(&window) + i, row.part[i]);
+			else
+				row.part[i] = load_some(bits, consecutive(&window) + i);
+		}
+	} else if (access == LGM_READ && is_regular(wave, op, &window, 0)) {
+		uint32_t word;
+
+		memcpy(&word, lane_memory(&window, window.first), sizeof(word));
+		for_each_part(i)
+			row.part[i] = splat(word);
+	} else {
+		move_scattered(wave, &window, vgpr, op->variant, access);
+		return op + 1;
+	}
+	if (access == LGM_READ)
+		write_result(wave, op, 0, window.lanes, &row);
+	return op + 1;
 }
 
-static TARGET __attribute__((noinline)) void store_scattered(struct lgm_wave *wave,
-							     const struct lgm_op *op,
-							     struct window window)
+static TARGET __attribute__((noinline)) const struct lgm_op *load_any(struct lgm_wave *wave,
+								      const struct lgm_op *op)
 {
-	move_scattered(wave, &window, lgm_operand(op, LGISA_DATA), op->variant, LGM_WRITE);
+	return run_any(wave, op, LGM_READ);
+}
+
+static TARGET __attribute__((noinline)) const struct lgm_op *store_any(struct lgm_wave *wave,
+								       const struct lgm_op *op)
+{
+	return run_any(wave, op, LGM_WRITE);
+}
+
+/* The memory of an access in which all lanes take consecutive words, if the port has it at hand. */
+PRIMITIVE unaligned_vec *whole_row(struct lgm_wave *wave, const struct lgm_op *op,
+				   enum lgisa_format format, enum lgm_access access)
+{
+	struct window window = { .lanes = LGM_ALL_LANES };
+	uint64_t size;
+
+	if (wave->s[op->mask] != LGM_ALL_LANES)
+		return NULL;
+	size = open_window(wave, op, format, access, false, &window);
+	if (size < (uint64_t)(window.addresses[0] - window.origin) + sizeof(struct row) ||
+	    !is_regular(wave, op, &window, 4))
+		return NULL;
+	return consecutive(&window);
 }
 
 PRIMITIVE const struct lgm_op *run_load(struct lgm_wave *wave, const struct lgm_op *op,
 					enum lgisa_format format)
 {
-	struct window window = { .lanes = wave->s[op->mask] };
-	struct row result;
+	const unaligned_vec *memory = whole_row(wave, op, format, LGM_READ);
+	struct row row;
 
-	if (!window.lanes || !open_window(wave, op, format, LGM_READ, &window))
-		return lgm_run_load(wave, op);
-
-	if (is_regular(wave, op, &window, 4)) {
-		const unaligned_vec *memory = consecutive(&window);
-
-		for_each_part(i)
-			result.part[i] = likely(window.lanes == LGM_ALL_LANES) ? memory[i] :
-					 load_some(window.lanes >> WIDTH * i, memory + i);
-	} else if (is_regular(wave, op, &window, 0)) {
-		uint32_t word;
-
-		memcpy(&word, lane_memory(&window, window.first), sizeof(word));
-		for_each_part(i)
-			result.part[i] = splat(word);
-	} else {
-		load_scattered(wave, op, window);
-		return op + 1;
-	}
-	write_vgpr(wave, op->dst, window.lanes, &result);
-	return op + 1;
+	if (!likely(memory))
+		return load_any(wave, op);
+	for_each_part(i)
+		row.part[i] = memory[i];
+	write_result(wave, op, 0, LGM_ALL_LANES, &row);
+	return lgm_next(wave, op);
 }
 
 PRIMITIVE const struct lgm_op *run_store(struct lgm_wave *wave, const struct lgm_op *op,
 					 enum lgisa_format format)
 {
-	struct row data = read_vgpr(wave, lgm_operand(op, LGISA_DATA));
-	struct window window = { .lanes = wave->s[op->mask] };
+	unaligned_vec *memory = whole_row(wave, op, format, LGM_WRITE);
+	struct row row = read_vgpr(wave, lgm_operand(op, LGISA_DATA));
 
-	if (!window.lanes || !open_window(wave, op, format, LGM_WRITE, &window))
-		return lgm_run_store(wave, op);
-
-	if (!is_regular(wave, op, &window, 4)) {
-		store_scattered(wave, op, window);
-	} else if (likely(window.lanes == LGM_ALL_LANES)) {
-		for_each_part(i)
-			consecutive(&window)[i] = data.part[i];
-	} else {
-		for_each_part(i)
-			store_some(window.lanes >> WIDTH * i, consecutive(&window) + i, data.part[i]);
-	}
-	return op + 1;
+	if (!likely(memory))
+		return store_any(wave, op);
+	for_each_part(i)
+		memory[i] = row.part[i];
+	return lgm_next(wave, op);
 }
 
 #endif

@@ -57,6 +57,8 @@ PRIMITIVE vec integer_part(enum lgisa_op operation, unsigned int variant, vec a,
 		return where((signed_vec)a < (signed_vec)b, b, a);
 	case LGISA_OP_DP4A:
 		return dot_half(a, b, false, variant) + dot_half(a, b, true, variant) + c;
+	case LGISA_OP_PACK_U8_U32:
+		return (c & ~(splat(0xff) << 8 * (b & 3))) | where(a < 255, a, splat(255)) << 8 * (b & 3);
 	case LGISA_OP_SELECT:
 		return choose(bits, a, b);
 	case LGISA_OP_AND:
@@ -85,29 +87,29 @@ PRIMITIVE vec integer_part(enum lgisa_op operation, unsigned int variant, vec a,
 PRIMITIVE const struct lgm_op *run_integer(struct lgm_wave *wave, const struct lgm_op *op,
 					   enum lgisa_op operation)
 {
-	uint32_t lanes = wave->s[op->mask], bits = wave->s[op->src[2] & LGM_SEL_INDEX], carries = 0;
+	uint32_t lanes = wave->s[op->mask], bits = wave->s[op->src[2] & LGM_SEL_INDEX];
+	bool modified = operation == LGISA_OP_MOV || operation == LGISA_OP_SELECT;
 	struct row a, b, c, result;
 
 	if (operation == LGISA_OP_MOV && wave->quad_lanes)
 		return lgm_run_lanewise(wave, op);
 	wave->s[LGM_SEL_LITERAL] = op->literal;
-	a = read_source(wave, op->src[0]);
-	b = read_source(wave, op->src[1]);
-	c = read_source(wave, op->src[2]);
-	for_each_part(i) {
-		vec x = a.part[i], y = b.part[i];
-		uint32_t carry_in = bits >> WIDTH * i;
-		vec sum = integer_part(operation, op->variant, x, y, c.part[i], carry_in);
+	a = read_source(wave, op, 0, modified);
+	b = read_source(wave, op, 1, modified);
+	c = read_source(wave, op, 2, modified);
+	for_each_part(i)
+		result.part[i] = integer_part(operation, op->variant, a.part[i], b.part[i], c.part[i],
+					      bits >> WIDTH * i);
+	write_result(wave, op, 0, lanes, &result);
 
-		result.part[i] = sum;
-		carries |= to_bits(operation == LGISA_OP_SUB ? x < y : sum < x) << WIDTH * i;
-		if (operation == LGISA_OP_ADDC)
-			carries |= (to_bits(sum == x) & carry_in) << WIDTH * i;
-	}
-	write_vgpr(wave, op->dst, lanes, &result);
-	if (operation == LGISA_OP_ADD || operation == LGISA_OP_ADDC || operation == LGISA_OP_SUB)
-		wave->s[op->carry] = carries & lanes;
-	return op + 1;
+	if (operation == LGISA_OP_SUB)
+		wave->s[op->carry] = lanes & test_rows(BELOW, &a, &b);
+	else if (operation == LGISA_OP_ADD && op->carry != LGM_SEL_DISCARD)
+		wave->s[op->carry] = lanes & test_rows(BELOW, &result, &a);
+	else if (operation == LGISA_OP_ADDC)
+		wave->s[op->carry] = lanes & (test_rows(BELOW, &result, &a) |
+					      (test_rows(SAME, &result, &a) & bits));
+	return lgm_next(wave, op);
 }
 
 PRIMITIVE void flush(struct row *row)
@@ -158,32 +160,64 @@ PRIMITIVE real_vec real_part(enum lgisa_op operation, real_vec a, real_vec b, re
 	}
 }
 
+PRIMITIVE struct row real_row(enum lgisa_op operation, const struct row *a, const struct row *b,
+			      const struct row *c)
+{
+	struct row result;
+
+	for_each_part(i)
+		result.part[i] = (vec)real_part(operation, (real_vec)a->part[i], (real_vec)b->part[i],
+						(real_vec)c->part[i]);
+	return result;
+}
+
+/*
+ * The commonest instructions at their commonest: denormals kept, no abs or neg, and
+ * no scalar source but number @scalar. @general takes over if any lane gets a NaN.
+ */
+PRIMITIVE const struct lgm_op *run_plain(struct lgm_wave *wave, const struct lgm_op *op,
+					 enum lgisa_op operation, unsigned int scalar,
+					 lgm_handler *general)
+{
+	struct row a, b, c, result;
+	uint32_t nans = 0;
+
+	if (scalar < 2)
+		wave->s[LGM_SEL_LITERAL] = op->literal;
+	a = read_plain(wave, op, 0, scalar == 0);
+	b = read_plain(wave, op, 1, scalar == 1);
+	c = read_plain(wave, op, 2, scalar == 2 || operation != LGISA_OP_FMA_F32);
+	result = real_row(operation, &a, &b, &c);
+	for (size_t i = 0; i < PARTS; i += 2)
+		nans |= test(UNORDERED, result.part[i], result.part[i + 1]);
+	if (!likely(!nans))
+		return general(wave, op);
+	write_result(wave, op, 0, wave->s[op->mask], &result);
+	return lgm_next(wave, op);
+}
+
 PRIMITIVE const struct lgm_op *run_real(struct lgm_wave *wave, const struct lgm_op *op,
 					enum lgisa_op operation)
 {
-	uint32_t lanes = wave->s[op->mask], nans = 0;
+	uint32_t lanes = wave->s[op->mask];
 	struct row a, b, c, result;
 
 	wave->s[LGM_SEL_LITERAL] = op->literal;
-	a = read_source(wave, op->src[0]);
-	b = read_source(wave, op->src[1]);
-	c = read_source(wave, op->src[2]);
+	a = read_source(wave, op, 0, true);
+	b = read_source(wave, op, 1, true);
+	c = read_source(wave, op, 2, true);
 	if (!likely(op->denormals & LGM_KEEP_INPUTS)) {
 		flush(&a);
 		flush(&b);
 		flush(&c);
 	}
-	for_each_part(i) {
-		result.part[i] = (vec)real_part(operation, (real_vec)a.part[i], (real_vec)b.part[i],
-						(real_vec)c.part[i]);
-		nans |= to_bits(is_nan(result.part[i])) << WIDTH * i;
-	}
-	if (!likely(!(nans & lanes)))
+	result = real_row(operation, &a, &b, &c);
+	if (!likely(!(test_rows(UNORDERED, &result, &result) & lanes)))
 		return lgm_run_lanewise(wave, op);
 	if (!likely(op->denormals & LGM_KEEP_RESULTS))
 		flush(&result);
-	write_vgpr(wave, op->dst, lanes, &result);
-	return op + 1;
+	write_result(wave, op, 0, lanes, &result);
+	return lgm_next(wave, op);
 }
 
 /* From FP32. A denormal gives zero in each of these, so the mode does not matter. */
@@ -194,8 +228,8 @@ PRIMITIVE const struct lgm_op *run_conversion(struct lgm_wave *wave, const struc
 	struct row a, b, result;
 
 	wave->s[LGM_SEL_LITERAL] = op->literal;
-	a = read_source(wave, op->src[0]);
-	b = read_source(wave, op->src[1]);
+	a = read_source(wave, op, 0, true);
+	b = read_source(wave, op, 1, true);
 	for_each_part(i) {
 		vec x = a.part[i], y = b.part[i];
 		signed_vec refused;
@@ -208,47 +242,39 @@ PRIMITIVE const struct lgm_op *run_conversion(struct lgm_wave *wave, const struc
 			result.part[i] = (vec)__builtin_convertvector((real_vec)(x & ~(vec)refused),
 								      signed_vec);
 		}
-		unusual |= to_bits(refused) << WIDTH * i;
+		unusual |= test(BELOW_SIGNED, (vec)refused, splat(0)) << WIDTH * i;
 	}
 	if (unusual & lanes)
 		return lgm_run_lanewise(wave, op);
-	write_vgpr(wave, op->dst, lanes, &result);
-	return op + 1;
+	write_result(wave, op, 0, lanes, &result);
+	return lgm_next(wave, op);
 }
 
 PRIMITIVE const struct lgm_op *run_compare(struct lgm_wave *wave, const struct lgm_op *op,
 					   enum lgisa_op operation)
 {
-	uint32_t less = 0, equal = 0, greater = 0, truths = 0;
+	bool real = operation == LGISA_OP_CMP_F32;
+	enum test less = real ? REAL_LESS : operation == LGISA_OP_CMP_U32 ? BELOW : BELOW_SIGNED;
+	uint32_t truths = 0;
 	struct row a, b;
 
 	wave->s[LGM_SEL_LITERAL] = op->literal;
-	a = read_source(wave, op->src[0]);
-	b = read_source(wave, op->src[1]);
-	if (operation == LGISA_OP_CMP_F32 && !likely(op->denormals & LGM_KEEP_INPUTS)) {
+	a = read_source(wave, op, 0, real);
+	b = read_source(wave, op, 1, real);
+	if (real && !likely(op->denormals & LGM_KEEP_INPUTS)) {
 		flush(&a);
 		flush(&b);
 	}
-	for_each_part(i) {
-		vec x = a.part[i], y = b.part[i];
-
-		if (operation == LGISA_OP_CMP_F32) {
-			less |= to_bits((real_vec)x < (real_vec)y) << WIDTH * i;
-			equal |= to_bits((real_vec)x == (real_vec)y) << WIDTH * i;
-			greater |= to_bits((real_vec)x > (real_vec)y) << WIDTH * i;
-		} else {
-			less |= to_bits(operation == LGISA_OP_CMP_U32 ? x < y :
-					(signed_vec)x < (signed_vec)y) << WIDTH * i;
-			equal |= to_bits(x == y) << WIDTH * i;
-			greater = ~(less | equal);
-		}
-	}
-	truths |= op->variant & LGISA_LT ? less : 0;
-	truths |= op->variant & LGISA_EQ ? equal : 0;
-	truths |= op->variant & LGISA_GT ? greater : 0;
-	truths |= op->variant & LGISA_UNORDERED ? ~(less | equal | greater) : 0;
+	if (op->variant & LGISA_LT)
+		truths |= test_rows(less, &a, &b);
+	if (op->variant & LGISA_EQ)
+		truths |= test_rows(real ? REAL_EQUAL : SAME, &a, &b);
+	if (op->variant & LGISA_GT)
+		truths |= test_rows(less, &b, &a);
+	if (real && (op->variant & LGISA_UNORDERED))
+		truths |= test_rows(UNORDERED, &a, &b);
 	wave->s[op->dst] = truths & wave->s[op->mask];
-	return op + 1;
+	return lgm_next(wave, op);
 }
 
 /* Adds one 8x8x16 product to the pair of registers @sums. */
@@ -279,25 +305,26 @@ PRIMITIVE const struct lgm_op *run_matrix(struct lgm_wave *wave, const struct lg
 					  enum lgisa_op operation)
 {
 	const size_t tiles = operation == LGISA_OP_MMA_8816 ? 1 : 4;
-	size_t step = op->src[2] != LGISA_SEL_ZERO;
 	struct row sums[32];
 
 	for (size_t tile = 0; tile < tiles * tiles; tile++) {
 		struct row a = read_vgpr(wave, op->src[0] - LGISA_SEL_VGPR + tile / tiles);
 		struct row b = read_vgpr(wave, op->src[1] - LGISA_SEL_VGPR + tile % tiles);
-		struct row pair[2] = {
-			read_source(wave, op->src[2] + step * 2 * tile),
-			read_source(wave, op->src[2] + step * (2 * tile + 1)),
-		};
+		struct row pair[2] = { 0 };
 
+		if (op->src[2] != LGISA_SEL_ZERO) {
+			pair[0] = read_vgpr(wave, op->src[2] - LGISA_SEL_VGPR + 2 * tile);
+			pair[1] = read_vgpr(wave, op->src[2] - LGISA_SEL_VGPR + 2 * tile + 1);
+		}
 		multiply_tile(&a, &b, op->variant, pair);
 		sums[2 * tile] = pair[0];
 		sums[2 * tile + 1] = pair[1];
 	}
+#pragma GCC unroll 2
 	for (size_t i = 0; i < 2 * tiles * tiles; i++)
-		write_vgpr(wave, op->dst + i, wave->s[op->mask], &sums[i]);
+		write_result(wave, op, i, wave->s[op->mask], &sums[i]);
 	wave->cost += 4 * tiles * tiles;
-	return op + 1;
+	return lgm_next(wave, op);
 }
 
 PRIMITIVE const struct lgm_op *run_lane_fetch(struct lgm_wave *wave, const struct lgm_op *op,
@@ -311,8 +338,8 @@ PRIMITIVE const struct lgm_op *run_lane_fetch(struct lgm_wave *wave, const struc
 		data.part[i] = choose(lanes >> WIDTH * i, data.part[i], splat(0));
 	for_each_part(i)
 		result.part[i] = permute(&data, address.part[i] >> 2 & (LGISA_LANES - 1));
-	write_vgpr(wave, op->dst, lanes, &result);
-	return op + 1;
+	write_result(wave, op, 0, lanes, &result);
+	return lgm_next(wave, op);
 }
 
 #endif

@@ -12,9 +12,22 @@ PRIMITIVE __m256i from_bits(uint32_t bits)
 	return (__m256i)(splat(bits) << (31 - lane_numbers(0)));
 }
 
-PRIMITIVE uint32_t to_bits(signed_vec truth)
+PRIMITIVE uint32_t test(enum test kind, vec a, vec b)
 {
-	return _mm256_movemask_ps((__m256)truth);
+	switch (kind) {
+	case BELOW:
+		return _mm256_movemask_ps((__m256)(a < b));
+	case BELOW_SIGNED:
+		return _mm256_movemask_ps((__m256)((signed_vec)a < (signed_vec)b));
+	case SAME:
+		return _mm256_movemask_ps((__m256)(a == b));
+	case REAL_LESS:
+		return _mm256_movemask_ps((__m256)((real_vec)a < (real_vec)b));
+	case REAL_EQUAL:
+		return _mm256_movemask_ps((__m256)((real_vec)a == (real_vec)b));
+	default:
+		return _mm256_movemask_ps(_mm256_cmp_ps((__m256)a, (__m256)b, _CMP_UNORD_Q));
+	}
 }
 
 PRIMITIVE vec choose(uint32_t bits, vec a, vec b)

@@ -6,9 +6,22 @@
 
 #include "shader/simd/row.h"
 
-PRIMITIVE uint32_t to_bits(signed_vec truth)
+PRIMITIVE uint32_t test(enum test kind, vec a, vec b)
 {
-	return _mm512_movepi32_mask((__m512i)truth);
+	switch (kind) {
+	case BELOW:
+		return _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b);
+	case BELOW_SIGNED:
+		return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
+	case SAME:
+		return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+	case REAL_LESS:
+		return _mm512_cmp_ps_mask((__m512)a, (__m512)b, _CMP_LT_OQ);
+	case REAL_EQUAL:
+		return _mm512_cmp_ps_mask((__m512)a, (__m512)b, _CMP_EQ_OQ);
+	default:
+		return _mm512_cmp_ps_mask((__m512)a, (__m512)b, _CMP_UNORD_Q);
+	}
 }
 
 PRIMITIVE vec choose(uint32_t bits, vec a, vec b)

@@ -28,8 +28,9 @@ struct row {
 	vec part[PARTS];
 };
 
-/* One bit for each lane in which a compare was true. */
-PRIMITIVE uint32_t to_bits(signed_vec truth);
+/* One bit for each lane in which the test is true. */
+enum test { BELOW, BELOW_SIGNED, SAME, REAL_LESS, REAL_EQUAL, UNORDERED };
+PRIMITIVE uint32_t test(enum test kind, vec a, vec b);
 /* @a where the low WIDTH of @bits are set, else @b. */
 PRIMITIVE vec choose(uint32_t bits, vec a, vec b);
 /* These touch no memory for the lanes that @bits leaves out. */
@@ -71,32 +72,49 @@ PRIMITIVE struct row read_vgpr(const struct lgm_wave *wave, size_t vgpr)
 	return row;
 }
 
-/* The caller has copied the literal to its selector. */
-PRIMITIVE struct row read_source(const struct lgm_wave *wave, size_t selector)
+PRIMITIVE uint32_t test_rows(enum test kind, const struct row *a, const struct row *b)
 {
+	uint32_t bits = 0;
+
+	for_each_part(i)
+		bits |= test(kind, a->part[i], b->part[i]) << WIDTH * i;
+	return bits;
+}
+
+/* The caller has copied the literal to its selector. */
+PRIMITIVE struct row read_plain(const struct lgm_wave *wave, const struct lgm_op *op, size_t index,
+				bool scalar)
+{
+	const void *place = (const char *)wave + op->places[index];
 	struct row row;
 
-	if (likely(selector - LGISA_SEL_VGPR < LGISA_VGPRS))
-		return read_vgpr(wave, selector - LGISA_SEL_VGPR);
-	if (likely(selector < LGISA_SEL_VGPR)) {
-		for_each_part(i)
-			row.part[i] = splat(wave->s[selector]);
-		return row;
-	}
-	for_each_part(i) {
-		size_t number = selector & LGM_SEL_INDEX;
+	for_each_part(i)
+		row.part[i] = scalar ? splat(*(const uint32_t *)place) : ((const vec *)place)[i];
+	return row;
+}
 
-		row.part[i] = selector & LGISA_SEL_VGPR ? ((const vec *)wave->v[number])[i] :
-							  splat(wave->s[number]);
+/* Likewise. Instructions with abs or neg come here only if @modified. */
+PRIMITIVE struct row read_source(const struct lgm_wave *wave, const struct lgm_op *op, size_t index,
+				 bool modified)
+{
+	unsigned int selector = op->src[index];
+	struct row row = likely(selector & LGISA_SEL_VGPR) ? read_plain(wave, op, index, false) :
+							     read_plain(wave, op, index, true);
+
+	if (!modified || likely(selector < LGISA_SEL_ABS))
+		return row;
+	for_each_part(i) {
 		row.part[i] &= ~((uint32_t)(selector & LGISA_SEL_ABS) * (LGM_SIGN / LGISA_SEL_ABS));
 		row.part[i] ^= (uint32_t)(selector & LGISA_SEL_NEG) * (LGM_SIGN / LGISA_SEL_NEG);
 	}
 	return row;
 }
 
-PRIMITIVE void write_vgpr(struct lgm_wave *wave, size_t vgpr, uint32_t lanes, const struct row *row)
+/* Register @offset of the destination. */
+PRIMITIVE void write_result(struct lgm_wave *wave, const struct lgm_op *op, size_t offset,
+			    uint32_t lanes, const struct row *row)
 {
-	vec *parts = (vec *)wave->v[vgpr];
+	vec *parts = (vec *)((char *)wave + op->places[3]) + offset * PARTS;
 
 	if (likely(lanes == LGM_ALL_LANES)) {
 		for_each_part(i)
