@@ -21,17 +21,20 @@
 #define ROUNDS		9
 #define MAX_PLATFORMS	8
 
-/* The work-items of the OpenCL kernel, as the model's divided by these, and its workgroup. */
+/*
+ * The work-items of the OpenCL kernel, as the model's divided by these, and its workgroup.
+ * PoCL runs the kernels that have a long loop fastest in workgroups of one.
+ */
 static const struct peer_shape {
 	const char *name, *kernel;
 	double divisors[2];
 	size_t local[2];
 } shapes[] = {
-	{ "saxpy", "saxpy", { 16, 1 }, { 256, 1 } },
-	{ "matmul-f32", "matmul_f32", { 8, 1 }, { 1, 16 } },
-	{ "matmul-i8", "matmul_i8", { 4, 1 / 8.0 }, { 8, 8 } },
+	{ "saxpy", "saxpy", { 4, 1 }, { 256, 1 } },
+	{ "matmul-f32", "matmul_f32", { 8, 1 }, { 1, 1 } },
+	{ "matmul-i8", "matmul_i8", { 4, 1 / 8.0 }, { 1, 1 } },
 	{ "reduce", "reduce", { 16, 1 }, { 16, 1 } },
-	{ "mandelbrot", "mandelbrot", { 16, 1 }, { 8, 8 } },
+	{ "mandelbrot", "mandelbrot", { 16, 1 }, { 1, 1 } },
 };
 
 struct peer {

@@ -43,6 +43,9 @@ uint sum16(uint16 v)
 	return four.x + four.y + four.z + four.w;
 }
 
+/* PoCL's convert_*() functions are far slower than this. */
+#define widen __builtin_convertvector
+
 /* A tile of 4 x 4 sums, each kept as 16 parts. A product of two bytes fits in a short. */
 kernel void matmul_i8(global int *c, global const char16 *a, global const char16 *transposed, uint n,
 		      uint k)
@@ -53,8 +56,8 @@ kernel void matmul_i8(global int *c, global const char16 *a, global const char16
 	for (size_t i = 0; i < steps; i++) {
 #pragma unroll
 		for (int t = 0; t < 16; t++)
-			sums[t] += convert_int16(convert_short16(a[(row + t / 4) * steps + i]) *
-						 convert_short16(transposed[(column + t % 4) * steps + i]));
+			sums[t] += widen(widen(a[(row + t / 4) * steps + i], short16) *
+					 widen(transposed[(column + t % 4) * steps + i], short16), int16);
 	}
 #pragma unroll
 	for (int t = 0; t < 16; t++)

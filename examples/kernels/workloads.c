@@ -69,7 +69,7 @@ static void make_saxpy(struct workload *w, enum workload_size size)
 	uint32_t n = size == WORKLOAD_BENCH ? 1 << 23 : 10007;
 
 	snprintf(w->title, sizeof(w->title), "SAXPY of %u elements", n);
-	set_grid(w, n, 1, 256, 1);
+	set_grid(w, (n + 3) / 4, 1, 256, 1);
 	add_buffer(w, n * sizeof(float), FLOATS);
 	add_buffer(w, n * sizeof(float), FLOATS);
 	add_u32(w, n);

@@ -8,7 +8,9 @@
 #include "shader/memory.h"
 #include "shader/simd/row.h"
 
-#define ACCESS_COST 2
+#define ACCESS_COST		2
+#define CACHE_LINE		64
+#define PREFETCH_DISTANCE	4096
 
 struct window {
 	uint8_t *memory;
@@ -204,6 +206,9 @@ PRIMITIVE unaligned_vec *whole_row(struct lgm_wave *wave, const struct lgm_op *o
 	if (size < (uint64_t)(window.addresses[0] - window.origin) + sizeof(struct row) ||
 	    !is_regular(wave, op, &window, 4))
 		return NULL;
+	/* Too many instructions lie between two accesses for the host to overlap their misses. */
+	for (size_t i = 0; i < sizeof(struct row); i += CACHE_LINE)
+		__builtin_prefetch((void *)((uintptr_t)consecutive(&window) + PREFETCH_DISTANCE + i));
 	return consecutive(&window);
 }
 
