@@ -25,16 +25,9 @@ set -e
 loonggpu-info
 echo
 loonggpu-roundtrip "input/$1"
+loonggpu-kernels --large --picture picture.ppm matmul-i8 mandelbrot
 { loonggpu-show picture.ppm & } | { read -r shown && echo "$shown"; }
 """
-
-
-def _test_card() -> pictures.Rows:
-    def colour(x: int, y: int) -> bytes:
-        ring = ((x - 256) ** 2 + (y - 192) ** 2) // 512
-        return bytes([x // 2, y * 2 // 3, 255 if ring % 2 else 64])
-
-    return [b"".join(colour(x, y) for x in range(512)) for y in range(384)]
 
 
 def _verify_screen(picture: Path) -> None:
@@ -60,7 +53,6 @@ def main() -> int:
         Path(share, "input").mkdir()
         shutil.copyfile(source, Path(share, "input", source.name))
         picture = Path(share, "picture.ppm")
-        pictures.write_ppm(picture, _test_card())
         screen = ["--set", f"dc0.head0-monitor={SCREEN[0]}x{SCREEN[1]}", "--screenshot", str(SCREENSHOT)]
         status = boot(parse([*screen, "--share", share, "--", "sh", "-c", SCRIPT, "sh", source.name]))
         if not status:

@@ -16,10 +16,6 @@ _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _PNG_8_BIT_RGB = bytes([8, 2, 0, 0, 0])
 
 
-def write_ppm(file: Path, rows: Rows) -> None:
-    file.write_bytes(b"P6\n%d %d\n255\n%b" % (len(rows[0]) // PIXEL_BYTES, len(rows), b"".join(rows)))
-
-
 def read_ppm(file: Path) -> Rows:
     data = file.read_bytes()
     if not (header := re.match(rb"P6\s+([1-9]\d*)\s+\d+\s+255\s", data)):
