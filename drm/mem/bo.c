@@ -51,8 +51,11 @@ static void set_placement(struct placement *p, struct loonggpu_bo *bo, u32 domai
 static void set_first_placement(struct placement *p, struct loonggpu_bo *bo, bool kernel)
 {
 	if (kernel) {
-		/* Pinned buffers keep to the top quarter, leaving the rest in one piece. */
+		/* Pinned buffers keep to the top quarter if they can, to leave the rest whole. */
 		set_placement(p, bo, VRAM);
+		p->ttm.num_placement = 2;
+		p->places[1] = p->places[0];
+		p->places[1].flags = TTM_PL_FLAG_TOPDOWN | TTM_PL_FLAG_FALLBACK;
 		p->places[0].fpfn = (loonggpu_bo_device(bo)->vram.size >> PAGE_SHIFT) / 4 * 3;
 		p->places[0].flags = TTM_PL_FLAG_TOPDOWN;
 	} else if (bo->domains == VRAM && !loonggpu_bo_compression(bo)) {

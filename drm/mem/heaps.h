@@ -14,6 +14,7 @@ struct loonggpu_device;
  * @ttm: the TTM device
  * @gtt: counts the system memory that the GPU can reach
  * @pinned: pinned bytes, by TTM memory type
+ * @table_bytes: VRAM that clients' page tables take
  * @bytes_moved: bytes copied into or out of VRAM
  * @evictions: buffers pushed out of a heap
  * @vram_cpu_faults: CPU page faults on VRAM
@@ -26,6 +27,7 @@ struct loonggpu_mem {
 	struct ttm_device ttm;
 	struct ttm_resource_manager gtt;
 	atomic64_t pinned[TTM_NUM_MEM_TYPES];
+	atomic64_t table_bytes;
 	atomic64_t bytes_moved;
 	atomic64_t evictions;
 	atomic64_t vram_cpu_faults;

@@ -3,14 +3,17 @@
 
 #include <drm/drm_drv.h>
 #include <drm/drm_gpuvm.h>
+#include <drm/ttm/ttm_tt.h>
 
 #include "loonggpu_drm.h"
 #include "mem/bo.h"
+#include "mem/heaps.h"
 #include "mem/page_table.h"
 
 #define GEOMETRY	LOONGGPU_CLIENT_GEOMETRY
-/* One file's tables may take this share of VRAM. */
-#define VRAM_SHARE	16
+/* The shares of VRAM that one file's tables may pin, and all files'. */
+#define FILE_SHARE	16
+#define DEVICE_SHARE	4
 /* Below this, empty tables are kept for the next mapping. */
 #define KEPT_BYTES	SZ_1M
 
@@ -45,6 +48,12 @@ static void link_table(struct loonggpu_tables *tables, enum loonggpu_level level
 	drm_dev_exit(idx);
 }
 
+static void account(struct loonggpu_tables *tables, s64 bytes)
+{
+	tables->bytes += bytes;
+	atomic64_add(bytes, &to_loonggpu(tables->gpuvm->drm)->mem->table_bytes);
+}
+
 /* The buffer inherits the address space's fences, so its memory outlasts their jobs. */
 static void free_table(struct loonggpu_bo *bo)
 {
@@ -63,7 +72,8 @@ static int need_table(struct loonggpu_tables *tables, enum loonggpu_level level,
 
 	if (find_table(tables, level, addr))
 		return 0;
-	if (tables->bytes + size > ldev->vram.size / VRAM_SHARE)
+	if (tables->bytes + size > ldev->vram.size / FILE_SHARE ||
+	    atomic64_read(&ldev->mem->table_bytes) + size > ldev->vram.size / DEVICE_SHARE)
 		return -ENOMEM;
 
 	bo = loonggpu_bo_create(ldev, &(struct loonggpu_bo_args) {
@@ -77,7 +87,7 @@ static int need_table(struct loonggpu_tables *tables, enum loonggpu_level level,
 		free_table(bo);
 		return ret;
 	}
-	tables->bytes += size;
+	account(tables, size);
 	link_table(tables, level, addr, loonggpu_bo_gpu_address(bo) | LGPU_PTE_PRESENT);
 	return 0;
 }
@@ -145,7 +155,7 @@ void loonggpu_tables_prune(struct loonggpu_tables *tables, u64 addr, u64 end,
 				continue;
 			link_table(tables, level, start, 0);
 			xa_erase(&tables->levels[level], key);
-			tables->bytes -= bo->tbo.base.size;
+			account(tables, -(s64)bo->tbo.base.size);
 			list_add(&bo->unlinked, unlinked);
 		}
 	}
@@ -158,6 +168,18 @@ void loonggpu_tables_free(struct list_head *unlinked)
 
 	list_for_each_entry_safe(bo, next, unlinked, unlinked)
 		free_table(bo);
+}
+
+static void write_series(u64 __iomem *entry, size_t count, u64 value, u64 step)
+{
+	for (; count; count--, value += step)
+		writeq_relaxed(value, entry++);
+}
+
+static void write_pages(u64 __iomem *entry, size_t count, const dma_addr_t *pages, u64 flags)
+{
+	while (count--)
+		writeq_relaxed(*pages++ | flags, entry++);
 }
 
 /**
@@ -181,10 +203,17 @@ void loonggpu_tables_write(struct loonggpu_tables *tables, u64 addr, u64 end,
 	while (addr < end) {
 		u64 stop = loonggpu_table_end(GEOMETRY, LOONGGPU_LEVEL_LEAF, addr, end);
 		u64 __iomem *entry = find_entry(tables, LOONGGPU_LEVEL_LEAF, addr);
+		size_t count = (stop - addr) >> PAGE_SHIFT;
 
-		for (; addr < stop; addr += PAGE_SIZE)
-			writeq_relaxed(bo ? loonggpu_bo_page_address(bo, page++) | flags : 0,
-				       entry++);
+		if (!bo)
+			write_series(entry, count, 0, 0);
+		else if (loonggpu_bo_in_vram(bo))
+			write_series(entry, count, loonggpu_bo_page_address(bo, page) | flags,
+				     PAGE_SIZE);
+		else
+			write_pages(entry, count, bo->tbo.ttm->dma_address + page, flags);
+		addr = stop;
+		page += count;
 	}
 	/* The entries leave the write-combining buffers before any TLB flush. */
 	wmb();
@@ -200,6 +229,7 @@ void loonggpu_tables_init(struct loonggpu_tables *tables, struct drm_gpuvm *gpuv
 
 void loonggpu_tables_fini(struct loonggpu_tables *tables)
 {
+	account(tables, -(s64)tables->bytes);
 	for (int level = 0; level < LOONGGPU_LEVELS; level++) {
 		struct loonggpu_bo *bo;
 		unsigned long key;

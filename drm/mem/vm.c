@@ -434,16 +434,19 @@ static struct drm_gpuvm_bo *find_open(struct loonggpu_vm *vm, struct loonggpu_bo
 	return found;
 }
 
-/* With the buffer unlocked, so that it can make room for its own tables. */
+/*
+ * With the buffer unlocked, so that it can make room for its own tables. Under a
+ * ticket, so that eviction may wait for buffers that others have locked.
+ */
 static int alloc_tables(struct loonggpu_vm *vm, u64 addr, u64 end)
 {
-	int ret = dma_resv_lock_interruptible(drm_gpuvm_resv(&vm->base), NULL);
+	struct ww_acquire_ctx ticket;
+	int ret;
 
-	if (ret)
-		return ret;
+	lock_with(vm, NULL, &ticket);
 	ret = loonggpu_tables_root(&vm->tables, &vm->client->directory) ?:
 	      loonggpu_tables_alloc(&vm->tables, addr, end);
-	dma_resv_unlock(drm_gpuvm_resv(&vm->base));
+	unlock_with(vm, NULL, &ticket);
 	return ret;
 }
 
