@@ -37,7 +37,7 @@
  * @queue: runs @reset_work and the schedulers' timers, one at a time
  * @reset_work: the reset
  * @wedged_work: tells user space that the GPU is lost, which allocates
- * @requested: a reset is wanted, and the GPU has not yet been halted for it
+ * @requested: a reset is wanted, and the GPU has not yet been restarted
  * @lock: serialises stopping and starting, and guards changes to what follows
  * @status: read without the lock
  * @pauses: reasons for the schedulers to be stopped
@@ -124,7 +124,6 @@ static void stop(struct loonggpu_recovery *rec)
 	loonggpu_fault_blame_suspects(ldev);
 	if (rec->was_reset)
 		WRITE_ONCE(rec->status.resets, rec->status.resets + 1);
-	WRITE_ONCE(rec->requested, false);
 }
 
 static void lose(struct loonggpu_recovery *rec)
@@ -139,6 +138,7 @@ static void restart(struct loonggpu_recovery *rec)
 {
 	struct loonggpu_device *ldev = rec->ldev;
 
+	WRITE_ONCE(rec->requested, false);
 	set_state(rec, LOONGGPU_GPU_STARTING);
 	if (loonggpu_gpu_start(ldev, rec->was_reset)) {
 		drm_err(&ldev->drm, "the GPU did not come back; bind the driver again, or switch the machine off and on\n");
