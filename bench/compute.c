@@ -98,10 +98,12 @@ static struct peer open_peer(const char *path)
 	check(status, "make a context");
 	peer.queue = clCreateCommandQueueWithProperties(peer.context, device, NULL, &status);
 	check(status, "make a queue");
-	peer.program = clCreateProgramWithSource(peer.context, 1, (const char **)&source, &size, &status);
+	peer.program =
+		clCreateProgramWithSource(peer.context, 1, (const char **)&source, &size, &status);
 	check(status, "take the source");
 	if (clBuildProgram(peer.program, 1, &device, "", NULL, NULL)) {
-		clGetProgramBuildInfo(peer.program, device, CL_PROGRAM_BUILD_LOG, sizeof(log), log, NULL);
+		clGetProgramBuildInfo(peer.program, device, CL_PROGRAM_BUILD_LOG, sizeof(log), log,
+				      NULL);
 		errx(EXIT_FAILURE, "%s", log);
 	}
 	free(source);
@@ -118,7 +120,8 @@ static void prepare_peer(struct contest *contest, const struct peer *peer,
 	check(status, "find the kernel");
 	for (unsigned int i = 0; i < w->buffer_count; i++) {
 		contest->buffers[i] = clCreateBuffer(peer->context, CL_MEM_COPY_HOST_PTR,
-						     w->buffers[i].size, w->buffers[i].data, &status);
+						     w->buffers[i].size, w->buffers[i].data,
+						     &status);
 		check(status, "make a buffer");
 		check(clSetKernelArg(contest->kernel, i, sizeof(cl_mem), &contest->buffers[i]),
 		      "pass a buffer");
@@ -169,8 +172,8 @@ static double now(clockid_t clock)
 	return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
 }
 
-static void run_once(struct contest *contest, const struct peer *peer, const struct peer_shape *shape,
-		     struct times *times, int round)
+static void run_once(struct contest *contest, const struct peer *peer,
+		     const struct peer_shape *shape, struct times *times, int round)
 {
 	double wall = now(CLOCK_MONOTONIC), cpu = now(CLOCK_PROCESS_CPUTIME_ID);
 
@@ -205,7 +208,8 @@ static void compare_and_free(struct contest *contest, const struct peer *peer)
 
 static int by_value(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+	return (*(const double *)a > *(const double *)b) -
+	       (*(const double *)a < *(const double *)b);
 }
 
 static double median(double *values)
@@ -230,7 +234,8 @@ int main(int argc, char **argv)
 	if (argc < 3)
 		errx(EXIT_USAGE, "usage: bench-compute KERNEL-DIR OPENCL-FILE [NAME...]");
 	peer = open_peer(argv[2]);
-	for (const struct peer_shape *shape = shapes; shape < shapes + LGM_ARRAY_SIZE(shapes); shape++) {
+	for (const struct peer_shape *shape = shapes; shape < shapes + LGM_ARRAY_SIZE(shapes);
+	     shape++) {
 		struct contest contest = { 0 };
 		struct times ours, theirs;
 
@@ -239,7 +244,7 @@ int main(int argc, char **argv)
 		workload_make(&contest.workload, shape->name, WORKLOAD_BENCH);
 		prepare_model(&contest, argv[1]);
 		prepare_peer(&contest, &peer, shape);
-		/* The first round, in which PoCL compiles and pages are touched, is written over. */
+		/* The first round, in which PoCL compiles, is written over. */
 		for (int round = 0; round <= ROUNDS; round++) {
 			run_once(&contest, NULL, shape, &ours, round % ROUNDS);
 			run_once(&contest, &peer, shape, &theirs, round % ROUNDS);
@@ -255,7 +260,7 @@ int main(int argc, char **argv)
 		count++;
 	}
 	if (count)
-		printf("compute-geometric-mean\tms\t%.3f\tPoCL\t%.3f\n", pow(ours_product, 1 / count),
-		       pow(peer_product, 1 / count));
+		printf("compute-geometric-mean\tms\t%.3f\tPoCL\t%.3f\n",
+		       pow(ours_product, 1 / count), pow(peer_product, 1 / count));
 	return flush_stdout() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -30,7 +30,8 @@ static void test_grid(void)
 					  &client.bo, 1));
 	igt_compute_wait(&client);
 	for (uint32_t i = 0; i < 15 * 8 * 6; i++)
-		igt_assert_eq_u32(client.words[i], 1 | i % 15 << 8 | i / 15 % 8 << 16 | i / 120 << 24);
+		igt_assert_eq_u32(client.words[i],
+				  1 | i % 15 << 8 | i / 15 % 8 << 16 | i / 120 << 24);
 	igt_assert_eq_u32(client.words[15 * 8 * 6], 0);
 }
 
@@ -41,7 +42,8 @@ static void test_kernels_replace_one_another(void)
 
 	for (uint32_t i = 1; i <= 8; i++) {
 		struct lgpu_kernel *kernel =
-			igt_kernel(&client, igt_format("v_mov_b32 p0, v6, %u\n" IGT_KERNEL_STORE, i));
+			igt_kernel(&client,
+				   igt_format("v_mov_b32 p0, v6, %u\n" IGT_KERNEL_STORE, i));
 
 		igt_compute_start(&client, kernel, 0);
 		lgpu_kernel_free(kernel);
@@ -74,15 +76,20 @@ static void test_invalid(void)
 	igt_assert_err(lgpu_queue_create(client.device, 0, &queue), EBUSY);
 	igt_assert_err(lgpu_queue_create(igt_lgpu_open(), 5000, &queue), EINVAL);
 	igt_assert_err(lgpu_queue_create(igt_lgpu_open(), 2 * MIB, &queue), EINVAL);
-	igt_assert_err(lgpu_kernel_create(client.device, client.words, 0, &resources, &other), EINVAL);
-	igt_assert_err(lgpu_kernel_create(client.device, client.words, 12, &resources, &other), EINVAL);
+	igt_assert_err(lgpu_kernel_create(client.device, client.words, 0, &resources, &other),
+		       EINVAL);
+	igt_assert_err(lgpu_kernel_create(client.device, client.words, 12, &resources, &other),
+		       EINVAL);
 	resources.vgprs = LGPU_MAX_VGPRS + 1;
-	igt_assert_err(lgpu_kernel_create(client.device, client.words, 8, &resources, &other), EINVAL);
+	igt_assert_err(lgpu_kernel_create(client.device, client.words, 8, &resources, &other),
+		       EINVAL);
 
-	igt_assert_err(igt_compute_try_start(&client, kernel, LGPU_MAX_GROUP_ITEMS + 1, 0, 0), EINVAL);
+	igt_assert_err(igt_compute_try_start(&client, kernel, LGPU_MAX_GROUP_ITEMS + 1, 0, 0),
+		       EINVAL);
 	igt_assert_err(lgpu_queue_dispatch(client.queue, kernel, &grid, client.words,
 					   LGPU_MAX_ARGUMENT_BYTES + 1, NULL, 0), E2BIG);
-	igt_assert_err(lgpu_queue_dispatch(client.queue, kernel, &grid, NULL, 0, &foreign, 1), EINVAL);
+	igt_assert_err(lgpu_queue_dispatch(client.queue, kernel, &grid, NULL, 0, &foreign, 1),
+		       EINVAL);
 	/* If this ran, it would store to address 0. */
 	grid.global[1] = 0;
 	igt_assert_ok(lgpu_queue_dispatch(client.queue, kernel, &grid, NULL, 0, NULL, 0));
@@ -117,12 +124,15 @@ static void test_refused_on_lg100(void)
 	struct lgpu_queue *queue;
 	char *output;
 
-	igt_require_f(lgpu_device_info(device)->gpu->family < LOONGGPU_GPU_FAMILY_LG200, "not an LG100");
+	igt_require_f(lgpu_device_info(device)->gpu->family < LOONGGPU_GPU_FAMILY_LG200,
+		      "not an LG100");
 	igt_assert_err(lgpu_queue_create(device, 0, &queue), ENODEV);
-	igt_assert_err(lgpu_kernel_create(device, &(uint64_t){}, 8, &(struct lgpu_resources){}, &kernel),
+	igt_assert_err(lgpu_kernel_create(device, &(uint64_t){}, 8, &(struct lgpu_resources){},
+					  &kernel),
 		       ENODEV);
 	choose_device();
-	igt_assert_eq(igt_run(&output, "sh", "-c", "echo exit | loonggpu-run - --global 1 --local 1"), 1);
+	igt_assert_eq(igt_run(&output, "sh", "-c",
+			      "echo exit | loonggpu-run - --global 1 --local 1"), 1);
 	igt_assert_f(strstr(output, "the LG100 cannot run compute kernels"), "%s", output);
 }
 

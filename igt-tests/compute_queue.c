@@ -130,7 +130,8 @@ static void test_owner_killed(int rounds)
 
 static void test_suspend(void)
 {
-	struct igt_compute idle = igt_compute_open(0, IGT_VRAM), busy = igt_compute_open(0, IGT_VRAM);
+	struct igt_compute idle = igt_compute_open(0, IGT_VRAM),
+			   busy = igt_compute_open(0, IGT_VRAM);
 	struct lgpu_kernel *add = igt_kernel(&idle, IGT_KERNEL_ADD);
 	/* Long enough to be running when the suspend begins, and far within the lockup time-out. */
 	struct lgpu_kernel *slow = igt_kernel(&busy, "s_mov_imm_b32 s0, 20000000\n"

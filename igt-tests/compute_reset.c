@@ -35,7 +35,8 @@ static void assert_faults(struct lgpu_kernel *kernel, uint64_t address)
 	int ret = igt_compute_try_start(&client, kernel, 32, address, 1);
 
 	igt_assert_err(ret ? ret : lgpu_queue_wait(client.queue, IGT_PATIENCE), EFAULT);
-	igt_assert_err(igt_compute_try_start(&client, kernel, 1, lgpu_bo_address(client.bo), 1), EFAULT);
+	igt_assert_err(igt_compute_try_start(&client, kernel, 1, lgpu_bo_address(client.bo), 1),
+		       EFAULT);
 	assert_recovers();
 	igt_assert_eq(igt_kmsg_count("*page fault*"), 1);
 }
@@ -166,7 +167,8 @@ static void test_innocent_kernel(void)
 	open_clients();
 	innocent = igt_compute_open(0, IGT_GTT);
 	igt_compute_hold(&innocent);
-	igt_compute_try_start(&client, igt_kernel(&client, IGT_KERNEL_STORE), 1, IGT_UNMAPPED_VA, 1);
+	igt_compute_try_start(&client, igt_kernel(&client, IGT_KERNEL_STORE), 1, IGT_UNMAPPED_VA,
+			      1);
 	igt_assert_err(lgpu_queue_wait(innocent.queue, IGT_PATIENCE), ECANCELED);
 	innocent.words[0] = 0;
 	assert_recovers();
@@ -205,8 +207,9 @@ static void test_tool(const char *kernel, const char *message)
 	lgpu_queue_free(client.queue);
 	setenv("LOONGGPU_DEVICE", igt_device_node(igt_device(), "renderD"), 1);
 	igt_assert_eq(igt_run(&output, "sh", "-c",
-			      "echo \"$0\" | loonggpu-run - --global 1 --local 1 --timeout $1", kernel,
-			      strstr(message, "not ended") ? "1" : "60"), 1);
+			      "echo \"$0\" | loonggpu-run - --global 1 --local 1 --timeout $1",
+			      kernel, strstr(message, "not ended") ? "1" : "60"),
+		      1);
 	igt_assert_f(strstr(output, message), "%s", output);
 	client.queue = NULL;
 	assert_recovers();

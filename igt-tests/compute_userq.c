@@ -114,7 +114,8 @@ static void test_positions(void)
 		__atomic_store_n(&positions[0], wptr, __ATOMIC_RELEASE);
 		/* The argument is only checked. */
 		assert_changed(&client, DOORBELL, wptr, 64, 0);
-		igt_assert(igt_wait_until(__atomic_load_n(&positions[1], __ATOMIC_ACQUIRE) == wptr));
+		igt_assert(igt_wait_until(__atomic_load_n(&positions[1], __ATOMIC_ACQUIRE) ==
+					  wptr));
 	}
 }
 
@@ -126,7 +127,8 @@ static void test_holds_its_mapping(void)
 	int fd = client.gpu->fd;
 
 	igt_assert_ok(try_good(&client, CREATE));
-	igt_assert_err(igt_try_va(fd, LOONGGPU_VA_OP_UNMAP, buf->handle, buf->va, 0, BUF_SIZE, 0), EBUSY);
+	igt_assert_err(igt_try_va(fd, LOONGGPU_VA_OP_UNMAP, buf->handle, buf->va, 0, BUF_SIZE, 0),
+		       EBUSY);
 	igt_assert_err(igt_try_va(fd, LOONGGPU_VA_OP_CLEAR, 0, buf->va, 0, BUF_SIZE, 0), EBUSY);
 	igt_assert_err(igt_try_vm(fd, LOONGGPU_VM_OP_UNRESERVE_VMID), EBUSY);
 	igt_assert_ok(try_good(&client, FREE));

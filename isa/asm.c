@@ -120,7 +120,8 @@ static uint32_t run_if(struct assembler *as, const struct block *outer, uint32_t
 		as->origin.line = end + 1;
 		asm_fail(as, NULL, "the .if on line %u has a second .else", at + 1);
 	}
-	run_nested(as, (struct block){ taken ? at + 1 : middle + 1, taken ? middle : end, outer->call });
+	run_nested(as, (struct block){ taken ? at + 1 : middle + 1, taken ? middle : end,
+				       outer->call });
 	return end;
 }
 
@@ -266,7 +267,8 @@ static struct span parse_escape(struct assembler *as, const struct call *call, c
 	if (asm_accept(as, "()"))
 		return (struct span){ "", 0 };
 	for (unsigned int i = 0; i < call->count; i++) {
-		if (call->names[i].length == length && !memcmp(call->names[i].text, start + 1, length)) {
+		if (call->names[i].length == length &&
+		    !memcmp(call->names[i].text, start + 1, length)) {
 			as->at += length;
 			return call->values[i];
 		}
@@ -288,7 +290,8 @@ static void fill_in_arguments(struct assembler *as, const struct call *call, cha
 		else
 			piece = parse_escape(as, call, serial);
 		if (used + piece.length > ASM_MAX_LINE) {
-			asm_fail(as, NULL, "the line grows to more than %d characters", ASM_MAX_LINE);
+			asm_fail(as, NULL, "the line grows to more than %d characters",
+				 ASM_MAX_LINE);
 			return;
 		}
 		memcpy(line + used, piece.text, piece.length);

@@ -65,7 +65,8 @@ void asm_set_counter(struct assembler *as, const char *where, const char *name, 
 	struct asm_symbol *symbol = asm_symbol_find(&as->values, name);
 
 	if (symbol && symbol->pass == as->pass && symbol->is_assigned)
-		asm_fail(as, where, "the counter '%s' is also set on line %u; letter case does not count",
+		asm_fail(as, where,
+			 "the counter '%s' is also set on line %u; letter case does not count",
 			 name, symbol->line);
 	symbol = assign(as, where, name, (struct asm_value){ .integer = value });
 	if (symbol)
@@ -156,7 +157,8 @@ static void directive_sgprs(struct assembler *as)
 
 static void directive_vgprs(struct assembler *as)
 {
-	as->program->vgprs = asm_integer(as, 1, MAX_DECLARED_VGPRS, "the number of vector registers");
+	as->program->vgprs =
+		asm_integer(as, 1, MAX_DECLARED_VGPRS, "the number of vector registers");
 }
 
 static void directive_shared(struct assembler *as)
@@ -185,7 +187,7 @@ static const struct {
 	{ ".denormals", directive_denormals },
 };
 
-static void directive(struct assembler *as, const char *where, const char *name)
+static void run_directive(struct assembler *as, const char *where, const char *name)
 {
 	for (size_t i = 0; i < sizeof(directives) / sizeof(*directives); i++) {
 		if (!strcmp(name, directives[i].name)) {
@@ -269,7 +271,7 @@ void asm_statement(struct assembler *as, const char *where, const char *name)
 		assign(as, where, name, asm_expression(as));
 		asm_expect_end(as);
 	} else if (name[0] == '.') {
-		directive(as, where, name);
+		run_directive(as, where, name);
 	} else {
 		instruction(as, where, name);
 	}

@@ -45,10 +45,12 @@ static uint32_t constant_bits(struct parse *p, const struct lgisa_field *field,
 	if (!bits || value->is_bits)
 		return bits;
 	if (width == 32 && value->type == ASM_INTEGER)
-		asm_fail(p->as, where, "this operand is FP32: write %" PRId64 ".0, or a bit pattern in hex",
+		asm_fail(p->as, where,
+			 "this operand is FP32: write %" PRId64 ".0, or a bit pattern in hex",
 			 value->integer);
 	else if (field->regs == 2 && (width || bits != UINT32_MAX))
-		asm_fail(p->as, where, "a constant would fill both halves of this 64-bit operand; use a register pair");
+		asm_fail(p->as, where,
+			 "a constant would fill both halves of this 64-bit operand; use a register pair");
 	else if (width == 16)
 		asm_fail(p->as, where, "this operand is FP16: write its bit pattern in hex");
 	return bits;
@@ -65,7 +67,8 @@ static uint32_t selector_of(struct parse *p, const struct lgisa_field *field,
 		if (value->regs.file == LGISA_FILE_SCALAR)
 			return value->regs.first;
 		if (field->kind != LGISA_VSOURCE)
-			asm_fail(p->as, where, "this operand must be scalar, not a vector register");
+			asm_fail(p->as, where,
+				 "this operand must be scalar, not a vector register");
 		return LGISA_SEL_VGPR | value->regs.first;
 	}
 	if (field->kind != LGISA_VSOURCE && field->kind != LGISA_SSOURCE) {
@@ -74,7 +77,8 @@ static uint32_t selector_of(struct parse *p, const struct lgisa_field *field,
 	}
 	selector = lgisa_constant_selector(constant_bits(p, field, value));
 	if (selector < 0)
-		asm_fail(p->as, where, "not an inline constant (-16 to 64, +-0.5, +-1.0, +-2.0, +-4.0); use an _imm instruction or a register");
+		asm_fail(p->as, where,
+			 "not an inline constant (-16 to 64, +-0.5, +-1.0, +-2.0, +-4.0); use an _imm instruction or a register");
 	return selector;
 }
 
@@ -185,7 +189,8 @@ static uint32_t parse_operand(struct parse *p, const struct lgisa_field *field)
 	if (field->kind == LGISA_PREDICATE) {
 		if (value.regs.file != LGISA_FILE_SCALAR || value.regs.count != 1 ||
 		    value.regs.first - LGISA_SEL_P0 >= LGISA_MASKS)
-			asm_fail(as, where, "expected the lane mask that selects the lanes, p0 to p3");
+			asm_fail(as, where,
+				 "expected the lane mask that selects the lanes, p0 to p3");
 		return value.regs.first - LGISA_SEL_P0;
 	}
 	if (field->kind == LGISA_IMPLIED_SCC &&
@@ -275,7 +280,8 @@ static void parse_modifiers(struct parse *p, const struct lgisa_field *modifiers
 		while (field->kind && strcmp(name, modifier_name(field)) != 0)
 			field++;
 		if (!field->kind) {
-			asm_fail(as, where, "%s takes no modifier '%s'", p->insn.desc->mnemonic, name);
+			asm_fail(as, where, "%s takes no modifier '%s'", p->insn.desc->mnemonic,
+				 name);
 		} else if (p->where[field->role]) {
 			asm_fail(as, where, "'%s' is given twice", name);
 		} else if (field->kind == LGISA_SWITCH) {
@@ -327,7 +333,8 @@ uint64_t asm_instruction(struct assembler *as, const struct lgisa_desc *desc)
 	if (lgisa_clobbers_scc(desc))
 		asm_accept(as, "(scc)");
 	parse_modifiers(&p, parse_operands(&p));
-	for (const struct lgisa_field *field = desc->form->fields; field->kind && !as->failed; field++)
+	for (const struct lgisa_field *field = desc->form->fields; field->kind && !as->failed;
+	     field++)
 		check_operand(&p, field);
 	return lgisa_encode(&p.insn);
 }

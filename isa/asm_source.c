@@ -114,7 +114,8 @@ static void strip_comments(struct assembler *as)
 			} else if (*at == ';' || *at == '#' || (at[0] == '/' && at[1] == '/')) {
 				break;
 			} else if (*at == FOREIGN) {
-				asm_fail(as, at, "only a comment may hold a character that is not printable ASCII");
+				asm_fail(as, at,
+					 "only a comment may hold a character that is not printable ASCII");
 			}
 		}
 		while (at > line && at[-1] == ' ')
@@ -131,13 +132,15 @@ static void strip_comments(struct assembler *as)
 
 bool asm_source_read(struct assembler *as, const char *text, size_t size)
 {
-	struct reader reader = { (const unsigned char *)text, (const unsigned char *)text + size, UTF8 };
+	struct reader reader = { (const unsigned char *)text, (const unsigned char *)text + size,
+				 UTF8 };
 	struct asm_source *source = &as->source;
 	size_t length = 0;
 	char *line;
 
 	if (size > LGISA_MAX_SOURCE_BYTES) {
-		asm_fail(as, NULL, "the source is larger than %u MiB", LGISA_MAX_SOURCE_BYTES >> 20);
+		asm_fail(as, NULL, "the source is larger than %u MiB",
+			 LGISA_MAX_SOURCE_BYTES >> 20);
 		return false;
 	}
 	if (skip_prefix(&reader, "\xff\xfe"))

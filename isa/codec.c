@@ -78,7 +78,8 @@ uint64_t lgisa_encode(const struct lgisa_insn *insn)
 {
 	const struct lgisa_desc *desc = insn->desc;
 	const struct format *format = &formats[desc->form->format];
-	uint64_t word = (uint64_t)(format->tag | (uint32_t)desc->opcode << format->opcode_shift) << 32;
+	uint32_t high = format->tag | (uint32_t)desc->opcode << format->opcode_shift;
+	uint64_t word = (uint64_t)high << 32;
 
 	for (const struct lgisa_field *field = desc->form->fields; field->kind; field++) {
 		uint64_t value = insn->value[field->role];

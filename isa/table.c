@@ -4,9 +4,17 @@
 
 #include <loonggpu-isa/isa.h>
 
-#define FORM(name, where, ...) \
-	static const struct lgisa_form form_##name = { LGISA_FORMAT_##where, { __VA_ARGS__ } };
+enum {
+#define FORM(name, ...) FORM_##name,
 #include "forms.def"
+#undef FORM
+};
+
+static const struct lgisa_form forms[] = {
+#define FORM(name, where, ...) \
+	[FORM_##name] = { LGISA_FORMAT_##where, { __VA_ARGS__ } },
+#include "forms.def"
+};
 
 /* The table's short names for variants. */
 enum {
@@ -27,7 +35,8 @@ enum {
 };
 
 const struct lgisa_desc lgisa_table[LGISA_INSN_COUNT] = {
-#define INSN(name, opcode, form, op, variant) { #name, &form_##form, opcode, LGISA_OP_##op, variant },
+#define INSN(name, opcode, form, op, variant) \
+	{ #name, &forms[FORM_##form], opcode, LGISA_OP_##op, variant },
 #include "instructions.def"
 };
 

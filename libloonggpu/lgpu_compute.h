@@ -46,7 +46,7 @@ struct lgpu_grid {
 	uint32_t local[3];
 };
 
-/* Copies flat instruction words, as loonggpu-as writes them. The counts are raised to the presets. */
+/* Copies flat words, as loonggpu-as writes them. Register counts are raised to the presets. */
 int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size,
 		       const struct lgpu_resources *resources, struct lgpu_kernel **kernel);
 void lgpu_kernel_free(struct lgpu_kernel *kernel);

@@ -19,11 +19,12 @@
 
 /* The queue's one buffer. */
 struct control {
-	_Alignas(LGPU_SIGNAL_BYTES) atomic_uint_least64_t signal;
-	_Alignas(LGPU_SIGNAL_BYTES) uint32_t descriptor[LGPU_DESCRIPTOR_DWORDS];
-	_Alignas(256) uint8_t arguments[LGPU_MAX_ARGUMENT_BYTES];
-	atomic_uint_least64_t wptr, rptr;
-	_Alignas(LOONGGPU_USERQ_INDEX_SIZE) uint8_t ring[];
+	uint8_t arguments[LGPU_MAX_ARGUMENT_BYTES];
+	atomic_uint_least64_t signal;
+	uint32_t descriptor[LGPU_DESCRIPTOR_DWORDS] __attribute__((aligned(LGPU_SIGNAL_BYTES)));
+	atomic_uint_least64_t wptr __attribute__((aligned(LOONGGPU_USERQ_INDEX_SIZE)));
+	atomic_uint_least64_t rptr;
+	uint8_t ring[] __attribute__((aligned(LOONGGPU_USERQ_INDEX_SIZE)));
 };
 
 struct lgpu_queue {
@@ -127,12 +128,14 @@ void lgpu_queue_free(struct lgpu_queue *queue)
 /* The signal comes before the stream's closing barrier, and the read position after it. */
 static bool is_idle(const struct lgpu_queue *queue)
 {
-	return !atomic_load(&queue->control->signal) && atomic_load(&queue->control->rptr) == queue->wptr;
+	return !atomic_load(&queue->control->signal) &&
+	       atomic_load(&queue->control->rptr) == queue->wptr;
 }
 
 int lgpu_queue_wait(struct lgpu_queue *queue, uint64_t timeout)
 {
-	uint64_t deadline = lgpu_deadline(timeout), probe_at = timeout ? lgpu_deadline(PROBE_NS) : 0;
+	uint64_t deadline = lgpu_deadline(timeout),
+		 probe_at = timeout ? lgpu_deadline(PROBE_NS) : 0;
 	struct timespec pause = { .tv_nsec = MIN_PAUSE_NS };
 
 	while (!queue->error && !is_idle(queue)) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Runs the example kernels through loonggpu-run or loonggpu-sim, and checks them against plain C. */
+/* Runs the example kernels through one of the tools, and checks them against plain C. */
 #include <err.h>
 #include <getopt.h>
 #include <spawn.h>
@@ -44,7 +44,8 @@ struct command {
 static bool move_file(const char *path, void *data, size_t size, bool write)
 {
 	FILE *file = fopen(path, write ? "wb" : "rb");
-	bool ok = file && (write ? fwrite(data, 1, size, file) : fread(data, 1, size, file)) == size;
+	bool ok = file &&
+		  (write ? fwrite(data, 1, size, file) : fread(data, 1, size, file)) == size;
 
 	if ((file && fclose(file)) || !ok) {
 		warn("cannot %s %s", write ? "write" : "read", path);
@@ -165,14 +166,14 @@ int main(int argc, char **argv)
 		}
 	}
 	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+		if (option == 'h')
+			return fputs(usage, stdout) < 0;
 		if (option == 'k')
 			settings.kernels = optarg;
 		else if (option == 'l')
 			settings.size = WORKLOAD_SHOW;
 		else if (option == 'p')
 			settings.picture = optarg;
-		else if (option == 'h')
-			return fputs(usage, stdout) < 0;
 		else
 			errx(EXIT_USAGE, "see --help");
 	}

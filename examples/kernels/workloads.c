@@ -79,7 +79,8 @@ static void make_saxpy(struct workload *w, enum workload_size size)
 
 static void solve_matmul_f32(const struct workload *w, void *result)
 {
-	size_t n = w->numbers[0].u32, k = w->numbers[1].u32, m = w->buffers[0].size / sizeof(float) / n;
+	size_t n = w->numbers[0].u32, k = w->numbers[1].u32,
+	       m = w->buffers[0].size / sizeof(float) / n;
 	const float *a = w->buffers[1].data, *b = w->buffers[2].data;
 	float *c = result;
 
@@ -113,7 +114,8 @@ static void make_matmul_f32(struct workload *w, enum workload_size size)
 
 static void solve_matmul_i8(const struct workload *w, void *result)
 {
-	size_t n = w->numbers[0].u32, k = w->numbers[1].u32, m = w->buffers[0].size / sizeof(int32_t) / n;
+	size_t n = w->numbers[0].u32, k = w->numbers[1].u32,
+	       m = w->buffers[0].size / sizeof(int32_t) / n;
 	const int8_t *a = w->buffers[1].data, *transposed = w->buffers[2].data;
 	int32_t *c = result;
 
@@ -249,7 +251,8 @@ static void solve_resize(const struct workload *w, void *result)
 		double down = neighbours(y, w->numbers[1].u32, w->numbers[3].u32, ys);
 
 		for (uint32_t byte = 0; byte < 4 * w->numbers[0].u32; byte++) {
-			double right = neighbours(byte / 4, w->numbers[0].u32, w->numbers[2].u32, xs);
+			double right =
+				neighbours(byte / 4, w->numbers[0].u32, w->numbers[2].u32, xs);
 			double sum = 0;
 
 			for (int i = 0; i < 4; i++)

@@ -35,7 +35,8 @@ struct lgpu_kernel *igt_kernel_unended(const struct igt_compute *client, const c
 int igt_compute_try_start(const struct igt_compute *client, struct lgpu_kernel *kernel,
 			  uint32_t items, uint64_t address, uint32_t value);
 /* One work-item, aimed at the first word of the client's buffer. */
-void igt_compute_start(const struct igt_compute *client, struct lgpu_kernel *kernel, uint32_t value);
+void igt_compute_start(const struct igt_compute *client, struct lgpu_kernel *kernel,
+		       uint32_t value);
 #define igt_compute_wait(client) igt_assert_ok(lgpu_queue_wait((client)->queue, IGT_PATIENCE))
 /* Starts IGT_KERNEL_HOLD and waits until it runs. Clear the first word to let it end. */
 void igt_compute_hold(const struct igt_compute *client);

@@ -43,7 +43,8 @@ static void test_recorded_words(void)
 		{ 0x1055800806000602, "v_cmp_ge_i64 p0, s6, s[2:3], v[6:7]" },
 		{ 0x5084010140300000, "v_subrev_imm_f32 p0, v1, v1, 0x40300000" },
 		{ 0x5468000091234567, "v_cmp_imm_eq_u32 p0, s0, v0, 0x91234567" },
-		{ 0x29c0500008060066, "load_v_buff_b64 p0, v[8:9], v6, s[0:3], zero, 0x000 offen bl1" },
+		{ 0x29c0500008060066,
+		  "load_v_buff_b64 p0, v[8:9], v6, s[0:3], zero, 0x000 offen bl1" },
 		{ 0x294c400007660c06, "atomic_v_buff_add_i32 p0, v7, s[12:15], s6, 0x000 bl1" },
 		{ 0x2920040f00000000, "load_v_tex_mip p0, v[0:3], v[0:7], s[0:7] un dmask:0xf" },
 		{ 0x20c0000000090000, "load_sm_interp p0, v0, s9, 0x00" },
@@ -80,7 +81,8 @@ static void test_table(void)
 		sample = lgisa_sample(desc);
 		g_assert_true(lgisa_decode(lgisa_encode(&sample), &decoded));
 		g_assert_true(decoded.desc == desc);
-		g_assert_cmpmem(decoded.value, sizeof(decoded.value), sample.value, sizeof(sample.value));
+		g_assert_cmpmem(decoded.value, sizeof(decoded.value), sample.value,
+				sizeof(sample.value));
 		for (const struct lgisa_field *field = desc->form->fields; field->kind; field++)
 			g_assert_null(lgisa_field_problem(&sample, field));
 	}
@@ -130,7 +132,7 @@ static void assert_round_trip(const uint64_t *words, size_t count, bool all_spel
 static void test_round_trip(void)
 {
 	enum { COUNT = 16 * LGISA_INSN_COUNT };
-	g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+	GRand *rand = g_rand_new_with_seed(1);
 	g_autofree uint64_t *words = g_new(uint64_t, COUNT);
 
 	for (int valid = 0; valid < 2; valid++) {
@@ -141,6 +143,7 @@ static void test_round_trip(void)
 	for (size_t i = 0; i < COUNT; i++)
 		words[i] = (uint64_t)g_rand_int(rand) << 32 | g_rand_int(rand);
 	assert_round_trip(words, COUNT, false);
+	g_rand_free(rand);
 }
 
 /* The bits of "NAME@LO[7:0]+HI[2:0]". */
@@ -168,8 +171,8 @@ static uint64_t field_bits(const struct lgisa_desc *desc, const struct lgisa_fie
 
 static void assert_operands_match(const struct lgisa_desc *desc, const char *list)
 {
-	const struct lgisa_field *field = desc->form->fields;
 	g_auto(GStrv) operands = g_strsplit(list, ";", -1);
+	const struct lgisa_field *field = desc->form->fields;
 	uint64_t listed = 0, ours = 0;
 
 	for (const struct lgisa_field *each = field; each->kind; each++)
@@ -196,8 +199,8 @@ static void assert_operands_match(const struct lgisa_desc *desc, const char *lis
 
 static void test_reference_table(void)
 {
-	g_autofree char *text = NULL;
 	g_auto(GStrv) rows = NULL;
+	g_autofree char *text = NULL;
 
 	if (!g_file_get_contents(REFERENCE_DIR "/opcodes.tsv", &text, NULL, NULL)) {
 		g_test_skip("the reference opcode table is absent");

@@ -40,7 +40,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 	if (lgisa_assemble((const char *)input, size, &program, &error)) {
 		round_trip(program.words, program.count);
 		lgisa_program_free(&program);
-	} else if (!error.origin.line || !error.column || error.column > size + 4096 || !error.message[0]) {
+	} else if (!error.origin.line || !error.column || error.column > size + 4096 ||
+		   !error.message[0]) {
 		abort();
 	} else if (size && size % LGISA_INSN_BYTES == 0) {
 		round_trip(input, size / LGISA_INSN_BYTES);

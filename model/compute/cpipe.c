@@ -67,10 +67,11 @@ static enum lgm_outcome map_queue(struct lgm_compute *compute, struct lgm_packet
 	struct lgm_queue *queue = NULL;
 
 	if (!mqd[LGPU_MQD_RING_DWORDS] || mqd[LGPU_MQD_RING_DWORDS] > MAX_RING_DWORDS)
-		return lgm_packet_refuse(packet, "a ring has 1 to %u dwords, not %u", MAX_RING_DWORDS,
-					 mqd[LGPU_MQD_RING_DWORDS]);
+		return lgm_packet_refuse(packet, "a ring has 1 to %u dwords, not %u",
+					 MAX_RING_DWORDS, mqd[LGPU_MQD_RING_DWORDS]);
 	if (find_queue(compute, pasid, id))
-		return lgm_packet_refuse(packet, "queue %u of PASID %u is mapped already", id, pasid);
+		return lgm_packet_refuse(packet, "queue %u of PASID %u is mapped already", id,
+					 pasid);
 	for_each_queue(each, compute)
 		if (!queue && !each->mapped)
 			queue = each;
@@ -83,7 +84,8 @@ static enum lgm_outcome map_queue(struct lgm_compute *compute, struct lgm_packet
 		lgm_unimplemented(compute->log, "compute: user queues of other types never run");
 	else if (!process || !process->mapped)
 		lgm_guest_error(compute->log,
-				"compute: queue %u will stall, since PASID %u is not mapped", id, pasid);
+				"compute: queue %u will stall, since PASID %u is not mapped", id,
+				pasid);
 	else if (mqd[LGPU_MQD_FLAGS] & LGPU_MQD_ACTIVE)
 		queue->process = *process;
 	/* A queue that was unmapped with work left gets no second doorbell. */
@@ -131,15 +133,17 @@ static enum lgm_outcome unmap_queues(struct lgm_compute *compute, struct lgm_pac
 	return LGM_DONE;
 }
 
-static enum lgm_outcome doorbell(struct lgm_compute *compute, struct lgm_packet *packet)
+static enum lgm_outcome ring_by_packet(struct lgm_compute *compute, struct lgm_packet *packet)
 {
-	uint32_t pasid = packet->words[LGPU_DOORBELL_PASID], id = packet->words[LGPU_DOORBELL_QUEUE_ID];
+	uint32_t pasid = packet->words[LGPU_DOORBELL_PASID],
+		 id = packet->words[LGPU_DOORBELL_QUEUE_ID];
 	struct lgm_queue *queue = find_queue(compute, pasid, id);
 
 	if (queue)
 		ring(compute, queue);
 	else
-		lgm_guess(compute->log, "compute: a doorbell for a queue that is not mapped is lost");
+		lgm_guess(compute->log,
+			  "compute: a doorbell for a queue that is not mapped is lost");
 	return LGM_DONE;
 }
 
@@ -160,7 +164,7 @@ static enum lgm_outcome execute(struct lgm_packet *packet)
 		outcome = unmap_queues(compute, packet);
 		break;
 	default:
-		outcome = doorbell(compute, packet);
+		outcome = ring_by_packet(compute, packet);
 	}
 	pthread_mutex_unlock(&compute->lock);
 	return outcome;
@@ -169,7 +173,8 @@ static enum lgm_outcome execute(struct lgm_packet *packet)
 const struct lgm_packet_type lgm_cpipe_packets[] = {
 	{ "MAP_PROCESS", LGPU_CPIPE_OP_MAP_PROCESS, LGPU_CPIPE_MAP_PROCESS_DWORDS, true, execute },
 	{ "MAP_QUEUE", LGPU_CPIPE_OP_MAP_QUEUE, LGPU_CPIPE_MAP_QUEUE_DWORDS, true, execute },
-	{ "UNMAP_QUEUES", LGPU_CPIPE_OP_UNMAP_QUEUES, LGPU_CPIPE_UNMAP_QUEUES_DWORDS, true, execute },
+	{ "UNMAP_QUEUES", LGPU_CPIPE_OP_UNMAP_QUEUES, LGPU_CPIPE_UNMAP_QUEUES_DWORDS, true,
+	  execute },
 	{ "DOORBELL", LGPU_CPIPE_OP_DOORBELL, LGPU_CPIPE_DOORBELL_DWORDS, true, execute },
 	{ 0 },
 };

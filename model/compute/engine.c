@@ -9,7 +9,8 @@
 static void *create(struct lgm_gpu *gpu)
 {
 	unsigned int count = lgm_gpu_threads(gpu) ? lgm_gpu_threads(gpu) : 1;
-	struct lgm_compute *compute = calloc(1, sizeof(*compute) + count * sizeof(*compute->runners));
+	struct lgm_compute *compute =
+		calloc(1, sizeof(*compute) + count * sizeof(*compute->runners));
 
 	if (!compute)
 		return NULL;

@@ -47,17 +47,18 @@ static void read_resources(struct lgm_kernel *kernel, const uint32_t *registers)
 	config->observer = kernel->options->observer;
 }
 
-bool lgm_kernel_launch(struct lgm_kernel *kernel, const uint32_t *registers, const uint32_t *command)
+bool lgm_kernel_launch(struct lgm_kernel *kernel, const uint32_t *registers,
+		       const uint32_t *command)
 {
 	const struct lgm_log *log = kernel->config.log;
+	uint32_t packed_size = registers[LGPU_LAUNCH_LOCAL_SIZE], size[3];
 	enum lgm_shortage shortage;
-	uint32_t size[3];
 
 	kernel->items = 1;
 	kernel->unclaimed = (struct lgm_range){ 0, 1 };
 	kernel->returned_count = 0;
 	for (unsigned int axis = 0; axis < 3; axis++) {
-		size[axis] = LGPU_FIELD_GET(LGPU_LOCAL_SIZE(axis), registers[LGPU_LAUNCH_LOCAL_SIZE]) + 1;
+		size[axis] = LGPU_FIELD_GET(LGPU_LOCAL_SIZE(axis), packed_size) + 1;
 		kernel->items *= size[axis];
 		kernel->counts[axis] = command[1 + axis] & LGPU_GROUP_MAX_COUNT;
 		kernel->unclaimed.end *= kernel->counts[axis];
@@ -76,7 +77,8 @@ bool lgm_kernel_launch(struct lgm_kernel *kernel, const uint32_t *registers, con
 		return false;
 	}
 	if (!lgm_sp_capacity(&kernel->needs, &shortage)) {
-		lgm_guest_error(log, "compute: a workgroup needs more %s than a stream processor has",
+		lgm_guest_error(log,
+				"compute: a workgroup needs more %s than a stream processor has",
 				lgm_shortage_name(shortage));
 		return false;
 	}

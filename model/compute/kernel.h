@@ -40,7 +40,8 @@ struct lgm_kernel {
  * Fills in a kernel from the launch registers and a GROUP command, on top of its
  * options and its config's log and VMID. False, with the reason logged, if it cannot run.
  */
-bool lgm_kernel_launch(struct lgm_kernel *kernel, const uint32_t *registers, const uint32_t *command);
+bool lgm_kernel_launch(struct lgm_kernel *kernel, const uint32_t *registers,
+		       const uint32_t *command);
 bool lgm_kernel_has_unstarted(const struct lgm_kernel *kernel);
 /* The lowest groups that nobody has, in a share that suits @runners. Empty if there are none. */
 struct lgm_range lgm_kernel_claim(struct lgm_kernel *kernel, unsigned int runners);

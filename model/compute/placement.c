@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "compute/placement.h"
 
-enum lgm_shortage lgm_sp_place(struct lgm_sp *sp, const struct lgm_needs *needs, struct lgm_sp *held)
+enum lgm_shortage lgm_sp_place(struct lgm_sp *sp, const struct lgm_needs *needs,
+			       struct lgm_sp *held)
 {
 	struct lgm_sp after = *sp;
 

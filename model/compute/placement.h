@@ -29,7 +29,8 @@ struct lgm_needs {
 enum lgm_shortage { LGM_FITS, LGM_SHORT_OF_WAVES, LGM_SHORT_OF_VGPRS, LGM_SHORT_OF_SHARED };
 
 /* Takes what the group needs, and notes that in @held; or takes nothing. */
-enum lgm_shortage lgm_sp_place(struct lgm_sp *sp, const struct lgm_needs *needs, struct lgm_sp *held);
+enum lgm_shortage lgm_sp_place(struct lgm_sp *sp, const struct lgm_needs *needs,
+			       struct lgm_sp *held);
 void lgm_sp_release(struct lgm_sp *sp, const struct lgm_sp *held);
 /* How many such groups fit on one SP, and what stops one more. */
 unsigned int lgm_sp_capacity(const struct lgm_needs *needs, enum lgm_shortage *shortage);

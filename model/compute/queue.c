@@ -52,7 +52,8 @@ static enum lgm_outcome write_data(struct turn *turn)
 {
 	bool wide = (turn->words[0] & LGPU_MCS_OPCODE) == LGPU_MCS_WRITE64;
 
-	return store(turn, lgm_join(&turn->words[1]), wide ? lgm_join(&turn->words[3]) : turn->words[3],
+	return store(turn, lgm_join(&turn->words[1]),
+		     wide ? lgm_join(&turn->words[3]) : turn->words[3],
 		     wide ? sizeof(uint64_t) : DWORD);
 }
 
@@ -240,7 +241,7 @@ static enum lgm_outcome run_commands(struct turn *turn)
 		bool launched = queue->launched;
 
 		if (queue->position == queue->end || (queue->leaving && !launched)) {
-			/* Even if its stream is cut short, a kernel that has run must not run again. */
+			/* A kernel must not run again, even if its stream is cut short. */
 			if (queue->leaving)
 				queue->consumed = queue->position;
 			break;
@@ -253,8 +254,8 @@ static enum lgm_outcome run_commands(struct turn *turn)
 
 	if (outcome < LGM_FAULT && queue->consumed != queue->published) {
 		queue->published = queue->consumed;
-		if (store(turn, lgm_join(&queue->mqd[LGPU_MQD_RPTR_ADDR_LO]), queue->consumed * DWORD,
-			  sizeof(uint64_t)) != LGM_DONE)
+		if (store(turn, lgm_join(&queue->mqd[LGPU_MQD_RPTR_ADDR_LO]),
+			  queue->consumed * DWORD, sizeof(uint64_t)) != LGM_DONE)
 			return LGM_FAULT;
 	}
 	return outcome;
@@ -346,6 +347,7 @@ bool lgm_queues_advance(struct lgm_compute *compute, struct lgm_port *port)
 	bool again = false;
 
 	for (unsigned int i = 0; i < LGPU_CPIPE_QUEUES && !compute->live.down; i++)
-		again |= advance(compute, &compute->live.queues[(first + i) % LGPU_CPIPE_QUEUES], port);
+		again |= advance(compute, &compute->live.queues[(first + i) % LGPU_CPIPE_QUEUES],
+				 port);
 	return again && !compute->live.down;
 }

@@ -48,7 +48,8 @@ static struct lgm_seat *admit(struct lgm_compute *compute, struct lgm_port *port
 		struct lgm_sp *sp, held;
 		struct lgm_seat *seat;
 
-		sp = lgm_kernel_has_unstarted(kernel) ? place(compute, &kernel->needs, &held) : NULL;
+		sp = lgm_kernel_has_unstarted(kernel) ? place(compute, &kernel->needs, &held) :
+							NULL;
 		if (!sp)
 			continue;
 		seat = lgm_seat_create(kernel);

@@ -25,7 +25,8 @@ struct lgm_seat *lgm_seat_create(struct lgm_kernel *kernel)
 		memset(seat->shared, 0xcd, needs->shared_bytes);
 	}
 	for (unsigned int i = 0; i < needs->waves; i++) {
-		struct lgm_wave *wave = lgm_wave_create(needs->vgprs ? needs->vgprs : LOCAL_ID_VGPRS);
+		struct lgm_wave *wave =
+			lgm_wave_create(needs->vgprs ? needs->vgprs : LOCAL_ID_VGPRS);
 
 		seat->waves[i] = wave;
 		if (!wave)

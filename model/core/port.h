@@ -75,7 +75,8 @@ static inline void *lgm_port_cached(struct lgm_port *port, unsigned int vmid, ui
 	const struct lgm_port_entry *entry = &port->entries[lgm_port_index(address)];
 	uint64_t offset = address - entry->address;
 
-	if (offset >= entry->size || entry->vmid != vmid || (access == LGM_WRITE && !entry->written))
+	if (offset >= entry->size || entry->vmid != vmid ||
+	    (access == LGM_WRITE && !entry->written))
 		return NULL;
 	*size = entry->size - offset;
 	return entry->memory + offset;

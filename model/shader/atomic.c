@@ -74,8 +74,8 @@ static uint64_t apply(const struct update *update, void *memory, bool contended)
 		return old;
 	}
 	narrow = __atomic_load_n((uint32_t *)memory, __ATOMIC_RELAXED);
-	while (!__atomic_compare_exchange_n((uint32_t *)memory, &narrow, updated(update, narrow), true,
-					    __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))
+	while (!__atomic_compare_exchange_n((uint32_t *)memory, &narrow, updated(update, narrow),
+					    true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))
 		;
 	return narrow;
 }
@@ -89,7 +89,8 @@ static uint64_t read_value(const struct lgm_wave *wave, unsigned int vgpr, unsig
 const struct lgm_op *lgm_run_atomic_at(struct lgm_wave *wave, const struct lgm_op *op,
 				       const uint64_t addresses[LGISA_LANES], uint32_t lanes)
 {
-	struct update update = { .kind = op->variant, .wide = op->insn.desc->op == LGISA_OP_ATOMIC64 };
+	struct update update = { .kind = op->variant,
+				 .wide = op->insn.desc->op == LGISA_OP_ATOMIC64 };
 	bool shared = lgm_op_format(op) == LGISA_FORMAT_SHARED;
 	unsigned int size = update.wide ? 8 : 4;
 	unsigned int data = lgisa_reads_dst(op->insn.desc) ? op->dst : lgm_operand(op, LGISA_DATA);
@@ -101,7 +102,7 @@ const struct lgm_op *lgm_run_atomic_at(struct lgm_wave *wave, const struct lgm_o
 
 		if (addresses[lane] % size)
 			return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, lane,
-					     "%s needs a multiple of %u, not the address 0x%" PRIx64,
+					     "%s needs a multiple of %u, not 0x%" PRIx64,
 					     op->insn.desc->mnemonic, size, addresses[lane]);
 		memory = lgm_locate(wave, op, lane, addresses[lane], size, LGM_WRITE, &contiguous);
 		if (!memory)

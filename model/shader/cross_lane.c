@@ -49,7 +49,8 @@ static const struct lgm_op *run_read_lane(struct lgm_wave *wave, const struct lg
 {
 	uint32_t spare[LGISA_LANES];
 
-	wave->s[op->dst] = lgm_wave_source(wave, op, 0, spare)[uniform_source(wave, op, 1) & LANE_BITS];
+	wave->s[op->dst] =
+		lgm_wave_source(wave, op, 0, spare)[uniform_source(wave, op, 1) & LANE_BITS];
 	return op + 1;
 }
 
@@ -114,8 +115,8 @@ static const struct lgm_op *run_matrix(struct lgm_wave *wave, const struct lgm_o
 			unsigned int row = lane / 4, column = 2 * (lane % 4) + i % 2;
 
 			for (unsigned int k = 0; k < 4; k++)
-				sums[i][lane] += lgm_dot4(rows[4 * row + k], columns[4 * column + k],
-							  op->variant);
+				sums[i][lane] += lgm_dot4(rows[4 * row + k],
+							  columns[4 * column + k], op->variant);
 		}
 	}
 	for (unsigned int i = 0; i < registers; i++)

@@ -6,7 +6,7 @@
 #include "shader/handlers.h"
 
 #define refuse(wave, op, state, ...) \
-	(lgm_wave_stop(wave, op, LGM_WAVE_##state, LGM_NO_LANE, __VA_ARGS__) != NULL)
+	lgm_wave_stop(wave, op, LGM_WAVE_##state, LGM_NO_LANE, __VA_ARGS__)
 
 static bool fetch(struct lgm_wave *wave, const struct lgm_op *op, uint64_t address, uint64_t *word)
 {
@@ -28,7 +28,8 @@ static bool check_field(struct lgm_wave *wave, struct lgm_op *op, const struct l
 	/* Unassigned selectors were measured to read as constants. */
 	if (regs.file == LGISA_FILE_NONE &&
 	    (field->kind == LGISA_VSOURCE || field->kind == LGISA_SSOURCE)) {
-		int selector = lgisa_constant_selector(lgisa_constant_value(*value & LGM_SEL_INDEX));
+		int selector =
+			lgisa_constant_selector(lgisa_constant_value(*value & LGM_SEL_INDEX));
 
 		*value = (*value & ~LGM_SEL_INDEX) | selector;
 		return true;

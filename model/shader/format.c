@@ -7,7 +7,8 @@
 
 #define NUMBER(name)	(1u << LGISA_NUMBER_##name)
 #define NORMALISED	(NUMBER(UNORM) | NUMBER(SNORM))
-#define FIXED		(NORMALISED | NUMBER(USCALED) | NUMBER(SSCALED) | NUMBER(UINT) | NUMBER(SINT))
+#define SCALED		(NUMBER(USCALED) | NUMBER(SSCALED))
+#define FIXED		(NORMALISED | SCALED | NUMBER(UINT) | NUMBER(SINT))
 #define ANY		(FIXED | NUMBER(FLOAT))
 
 #define F32_ONE		0x3f800000u
@@ -52,7 +53,8 @@ bool lgm_format_complete(struct lgm_format *format, struct lgm_wave *wave, const
 	format->bytes = layout->bytes;
 	format->bits = layout->bits;
 	format->compressed = format->data >= LGISA_DATA_RGTC1;
-	format->integer = format->number == LGISA_NUMBER_UINT || format->number == LGISA_NUMBER_SINT;
+	format->integer = format->number == LGISA_NUMBER_UINT ||
+			  format->number == LGISA_NUMBER_SINT;
 	return true;
 }
 
@@ -122,7 +124,8 @@ static uint32_t narrow(enum lgisa_number_format number, uint32_t component, unsi
 		return bits < 16 && value < 0 ? 0 :
 		       lgm_f32_to_small(component, mantissa_bits(bits), false) & largest(bits);
 	case LGISA_NUMBER_SRGB:
-		value = high * (value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055);
+		value = high *
+			(value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055);
 		break;
 	case LGISA_NUMBER_UNORM:
 		value *= high;
@@ -188,7 +191,8 @@ void lgm_format_decode(const struct lgm_format *format, const uint8_t *bytes, un
 		if (!bits)
 			texel[i] = i == 3 ? one(format) : 0;
 		else if (format->compressed)
-			texel[i] = decompress(bytes + 8 * i, within, format->number == LGISA_NUMBER_SNORM);
+			texel[i] = decompress(bytes + 8 * i, within,
+					      format->number == LGISA_NUMBER_SNORM);
 		else if (format->data == LGISA_DATA_RGB9E5)
 			texel[i] = lgm_float_bits(ldexpf((float)field, (int)(words[0] >> 27) - 24));
 		else
@@ -203,8 +207,9 @@ static unsigned int select_of(const struct lgm_format *format, unsigned int resu
 
 void lgm_format_select(const struct lgm_format *format, uint32_t texel[4])
 {
-	const uint32_t choices[8] = { 0, one(format), 0, 0, texel[0], texel[1], texel[2], texel[3] };
+	uint32_t choices[8] = { [LGISA_SELECT_ONE] = one(format) };
 
+	memcpy(&choices[LGISA_SELECT_X], texel, 4 * sizeof(*texel));
 	for (unsigned int i = 0; i < 4; i++)
 		texel[i] = choices[select_of(format, i)];
 }

@@ -3,6 +3,8 @@
 #ifndef LGM_SHADER_HANDLERS_H
 #define LGM_SHADER_HANDLERS_H
 
+#include <sys/cdefs.h>
+
 #include "shader/wave.h"
 
 /* Selectors that no instruction can name, since decoding turns unassigned ones into zero. */
@@ -20,8 +22,6 @@
 /* Of an instruction that goes through its lanes one by one. */
 #define LGM_LANE_LOOP_COST	64
 
-#define LGM_ALWAYS_INLINE	inline __attribute__((always_inline))
-
 static inline uint32_t lgm_operand(const struct lgm_op *op, enum lgisa_role role)
 {
 	return op->insn.value[role];
@@ -36,7 +36,7 @@ static inline enum lgisa_format lgm_op_format(const struct lgm_op *op)
  * In place of returning @op + 1: runs it too, by a jump where the compiler can.
  * Such a chain ends at a taken branch or with its block, so it is never deep.
  */
-static LGM_ALWAYS_INLINE const struct lgm_op *lgm_next(struct lgm_wave *wave, const struct lgm_op *op)
+static __always_inline const struct lgm_op *lgm_next(struct lgm_wave *wave, const struct lgm_op *op)
 {
 	return op[1].chained(wave, op + 1);
 }

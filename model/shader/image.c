@@ -34,7 +34,8 @@ static void lay_out(struct lgm_image *image, const uint32_t *words, const uint32
 		uint32_t slices = halved(exact_3d ? size[2] : power_of_two(size[2]), i, 1);
 		struct lgm_level level = {
 			.address = base + chain,
-			.size = { halved(size[0], i, 1), halved(size[1], i, 1), halved(size[2], i, 1) },
+			.size = { halved(size[0], i, 1), halved(size[1], i, 1),
+				  halved(size[2], i, 1) },
 			.pitch = halved(pitch, i, image->layered ? 1 : 4),
 		};
 
@@ -47,7 +48,8 @@ static void lay_out(struct lgm_image *image, const uint32_t *words, const uint32
 			image->levels[i - first] = level;
 	}
 	for (unsigned int i = 0; image->layered && i < image->level_count; i++) {
-		image->levels[i].address += chain * LGPU_FIELD_GET(LGISA_IMG5_FIRST_LAYER, words[5]);
+		image->levels[i].address +=
+			chain * LGPU_FIELD_GET(LGISA_IMG5_FIRST_LAYER, words[5]);
 		image->levels[i].slice_bytes = chain;
 	}
 }
@@ -168,7 +170,8 @@ static bool find_texels(struct lgm_image *image, struct lgm_wave *wave, const st
 		if (at[0] >= level->size[0] || at[1] >= level->size[1] || at[2] >= level->size[2])
 			continue;
 		places->lanes |= 1u << lane;
-		places->addresses[lane] = lgm_texel_address(image, level, at[0], at[1], at[2] + layer);
+		places->addresses[lane] =
+			lgm_texel_address(image, level, at[0], at[1], at[2] + layer);
 		places->within[lane] = 4 * (at[1] % 4) + at[0] % 4;
 	}
 	return true;

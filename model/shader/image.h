@@ -27,7 +27,8 @@ struct lgm_image {
 /* Each of these returns false if it stopped the wave. */
 bool lgm_image_unpack(struct lgm_image *image, struct lgm_wave *wave, const struct lgm_op *op);
 /* That the instruction may read @count registers of coordinates. */
-bool lgm_image_check_coordinates(struct lgm_wave *wave, const struct lgm_op *op, unsigned int count);
+bool lgm_image_check_coordinates(struct lgm_wave *wave, const struct lgm_op *op,
+				 unsigned int count);
 /* Decodes one texel, without the selects. @within is as for lgm_format_decode(). */
 bool lgm_image_read(const struct lgm_image *image, struct lgm_wave *wave, const struct lgm_op *op,
 		    int lane, uint64_t address, unsigned int within, uint32_t texel[4]);

@@ -48,7 +48,8 @@ const struct lgm_op *lgm_run_lanewise(struct lgm_wave *wave, const struct lgm_op
 		read_source(wave, op, i, sources[i]);
 
 	lgm_for_each_lane(lane, wave->s[op->mask]) {
-		unsigned int from = quad_lanes ? (lane & ~3u) + (quad_lanes >> 2 * (lane & 3) & 3) : lane;
+		unsigned int from = quad_lanes ? (lane & ~3u) + (quad_lanes >> 2 * (lane & 3) & 3) :
+						 lane;
 		uint64_t a = sources[0][from], b = sources[1][lane];
 		uint64_t c = c_is_mask ? sources[2][lane] >> lane & 1 : sources[2][lane];
 		uint64_t result = operation < LGISA_OP_FIRST_TO_FLOAT ?

@@ -48,9 +48,9 @@ static uint8_t *locate_shared(struct lgm_wave *wave, const struct lgm_op *op, in
 	return wave->shared + (offset + size <= wave->shared_size ? offset : 0);
 }
 
-static LGM_ALWAYS_INLINE uint8_t *locate(struct lgm_wave *wave, const struct lgm_op *op, int lane,
-					 uint64_t address, unsigned int size, enum lgm_access access,
-					 uint64_t *contiguous)
+static __always_inline uint8_t *locate(struct lgm_wave *wave, const struct lgm_op *op, int lane,
+				       uint64_t address, unsigned int size, enum lgm_access access,
+				       uint64_t *contiguous)
 {
 	const struct lgm_program_config *config = wave->config;
 	enum lgisa_format format = lgm_op_format(op);
@@ -79,7 +79,7 @@ uint8_t *lgm_locate(struct lgm_wave *wave, const struct lgm_op *op, int lane, ui
 }
 
 /* A copy of a size that is known only at run time would be a call for each lane. */
-static LGM_ALWAYS_INLINE void copy(void *to, const void *from, unsigned int size)
+static __always_inline void copy(void *to, const void *from, unsigned int size)
 {
 	if (size == 4)
 		memcpy(to, from, 4);
@@ -89,7 +89,7 @@ static LGM_ALWAYS_INLINE void copy(void *to, const void *from, unsigned int size
 		memcpy(to, from, size);
 }
 
-static LGM_ALWAYS_INLINE bool transfer(struct lgm_wave *wave, const struct lgm_op *op, int lane,
+static __always_inline bool transfer(struct lgm_wave *wave, const struct lgm_op *op, int lane,
 				       uint64_t address, void *data, unsigned int size,
 				       enum lgm_access access)
 {
@@ -100,7 +100,8 @@ static LGM_ALWAYS_INLINE bool transfer(struct lgm_wave *wave, const struct lgm_o
 	if (!memory)
 		return false;
 	if (contiguous >= size)
-		copy(access == LGM_WRITE ? memory : data, access == LGM_WRITE ? data : memory, size);
+		copy(access == LGM_WRITE ? memory : data, access == LGM_WRITE ? data : memory,
+		     size);
 	else if (!(access == LGM_WRITE ? lgm_port_write(wave->port, vmid, address, data, size) :
 					 lgm_port_read(wave->port, vmid, address, data, size)))
 		return lgm_wave_fault(wave, op, lane);
@@ -224,15 +225,17 @@ static const struct lgm_op *run_formatted(struct lgm_wave *wave, const struct lg
 	return op + 1;
 }
 
-static __attribute__((noinline)) const struct lgm_op *
-load_scalars_slowly(struct lgm_wave *wave, const struct lgm_op *op, uint64_t address, unsigned int size)
+static __attribute__((noinline)) const struct lgm_op *load_scalars_slowly(struct lgm_wave *wave,
+									  const struct lgm_op *op,
+									  uint64_t address,
+									  unsigned int size)
 {
 	if (!lgm_port_read(wave->port, wave->config->vmid, address, &wave->s[op->dst], size))
 		return lgm_wave_fault(wave, op, LGM_NO_LANE);
 	return op + 1;
 }
 
-static LGM_ALWAYS_INLINE const struct lgm_op *load_scalars(struct lgm_wave *wave,
+static __always_inline const struct lgm_op *load_scalars(struct lgm_wave *wave,
 							   const struct lgm_op *op, bool flat,
 							   unsigned int size)
 {
@@ -249,14 +252,16 @@ static LGM_ALWAYS_INLINE const struct lgm_op *load_scalars(struct lgm_wave *wave
 	return lgm_next(wave, op);
 }
 
-#define SCALAR_LOADS(words) \
-	static const struct lgm_op *run_buffer_##words(struct lgm_wave *wave, const struct lgm_op *op) \
-	{ \
-		return load_scalars(wave, op, false, 4 * (words)); \
-	} \
-	static const struct lgm_op *run_flat_##words(struct lgm_wave *wave, const struct lgm_op *op) \
-	{ \
-		return load_scalars(wave, op, true, 4 * (words)); \
+#define SCALAR_LOADS(words)                                                     \
+	static const struct lgm_op *run_buffer_##words(struct lgm_wave *wave,   \
+						       const struct lgm_op *op) \
+	{                                                                       \
+		return load_scalars(wave, op, false, 4 * (words));              \
+	}                                                                       \
+	static const struct lgm_op *run_flat_##words(struct lgm_wave *wave,     \
+						     const struct lgm_op *op)   \
+	{                                                                       \
+		return load_scalars(wave, op, true, 4 * (words));               \
 	}
 
 SCALAR_LOADS(1)

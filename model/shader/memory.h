@@ -18,8 +18,8 @@ static inline uint64_t lgm_buffer_base(const struct lgm_wave *wave, const struct
 {
 	const uint32_t *descriptor = lgm_descriptor(wave, op);
 
-	return (descriptor[0] | (uint64_t)(descriptor[1] & LGISA_BUF1_BASE_HI) << 32) + op->literal +
-	       wave->s[lgm_operand(op, LGISA_SOFFSET)];
+	return (descriptor[0] | (uint64_t)(descriptor[1] & LGISA_BUF1_BASE_HI) << 32) +
+	       op->literal + wave->s[lgm_operand(op, LGISA_SOFFSET)];
 }
 
 /* The layout of private memory, which nobody knows. */

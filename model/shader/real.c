@@ -85,7 +85,8 @@ static double value_of(const struct width *width, uint64_t bits)
 	double value;
 
 	if (width != &f64)
-		return lgm_float(width == &f16 ? lgm_small_to_f32(bits, LGM_HALF_MANTISSA_BITS) : bits);
+		return lgm_float(width == &f16 ? lgm_small_to_f32(bits, LGM_HALF_MANTISSA_BITS) :
+						 bits);
 	memcpy(&value, &bits, sizeof(value));
 	return value;
 }
@@ -170,6 +171,7 @@ static double cube(enum lgisa_op op, double x, double y, double z)
 	unsigned int axis = fabs(z) >= fabs(x) && fabs(z) >= fabs(y) ? 2 : fabs(y) >= fabs(x);
 	double major = axis == 2 ? z : axis ? y : x;
 	unsigned int face = 2 * axis + !!signbit(major);
+	const double s[] = { -z, z, x, x, x, -x }, t[] = { -y, -y, z, -z, -y, -y };
 
 	switch (op) {
 	case LGISA_OP_CUBEFACE_F32:
@@ -177,9 +179,9 @@ static double cube(enum lgisa_op op, double x, double y, double z)
 	case LGISA_OP_CUBEMA_F32:
 		return 2 * major;
 	case LGISA_OP_CUBES_F32:
-		return (const double[]){ -z, z, x, x, x, -x }[face];
+		return s[face];
 	default:
-		return (const double[]){ -y, -y, z, -z, -y, -y }[face];
+		return t[face];
 	}
 }
 
@@ -235,7 +237,8 @@ static uint64_t convert(enum lgisa_op op, const struct sources *in, uint32_t b, 
 			       (bits >> 29 & (F32_QUIET - 1));
 		return round_to(&f32, in->denormals, x);
 	case LGISA_OP_PACK_SNORM16_F32:
-		return normalised(x, -INT16_MAX, INT16_MAX) | normalised(y, -INT16_MAX, INT16_MAX) << 16;
+		return normalised(x, -INT16_MAX, INT16_MAX) |
+		       normalised(y, -INT16_MAX, INT16_MAX) << 16;
 	case LGISA_OP_PACK_UNORM16_F32:
 		return normalised(x, 0, UINT16_MAX) | normalised(y, 0, UINT16_MAX) << 16;
 	case LGISA_OP_PACK_F16RTZ_F32:

@@ -12,7 +12,10 @@
 #define BORDER_UNIT	8
 #define BORDER_TEXEL	16
 
-typedef float color __attribute__((vector_size(16)));
+/* Integer components pass through unfiltered, as bits. */
+struct color {
+	float of[4];
+};
 
 struct sampling {
 	struct lgm_wave *wave;
@@ -90,7 +93,8 @@ static struct span find_span(const struct sampling *s, const struct lgm_level *l
 
 /* Bit n of @corner picks the texel along axis n. */
 static bool fetch(const struct sampling *s, const struct lgm_level *level,
-		  const struct span spans[3], unsigned int corner, unsigned int lane, color *result)
+		  const struct span spans[3], unsigned int corner, unsigned int lane,
+		  struct color *result)
 {
 	int32_t x = spans[0].index[corner & 1], y = spans[1].index[corner >> 1 & 1];
 	int32_t z = spans[2].index[corner >> 2];
@@ -108,12 +112,12 @@ static bool fetch(const struct sampling *s, const struct lgm_level *level,
 
 	memcpy(result, texel, sizeof(texel));
 	if (s->compare) {
-		float reference = operand(s->reference, 0, lane), stored = (*result)[0];
+		float reference = operand(s->reference, 0, lane), stored = result->of[0];
 		unsigned int outcome = reference < stored ? LGISA_LT :
 				       reference == stored ? LGISA_EQ : LGISA_GT;
 		float pass = s->compare & outcome ? 1 : 0;
 
-		*result = (color){ pass, pass, pass, pass };
+		*result = (struct color){ { pass, pass, pass, pass } };
 	}
 	return true;
 }
@@ -132,7 +136,7 @@ static void find_spans(const struct sampling *s, const struct lgm_level *level, 
 }
 
 static bool filter(const struct sampling *s, unsigned int number, unsigned int lane, bool linear,
-		   color *result)
+		   struct color *result)
 {
 	const struct lgm_level *level = &s->image.levels[number];
 	struct span spans[3];
@@ -141,10 +145,10 @@ static bool filter(const struct sampling *s, unsigned int number, unsigned int l
 	if (!linear)
 		return fetch(s, level, spans, 0, lane, result);
 
-	*result = (color){ 0 };
+	*result = (struct color){ { 0 } };
 	for (unsigned int corner = 0; corner < 1u << s->image.axes; corner++) {
 		float weight = 1;
-		color texel;
+		struct color texel;
 
 		for (unsigned int axis = 0; axis < 3; axis++)
 			weight *= corner >> axis & 1 ? spans[axis].weight : 1 - spans[axis].weight;
@@ -152,7 +156,8 @@ static bool filter(const struct sampling *s, unsigned int number, unsigned int l
 			continue;
 		if (!fetch(s, level, spans, corner, lane, &texel))
 			return false;
-		*result += texel * weight;
+		for (unsigned int i = 0; i < 4; i++)
+			result->of[i] += texel.of[i] * weight;
 	}
 	return true;
 }
@@ -165,9 +170,10 @@ static float footprint(const struct sampling *s, unsigned int lane)
 
 	for (unsigned int side = 0; side < 2; side++) {
 		for (unsigned int axis = 0; axis < axes; axis++) {
-			float step = s->gradients ? operand(s->gradients, side * axes + axis, lane) :
-				     operand(s->coordinates, axis, quad + 1 + side) -
-				     operand(s->coordinates, axis, quad);
+			float step = s->gradients ?
+					     operand(s->gradients, side * axes + axis, lane) :
+					     operand(s->coordinates, axis, quad + 1 + side) -
+						     operand(s->coordinates, axis, quad);
 
 			if (!s->in_texels)
 				step *= (float)s->image.levels[0].size[axis];
@@ -208,7 +214,7 @@ static bool gather(const struct sampling *s, unsigned int number, unsigned int l
 	find_spans(s, level, lane, true, spans);
 	for (unsigned int i = 0; i < 4; i++) {
 		uint32_t texel[4];
-		color fetched;
+		struct color fetched;
 
 		if (!fetch(s, level, spans, corners[i], lane, &fetched))
 			return false;
@@ -227,7 +233,7 @@ static bool sample(const struct sampling *s, unsigned int lane, uint32_t result[
 		      (s->sampler[2] & (lod > 0 ? LGISA_SMP2_MIN_LINEAR : LGISA_SMP2_MAG_LINEAR));
 	bool blend = mip == LGISA_MIP_LINEAR && !s->image.format.integer;
 	unsigned int number;
-	color near, far;
+	struct color near, far;
 
 	lod = mip == LGISA_MIP_NONE ? 0 : clamp(lod, 0, (float)s->image.level_count - 1);
 	if (s->op->insn.desc->op == LGISA_OP_GATHER)
@@ -239,7 +245,8 @@ static bool sample(const struct sampling *s, unsigned int lane, uint32_t result[
 	if (blend && lod > (float)number) {
 		if (!filter(s, number + 1, lane, linear, &far))
 			return false;
-		near += (far - near) * (lod - (float)number);
+		for (unsigned int i = 0; i < 4; i++)
+			near.of[i] += (far.of[i] - near.of[i]) * (lod - (float)number);
 	}
 	memcpy(result, &near, sizeof(near));
 	lgm_format_select(&s->image.format, result);
@@ -298,6 +305,7 @@ const struct lgm_op *lgm_run_sample(struct lgm_wave *wave, const struct lgm_op *
 		if (!sample(&s, lane, results[lane]))
 			return NULL;
 	lgm_image_deliver(wave, op, results,
-			  op->insn.desc->op == LGISA_OP_GATHER ? 0xf : lgm_operand(op, LGISA_DMASK));
+			  op->insn.desc->op == LGISA_OP_GATHER ? 0xf :
+								 lgm_operand(op, LGISA_DMASK));
 	return op + 1;
 }

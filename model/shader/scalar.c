@@ -2,7 +2,7 @@
 /* The scalar ALU. */
 #include "shader/integer.h"
 
-static LGM_ALWAYS_INLINE const struct lgm_op *
+static __always_inline const struct lgm_op *
 finish(struct lgm_wave *wave, const struct lgm_op *op, bool clobbers_scc, uint64_t result)
 {
 	/* The destination comes last, since it may be SCC. */
@@ -13,7 +13,7 @@ finish(struct lgm_wave *wave, const struct lgm_op *op, bool clobbers_scc, uint64
 	return lgm_next(wave, op);
 }
 
-static LGM_ALWAYS_INLINE const struct lgm_op *
+static __always_inline const struct lgm_op *
 run(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op basic, bool clobbers_scc)
 {
 	uint32_t a, b, c;
@@ -48,7 +48,8 @@ HANDLER(test, 0, false)
 static const struct lgm_op *run_compare_u64(struct lgm_wave *wave, const struct lgm_op *op)
 {
 	return finish(wave, op, false,
-		      lgm_integer_op(LGISA_OP_CMP_U64, op->variant, lgm_scalar_pair(wave, op->src[0]),
+		      lgm_integer_op(LGISA_OP_CMP_U64, op->variant,
+				     lgm_scalar_pair(wave, op->src[0]),
 				     lgm_scalar_pair(wave, op->src[1]), 0));
 }
 

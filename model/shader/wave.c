@@ -121,8 +121,9 @@ const uint32_t *lgm_wave_source(const struct lgm_wave *wave, const struct lgm_op
 	if (selector == (LGISA_SEL_VGPR | number))
 		return wave->v[number];
 	for (unsigned int lane = 0; lane < LGISA_LANES; lane++)
-		spare[lane] = ((selector & LGISA_SEL_VGPR ? wave->v[number][lane] : scalar) & keep) ^
-			      flip;
+		spare[lane] =
+			((selector & LGISA_SEL_VGPR ? wave->v[number][lane] : scalar) & keep) ^
+			flip;
 	return spare;
 }
 

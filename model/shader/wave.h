@@ -25,7 +25,7 @@ struct lgm_program;
 struct lgm_wave;
 
 /* Runs one instruction. Returns the next, normally @op + 1, or what lgm_wave_stop() returns. */
-typedef const struct lgm_op *lgm_handler(struct lgm_wave *wave, const struct lgm_op *op);
+typedef const struct lgm_op *(lgm_handler)(struct lgm_wave *wave, const struct lgm_op *op);
 
 /* A decoded instruction. Its registers lie within those that the program declares. */
 struct lgm_op {

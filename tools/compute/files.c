@@ -147,9 +147,11 @@ bool assemble_file(const char *path, struct lgisa_program *program)
 	free(source);
 	if (ok)
 		return true;
-	fprintf(stderr, "%s:%u:%u: error: %s\n", path, error.origin.line, error.column, error.message);
+	fprintf(stderr, "%s:%u:%u: error: %s\n", path, error.origin.line, error.column,
+		error.message);
 	if (error.origin.call_line)
-		fprintf(stderr, "%s:%u: note: in the macro called here\n", path, error.origin.call_line);
+		fprintf(stderr, "%s:%u: note: in the macro called here\n", path,
+			error.origin.call_line);
 	return false;
 }
 

@@ -21,8 +21,8 @@ uint64_t parse_number(const char *text, uint64_t min, uint64_t max, const char *
 	errno = 0;
 	value = strtoull(text, &end, hex ? 16 : 10);
 	if (!isdigit((unsigned char)text[0]) || *end || errno || value < min || value > max)
-		errx(EXIT_USAGE, "%s: '%s' is not a whole number from %" PRIu64 " to %" PRIu64, what,
-		     text, min, max);
+		errx(EXIT_USAGE, "%s: '%s' is not a whole number from %" PRIu64 " to %" PRIu64,
+		     what, text, min, max);
 	return value;
 }
 
@@ -61,7 +61,8 @@ bool launch_option(struct launch *launch, int option, const char *text)
 		parse_triple(text, 1, 1, "--local", launch->grid.local);
 		return true;
 	case 's':
-		launch->resources.shared_bytes = parse_number(text, 0, LGPU_MAX_SHARED_BYTES, "--shared");
+		launch->resources.shared_bytes =
+			parse_number(text, 0, LGPU_MAX_SHARED_BYTES, "--shared");
 		launch->has_shared = true;
 		return true;
 	case 't':
@@ -86,12 +87,14 @@ static void check_grid(const struct lgpu_grid *grid)
 
 		if (global % local)
 			errx(EXIT_USAGE,
-			     "--global: %c is %" PRIu64 ", which is not a multiple of the workgroup's %"
-			     PRIu64 "; use %" PRIu64 " and test bounds in the kernel",
+			     "--global: %c is %" PRIu64
+			     ", which is not a multiple of the workgroup's %" PRIu64
+			     "; use %" PRIu64 " and test bounds in the kernel",
 			     'X' + axis, global, local, global + local - global % local);
 		if (global / local > LGPU_MAX_GROUPS)
 			errx(EXIT_USAGE,
-			     "--global: %c makes %" PRIu64 " workgroups, but the GPU takes at most %d along an axis",
+			     "--global: %c makes %" PRIu64
+			     " workgroups, but the GPU takes at most %d along an axis",
 			     'X' + axis, global / local, LGPU_MAX_GROUPS);
 	}
 }
@@ -193,8 +196,10 @@ bool launch_load(struct launch *launch)
 	if (!assemble_file(launch->path, &launch->program))
 		return false;
 	if (!program->count || program->vgprs > LGPU_MAX_VGPRS) {
-		warnx(program->count ? "%s uses a register beyond v251, the last that a launch can have" :
-				       "%s has no instructions", launch->path);
+		warnx(program->count ?
+			      "%s uses a register beyond v251, the last that a launch can have" :
+			      "%s has no instructions",
+		      launch->path);
 		return false;
 	}
 	resources->sgprs = program->sgprs > LGPU_PRESET_SGPRS ? program->sgprs : LGPU_PRESET_SGPRS;
@@ -207,7 +212,8 @@ bool launch_load(struct launch *launch)
 		struct argument *argument = &launch->arguments[i];
 
 		if (argument->path && !argument->size) {
-			argument->contents = read_file(argument->path, MAX_BUFFER_BYTES, &argument->size);
+			argument->contents =
+				read_file(argument->path, MAX_BUFFER_BYTES, &argument->size);
 			if (!argument->contents)
 				return false;
 		}
@@ -227,7 +233,8 @@ size_t launch_fill(const struct launch *launch, uint8_t block[LGPU_MAX_ARGUMENT_
 		if (argument->contents)
 			memcpy(buffer->cpu, argument->contents, argument->size);
 		if (argument->path)
-			memset(buffer->cpu + argument->size, SLACK_BYTE, buffer->size - argument->size);
+			memset(buffer->cpu + argument->size, SLACK_BYTE,
+			       buffer->size - argument->size);
 		used += used % argument->width;
 		memcpy(block + used, argument->path ? &buffer->address : &argument->value,
 		       argument->width);

@@ -24,9 +24,12 @@
 	"  out:FILE:BYTES       that of a zeroed buffer, which becomes FILE\n" \
 	"  u32:N, i32:N, u64:N, f32:X, f64:X\n"
 
+/* The start of a table for getopt_long(). */
 #define LAUNCH_OPTIONS \
-	{ "global", required_argument, NULL, 'g' }, { "local", required_argument, NULL, 'l' }, \
-	{ "shared", required_argument, NULL, 's' }, { "timeout", required_argument, NULL, 't' }
+	[0] = { "global", required_argument, NULL, 'g' }, \
+	[1] = { "local", required_argument, NULL, 'l' }, \
+	[2] = { "shared", required_argument, NULL, 's' }, \
+	[3] = { "timeout", required_argument, NULL, 't' }
 
 /* Memory that both the CPU and the GPU reach. It may be larger than was asked for. */
 struct buffer {

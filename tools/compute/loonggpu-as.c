@@ -118,6 +118,7 @@ int main(int argc, char **argv)
 		errx(EXIT_USAGE, "%s is both the input and the output", output);
 
 	if (backwards)
-		return disassemble(argv[optind], output ? output : "-") ? EXIT_SUCCESS : EXIT_FAILURE;
+		return disassemble(argv[optind], output ? output : "-") ? EXIT_SUCCESS :
+									  EXIT_FAILURE;
 	return assemble(argv[optind], output) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -87,8 +87,10 @@ static void warn_of_risks(const struct launch *launch)
 	for (size_t i = 0; i < launch->program.count; i++) {
 		struct lgisa_insn insn;
 
-		if (lgisa_decode(launch->program.words[i], &insn) && insn.desc->op <= LGISA_OP_GRAPHICS) {
-			fprintf(stderr, "%s:%u: warning: %s is not known to work in a kernel, and may hang the GPU\n",
+		if (lgisa_decode(launch->program.words[i], &insn) &&
+		    insn.desc->op <= LGISA_OP_GRAPHICS) {
+			fprintf(stderr,
+				"%s:%u: warning: %s is not known to work in a kernel, and may hang the GPU\n",
 				launch->path, launch->program.origins[i].line, insn.desc->mnemonic);
 			return;
 		}
@@ -98,6 +100,7 @@ static void warn_of_risks(const struct launch *launch)
 static bool run_kernel(struct run *run)
 {
 	const struct launch *launch = &run->launch;
+	uint64_t timeout = launch->timeout * NS_PER_SECOND;
 	uint8_t block[LGPU_MAX_ARGUMENT_BYTES];
 	size_t size = launch_fill(launch, block);
 	int ret;
@@ -107,16 +110,15 @@ static bool run_kernel(struct run *run)
 				 launch->program.count * LGISA_INSN_BYTES, &launch->resources,
 				 &run->kernel);
 	if (!ret)
-		ret = lgpu_queue_dispatch(run->queue, run->kernel, &launch->grid, block, size, run->bos,
-					  run->bo_count);
+		ret = lgpu_queue_dispatch(run->queue, run->kernel, &launch->grid, block, size,
+					  run->bos, run->bo_count);
 	if (!ret)
-		ret = lgpu_queue_wait(run->queue,
-				      launch->timeout ? launch->timeout * NS_PER_SECOND : LGPU_FOREVER);
+		ret = lgpu_queue_wait(run->queue, timeout ? timeout : LGPU_FOREVER);
 
 	if (ret == -EFAULT)
-		warnx("the kernel touched an unmapped address, or has no exit; loonggpu-sim shows where");
+		warnx("the kernel touched a wild address or has no exit; loonggpu-sim shows where");
 	else if (ret == -EBUSY)
-		warnx("the kernel has not ended after %u s (see --timeout); loonggpu-sim may show why",
+		warnx("the kernel has not ended after %u s (see --timeout); try loonggpu-sim",
 		      launch->timeout);
 	else if (ret == -ECANCELED || ret == -ETIME)
 		warnx("the kernel was lost in a GPU reset");

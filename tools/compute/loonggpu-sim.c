@@ -35,7 +35,8 @@ static const struct lgm_board *parse_board(const char *name)
 	if (!board)
 		errx(EXIT_USAGE, "--board: '%s' is not one of " LGM_BOARD_NAMES, name);
 	if (board->family->generation < 2)
-		errx(EXIT_FAILURE, "the %s of the %s cannot run compute kernels; they need an LG200 or an LG210",
+		errx(EXIT_FAILURE,
+		     "the %s of the %s cannot run compute kernels; they need an LG200 or an LG210",
 		     board->family->name, board->name);
 	return board;
 }
@@ -62,7 +63,8 @@ static void parse_trace(struct watch *watch, int argc, char **argv)
 	char *text = optarg, *wave;
 
 	/* getopt takes an optional value only after '='. */
-	if (!text && optind < argc && *argv[optind] && !argv[optind][strspn(argv[optind], "0123456789,:")])
+	if (!text && optind < argc && *argv[optind] &&
+	    !argv[optind][strspn(argv[optind], "0123456789,:")])
 		text = argv[optind++];
 	watch->tracing = true;
 	if (!text)
@@ -153,8 +155,8 @@ static void report_time_out(const struct simulation *sim, struct machine *machin
 
 enum verdict { GOOD, BAD, LOOK_CLOSER };
 
-static enum verdict judge(struct simulation *sim, struct machine *machine, enum machine_result result,
-			  bool closely)
+static enum verdict judge(struct simulation *sim, struct machine *machine,
+			  enum machine_result result, bool closely)
 {
 	const struct argument *overrun;
 
@@ -192,7 +194,8 @@ static enum verdict simulate(struct simulation *sim, bool closely)
 	machine = machine_create(&config);
 	for (unsigned int i = 0; i < launch->count; i++)
 		if (launch->arguments[i].path)
-			launch->arguments[i].buffer = machine_alloc(machine, launch->arguments[i].size);
+			launch->arguments[i].buffer =
+				machine_alloc(machine, launch->arguments[i].size);
 	size = launch_fill(launch, block);
 
 	verdict = judge(sim, machine, machine_run(machine, launch, block, size), closely);
@@ -218,7 +221,8 @@ int main(int argc, char **argv)
 {
 	struct simulation sim = {
 		.launch = LAUNCH_DEFAULTS,
-		.config = { .board = lgm_board_find("2k3000"), .threads = machine_default_threads() },
+		.config = { .board = lgm_board_find("2k3000"),
+			    .threads = machine_default_threads() },
 		.watch.launch = &sim.launch,
 	};
 	bool ok;

@@ -44,7 +44,9 @@ enum lgisa_image_type {
 /* The coordinates that are filtered. */
 static inline unsigned int lgisa_image_axes(enum lgisa_image_type type)
 {
-	return type == LGISA_IMAGE_3D ? 3 : type == LGISA_IMAGE_1D || type == LGISA_IMAGE_1D_ARRAY ? 1 : 2;
+	if (type == LGISA_IMAGE_1D || type == LGISA_IMAGE_1D_ARRAY)
+		return 1;
+	return type == LGISA_IMAGE_3D ? 3 : 2;
 }
 
 /* Whether one more picks a layer or a cube face. */

@@ -56,8 +56,9 @@ static void load_code(struct user *user, const char *body)
 
 static void map_queue(struct fixture *f, const struct user *user)
 {
-	emit(f, 0xe2, LO(BASE + RING), HI(BASE), LO(BASE + RING - 56), HI(BASE), LO(BASE + RING - 64),
-	     HI(BASE), RING_BYTES / 4, user->pasid, 3, 0x10, 0x400 + user->pasid, 0, 0, 0);
+	emit(f, 0xe2, LO(BASE + RING), HI(BASE), LO(BASE + RING - 56), HI(BASE),
+	     LO(BASE + RING - 64), HI(BASE), RING_BYTES / 4, user->pasid, 3, 0x10,
+	     0x400 + user->pasid, 0, 0, 0);
 	submit(f, LGM_PIPE_COMPUTE);
 }
 

@@ -20,7 +20,8 @@ struct window {
 	uint32_t origin;		/* the one of them that @memory stands for */
 };
 
-PRIMITIVE uint32_t lanes_that_differ(const struct row *row, uint32_t first, uint32_t step)
+static __always_inline TARGET uint32_t lanes_that_differ(const struct row *row, uint32_t first,
+							 uint32_t step)
 {
 	uint32_t bits = 0;
 
@@ -30,8 +31,9 @@ PRIMITIVE uint32_t lanes_that_differ(const struct row *row, uint32_t first, uint
 }
 
 /* Gives the size of the memory from the first lane's address on, or 0. */
-PRIMITIVE uint64_t map_global(struct lgm_wave *wave, const struct lgm_op *op, bool flat,
-			      enum lgm_access access, bool translate, struct window *window)
+static __always_inline TARGET uint64_t map_global(struct lgm_wave *wave, const struct lgm_op *op,
+						  bool flat, enum lgm_access access, bool translate,
+						  struct window *window)
 {
 	const struct lgm_program_config *config = wave->config;
 	uint64_t address = window->origin, size = 0;
@@ -41,8 +43,8 @@ PRIMITIVE uint64_t map_global(struct lgm_wave *wave, const struct lgm_op *op, bo
 		struct row high = read_vgpr(wave, vgpr);
 		uint32_t top = wave->v[vgpr][window->first];
 
-		address += ((uint64_t)top << 32) + lgm_scalar_pair(wave, lgm_operand(op, LGISA_SOFFSET));
-		/* An aperture may be anywhere, though in practice it is beyond the address space. */
+		address += ((uint64_t)top << 32) +
+			   lgm_scalar_pair(wave, lgm_operand(op, LGISA_SOFFSET));
 		if ((lanes_that_differ(&high, top, 0) & window->lanes) ||
 		    (address >> 32 && (address >> 32 == config->shared_aperture ||
 				       address >> 32 == config->scratch_aperture)))
@@ -52,15 +54,16 @@ PRIMITIVE uint64_t map_global(struct lgm_wave *wave, const struct lgm_op *op, bo
 			return 0;
 		address += lgm_buffer_base(wave, op);
 	}
-	window->memory = translate ? lgm_port_map(wave->port, config->vmid, address, access, &size) :
-				     lgm_port_cached(wave->port, config->vmid, address, access, &size);
+	window->memory = translate ?
+				 lgm_port_map(wave->port, config->vmid, address, access, &size) :
+				 lgm_port_cached(wave->port, config->vmid, address, access, &size);
 	/* An offset below the origin wraps, and must not seem to be inside. */
 	return !window->memory ? 0 : size < (1ULL << 32) - window->origin ? size :
 	       (1ULL << 32) - window->origin;
 }
 
 /* Returns the window's size, or 0. Unless it may @translate, this makes no call. */
-PRIMITIVE uint64_t open_window(struct lgm_wave *wave, const struct lgm_op *op,
+static __always_inline TARGET uint64_t open_window(struct lgm_wave *wave, const struct lgm_op *op,
 			       enum lgisa_format format, enum lgm_access access, bool translate,
 			       struct window *window)
 {
@@ -78,25 +81,25 @@ PRIMITIVE uint64_t open_window(struct lgm_wave *wave, const struct lgm_op *op,
 	return wave->shared_size - op->literal;
 }
 
-PRIMITIVE bool holds_all(const struct lgm_wave *wave, const struct lgm_op *op,
+static __always_inline TARGET bool holds_all(const struct lgm_wave *wave, const struct lgm_op *op,
 			 const struct window *window, uint64_t size)
 {
 	struct row addresses = read_vgpr(wave, lgm_operand(op, LGISA_ADDR));
+	vec last = splat(size - op->variant);
 	uint32_t outside = 0;
 
 	for_each_part(i)
-		outside |= test(BELOW, splat(size - op->variant), addresses.part[i] - window->origin)
-			   << WIDTH * i;
+		outside |= test(BELOW, last, addresses.part[i] - window->origin) << WIDTH * i;
 	return size >= op->variant && !(outside & window->lanes);
 }
 
-PRIMITIVE uint8_t *lane_memory(const struct window *window, unsigned int lane)
+static __always_inline TARGET uint8_t *lane_memory(const struct window *window, unsigned int lane)
 {
 	return window->memory + (window->addresses[lane] - window->origin);
 }
 
 /* Whether each lane's word is @step bytes after its neighbour's. */
-PRIMITIVE bool is_regular(const struct lgm_wave *wave, const struct lgm_op *op,
+static __always_inline TARGET bool is_regular(const struct lgm_wave *wave, const struct lgm_op *op,
 			  const struct window *window, uint32_t step)
 {
 	struct row addresses = read_vgpr(wave, lgm_operand(op, LGISA_ADDR));
@@ -106,18 +109,17 @@ PRIMITIVE bool is_regular(const struct lgm_wave *wave, const struct lgm_op *op,
 }
 
 /* Where lane 0 would go, which need not be inside the window. */
-PRIMITIVE unaligned_vec *consecutive(const struct window *window)
+static __always_inline TARGET unaligned_vec *consecutive(const struct window *window)
 {
 	return (unaligned_vec *)((uintptr_t)lane_memory(window, window->first) - 4 * window->first);
 }
 
-PRIMITIVE void move_lanes(struct lgm_wave *wave, const struct window *window, size_t vgpr,
-			  size_t size, enum lgm_access access)
+static __always_inline TARGET void move_lanes(struct lgm_wave *wave, const struct window *window,
+					      size_t vgpr, size_t size, enum lgm_access access)
 {
 	lgm_for_each_lane(lane, window->lanes) {
 		uint8_t *memory = lane_memory(window, lane);
 
-#pragma GCC unroll 4
 		for (size_t i = 0; i < size; i += 4) {
 			uint32_t word = access == LGM_WRITE ? wave->v[vgpr + i / 4][lane] : 0;
 
@@ -132,8 +134,9 @@ PRIMITIVE void move_lanes(struct lgm_wave *wave, const struct window *window, si
 	wave->cost += LGM_LANE_LOOP_COST / 4;
 }
 
-PRIMITIVE void move_scattered(struct lgm_wave *wave, const struct window *window, size_t vgpr,
-			      size_t size, enum lgm_access access)
+static __always_inline TARGET void move_scattered(struct lgm_wave *wave,
+						  const struct window *window, size_t vgpr,
+						  size_t size, enum lgm_access access)
 {
 	if (size == 4)
 		move_lanes(wave, window, vgpr, 4, access);
@@ -145,8 +148,8 @@ PRIMITIVE void move_scattered(struct lgm_wave *wave, const struct window *window
 		move_lanes(wave, window, vgpr, 1, access);
 }
 
-PRIMITIVE const struct lgm_op *run_any(struct lgm_wave *wave, const struct lgm_op *op,
-				       enum lgm_access access)
+static __always_inline TARGET const struct lgm_op *
+run_any(struct lgm_wave *wave, const struct lgm_op *op, enum lgm_access access)
 {
 	size_t vgpr = access == LGM_WRITE ? lgm_operand(op, LGISA_DATA) : op->dst;
 	struct window window = { .lanes = wave->s[op->mask] };
@@ -194,8 +197,10 @@ static TARGET __attribute__((noinline)) const struct lgm_op *store_any(struct lg
 }
 
 /* The memory of an access in which all lanes take consecutive words, if the port has it at hand. */
-PRIMITIVE unaligned_vec *whole_row(struct lgm_wave *wave, const struct lgm_op *op,
-				   enum lgisa_format format, enum lgm_access access)
+static __always_inline TARGET unaligned_vec *whole_row(struct lgm_wave *wave,
+						       const struct lgm_op *op,
+						       enum lgisa_format format,
+						       enum lgm_access access)
 {
 	struct window window = { .lanes = LGM_ALL_LANES };
 	uint64_t size;
@@ -208,12 +213,12 @@ PRIMITIVE unaligned_vec *whole_row(struct lgm_wave *wave, const struct lgm_op *o
 		return NULL;
 	/* Too many instructions lie between two accesses for the host to overlap their misses. */
 	for (size_t i = 0; i < sizeof(struct row); i += CACHE_LINE)
-		__builtin_prefetch((void *)((uintptr_t)consecutive(&window) + PREFETCH_DISTANCE + i));
+		__builtin_prefetch((char *)consecutive(&window) + PREFETCH_DISTANCE + i);
 	return consecutive(&window);
 }
 
-PRIMITIVE const struct lgm_op *run_load(struct lgm_wave *wave, const struct lgm_op *op,
-					enum lgisa_format format)
+static __always_inline TARGET const struct lgm_op *
+run_load(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_format format)
 {
 	const unaligned_vec *memory = whole_row(wave, op, format, LGM_READ);
 	struct row row;
@@ -226,8 +231,8 @@ PRIMITIVE const struct lgm_op *run_load(struct lgm_wave *wave, const struct lgm_
 	return lgm_next(wave, op);
 }
 
-PRIMITIVE const struct lgm_op *run_store(struct lgm_wave *wave, const struct lgm_op *op,
-					 enum lgisa_format format)
+static __always_inline TARGET const struct lgm_op *
+run_store(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_format format)
 {
 	unaligned_vec *memory = whole_row(wave, op, format, LGM_WRITE);
 	struct row row = read_vgpr(wave, lgm_operand(op, LGISA_DATA));

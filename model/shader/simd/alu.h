@@ -8,13 +8,13 @@
 #define EXPONENT	0x7f800000u
 #define TWO_TO_31	0x4f000000u
 
-PRIMITIVE vec where(signed_vec truth, vec a, vec b)
+static __always_inline TARGET vec where(signed_vec truth, vec a, vec b)
 {
 	return ((vec)truth & a) | (~(vec)truth & b);
 }
 
 /* Bytes 0 and 2 of each lane, or with @odd 1 and 3, widened to halves. */
-PRIMITIVE vec widen_bytes(vec bytes, bool odd, bool is_signed)
+static __always_inline TARGET vec widen_bytes(vec bytes, bool odd, bool is_signed)
 {
 	halves_vec bias = (halves_vec)splat(is_signed ? 0x00800080 : 0);
 	halves_vec halves = odd ? (halves_vec)bytes >> 8 : (halves_vec)bytes & 0xff;
@@ -22,15 +22,15 @@ PRIMITIVE vec widen_bytes(vec bytes, bool odd, bool is_signed)
 	return (vec)((halves ^ bias) - bias);
 }
 
-PRIMITIVE vec dot_half(vec a, vec b, bool odd, unsigned int variant)
+static __always_inline TARGET vec dot_half(vec a, vec b, bool odd, unsigned int variant)
 {
 	return multiply_halves(widen_bytes(a, odd, variant & LGISA_SIGNED_A),
 			       widen_bytes(b, odd, variant & LGISA_SIGNED_B));
 }
 
 /* @bits are the carries in, or the selection. */
-PRIMITIVE vec integer_part(enum lgisa_op operation, unsigned int variant, vec a, vec b, vec c,
-			   uint32_t bits)
+static __always_inline TARGET vec integer_part(enum lgisa_op operation, unsigned int variant, vec a,
+					       vec b, vec c, uint32_t bits)
 {
 	switch (operation) {
 	case LGISA_OP_ADD:
@@ -58,7 +58,8 @@ PRIMITIVE vec integer_part(enum lgisa_op operation, unsigned int variant, vec a,
 	case LGISA_OP_DP4A:
 		return dot_half(a, b, false, variant) + dot_half(a, b, true, variant) + c;
 	case LGISA_OP_PACK_U8_U32:
-		return (c & ~(splat(0xff) << 8 * (b & 3))) | where(a < 255, a, splat(255)) << 8 * (b & 3);
+		return (c & ~(splat(0xff) << 8 * (b & 3))) |
+		       where(a < 255, a, splat(255)) << 8 * (b & 3);
 	case LGISA_OP_SELECT:
 		return choose(bits, a, b);
 	case LGISA_OP_AND:
@@ -84,8 +85,8 @@ PRIMITIVE vec integer_part(enum lgisa_op operation, unsigned int variant, vec a,
 	}
 }
 
-PRIMITIVE const struct lgm_op *run_integer(struct lgm_wave *wave, const struct lgm_op *op,
-					   enum lgisa_op operation)
+static __always_inline TARGET const struct lgm_op *
+run_integer(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	uint32_t lanes = wave->s[op->mask], bits = wave->s[op->src[2] & LGM_SEL_INDEX];
 	bool modified = operation == LGISA_OP_MOV || operation == LGISA_OP_SELECT;
@@ -98,8 +99,8 @@ PRIMITIVE const struct lgm_op *run_integer(struct lgm_wave *wave, const struct l
 	b = read_source(wave, op, 1, modified);
 	c = read_source(wave, op, 2, modified);
 	for_each_part(i)
-		result.part[i] = integer_part(operation, op->variant, a.part[i], b.part[i], c.part[i],
-					      bits >> WIDTH * i);
+		result.part[i] = integer_part(operation, op->variant, a.part[i], b.part[i],
+					      c.part[i], bits >> WIDTH * i);
 	write_result(wave, op, 0, lanes, &result);
 
 	if (operation == LGISA_OP_SUB)
@@ -112,14 +113,14 @@ PRIMITIVE const struct lgm_op *run_integer(struct lgm_wave *wave, const struct l
 	return lgm_next(wave, op);
 }
 
-PRIMITIVE void flush(struct row *row)
+static __always_inline TARGET void flush(struct row *row)
 {
 	for_each_part(i)
 		row->part[i] = where((row->part[i] & EXPONENT) == 0, row->part[i] & LGM_SIGN,
 				     row->part[i]);
 }
 
-PRIMITIVE signed_vec is_nan(vec a)
+static __always_inline TARGET signed_vec is_nan(vec a)
 {
 	real_vec x = (real_vec)a, same = x;
 
@@ -127,7 +128,7 @@ PRIMITIVE signed_vec is_nan(vec a)
 }
 
 /* The lesser or the greater, with -0 below +0; some NaN if either is one. */
-PRIMITIVE vec extreme(vec a, vec b, bool greater)
+static __always_inline TARGET vec extreme(vec a, vec b, bool greater)
 {
 	signed_vec x = (signed_vec)(a ^ (vec)((signed_vec)a >> 31) >> 1);
 	signed_vec y = (signed_vec)(b ^ (vec)((signed_vec)b >> 31) >> 1);
@@ -135,7 +136,8 @@ PRIMITIVE vec extreme(vec a, vec b, bool greater)
 	return where(greater ? x > y : x < y, a, b) | (vec)(is_nan(a) | is_nan(b));
 }
 
-PRIMITIVE real_vec real_part(enum lgisa_op operation, real_vec a, real_vec b, real_vec c)
+static __always_inline TARGET real_vec real_part(enum lgisa_op operation, real_vec a, real_vec b,
+						 real_vec c)
 {
 	switch (operation) {
 	case LGISA_OP_ADD_F32:
@@ -160,14 +162,14 @@ PRIMITIVE real_vec real_part(enum lgisa_op operation, real_vec a, real_vec b, re
 	}
 }
 
-PRIMITIVE struct row real_row(enum lgisa_op operation, const struct row *a, const struct row *b,
-			      const struct row *c)
+static __always_inline TARGET struct row real_row(enum lgisa_op operation, const struct row *a,
+						  const struct row *b, const struct row *c)
 {
 	struct row result;
 
 	for_each_part(i)
-		result.part[i] = (vec)real_part(operation, (real_vec)a->part[i], (real_vec)b->part[i],
-						(real_vec)c->part[i]);
+		result.part[i] = (vec)real_part(operation, (real_vec)a->part[i],
+						(real_vec)b->part[i], (real_vec)c->part[i]);
 	return result;
 }
 
@@ -175,9 +177,9 @@ PRIMITIVE struct row real_row(enum lgisa_op operation, const struct row *a, cons
  * The commonest instructions at their commonest: denormals kept, no abs or neg, and
  * no scalar source but number @scalar. @general takes over if any lane gets a NaN.
  */
-PRIMITIVE const struct lgm_op *run_plain(struct lgm_wave *wave, const struct lgm_op *op,
-					 enum lgisa_op operation, unsigned int scalar,
-					 lgm_handler *general)
+static __always_inline TARGET const struct lgm_op *
+run_plain(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation,
+	  unsigned int scalar, lgm_handler *general)
 {
 	struct row a, b, c, result;
 	uint32_t nans = 0;
@@ -196,8 +198,8 @@ PRIMITIVE const struct lgm_op *run_plain(struct lgm_wave *wave, const struct lgm
 	return lgm_next(wave, op);
 }
 
-PRIMITIVE const struct lgm_op *run_real(struct lgm_wave *wave, const struct lgm_op *op,
-					enum lgisa_op operation)
+static __always_inline TARGET const struct lgm_op *
+run_real(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	uint32_t lanes = wave->s[op->mask];
 	struct row a, b, c, result;
@@ -221,8 +223,8 @@ PRIMITIVE const struct lgm_op *run_real(struct lgm_wave *wave, const struct lgm_
 }
 
 /* From FP32. A denormal gives zero in each of these, so the mode does not matter. */
-PRIMITIVE const struct lgm_op *run_conversion(struct lgm_wave *wave, const struct lgm_op *op,
-					      enum lgisa_op operation)
+static __always_inline TARGET const struct lgm_op *
+run_conversion(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	uint32_t lanes = wave->s[op->mask], unusual = 0;
 	struct row a, b, result;
@@ -238,7 +240,8 @@ PRIMITIVE const struct lgm_op *run_conversion(struct lgm_wave *wave, const struc
 			refused = is_nan(x) | is_nan(y);
 			result.part[i] = to_half((real_vec)x) | to_half((real_vec)y) << 16;
 		} else {
-			refused = (x & (operation == LGISA_OP_CVT_I32_F32 ? ~LGM_SIGN : ~0u)) >= TWO_TO_31;
+			refused = (x & (operation == LGISA_OP_CVT_I32_F32 ? ~LGM_SIGN : ~0u)) >=
+				  TWO_TO_31;
 			result.part[i] = (vec)__builtin_convertvector((real_vec)(x & ~(vec)refused),
 								      signed_vec);
 		}
@@ -250,8 +253,8 @@ PRIMITIVE const struct lgm_op *run_conversion(struct lgm_wave *wave, const struc
 	return lgm_next(wave, op);
 }
 
-PRIMITIVE const struct lgm_op *run_compare(struct lgm_wave *wave, const struct lgm_op *op,
-					   enum lgisa_op operation)
+static __always_inline TARGET const struct lgm_op *
+run_compare(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	bool real = operation == LGISA_OP_CMP_F32;
 	enum test less = real ? REAL_LESS : operation == LGISA_OP_CMP_U32 ? BELOW : BELOW_SIGNED;
@@ -278,10 +281,9 @@ PRIMITIVE const struct lgm_op *run_compare(struct lgm_wave *wave, const struct l
 }
 
 /* Adds one 8x8x16 product to the pair of registers @sums. */
-PRIMITIVE void multiply_tile(const struct row *a, const struct row *b, unsigned int variant,
-			     struct row sums[2])
+static __always_inline TARGET void multiply_tile(const struct row *a, const struct row *b,
+						 unsigned int variant, struct row sums[2])
 {
-#pragma GCC unroll 2
 	for (unsigned int odd = 0; odd < 2; odd++) {
 		struct row rows, columns;
 
@@ -289,7 +291,6 @@ PRIMITIVE void multiply_tile(const struct row *a, const struct row *b, unsigned 
 			rows.part[i] = widen_bytes(a->part[i], odd, variant & LGISA_SIGNED_A);
 			columns.part[i] = widen_bytes(b->part[i], odd, variant & LGISA_SIGNED_B);
 		}
-#pragma GCC unroll 8
 		for (unsigned int step = 0; step < 8; step++) {
 			vec column = permute(&columns, 8 * (lane_numbers(0) & 3) + step);
 
@@ -301,8 +302,8 @@ PRIMITIVE void multiply_tile(const struct row *a, const struct row *b, unsigned 
 }
 
 /* The first two sources are plain VGPRs, and the third is those or zero. */
-PRIMITIVE const struct lgm_op *run_matrix(struct lgm_wave *wave, const struct lgm_op *op,
-					  enum lgisa_op operation)
+static __always_inline TARGET const struct lgm_op *
+run_matrix(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	const size_t tiles = operation == LGISA_OP_MMA_8816 ? 1 : 4;
 	struct row sums[32];
@@ -320,15 +321,14 @@ PRIMITIVE const struct lgm_op *run_matrix(struct lgm_wave *wave, const struct lg
 		sums[2 * tile] = pair[0];
 		sums[2 * tile + 1] = pair[1];
 	}
-#pragma GCC unroll 2
 	for (size_t i = 0; i < 2 * tiles * tiles; i++)
 		write_result(wave, op, i, wave->s[op->mask], &sums[i]);
 	wave->cost += 4 * tiles * tiles;
 	return lgm_next(wave, op);
 }
 
-PRIMITIVE const struct lgm_op *run_lane_fetch(struct lgm_wave *wave, const struct lgm_op *op,
-					      enum lgisa_op operation)
+static __always_inline TARGET const struct lgm_op *
+run_lane_fetch(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	struct row address = read_vgpr(wave, lgm_operand(op, LGISA_ADDR));
 	struct row data = read_vgpr(wave, lgm_operand(op, LGISA_DATA)), result;

@@ -21,7 +21,8 @@ bool lgm_simd_available(enum lgm_simd simd)
 
 lgm_handler *lgm_simd_handler(enum lgm_simd simd, const struct lgm_op *op)
 {
-	if ((simd == LGM_SIMD_BEST || simd == LGM_SIMD_AVX512) && lgm_simd_available(LGM_SIMD_AVX512))
+	if ((simd == LGM_SIMD_BEST || simd == LGM_SIMD_AVX512) &&
+	    lgm_simd_available(LGM_SIMD_AVX512))
 		return lgm_avx512_handler(op);
 	if (simd != LGM_SIMD_PORTABLE && lgm_simd_available(LGM_SIMD_AVX2))
 		return lgm_avx2_handler(op);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The fast paths are written once, over host vectors of WIDTH lanes. A file for
- * each instruction set defines WIDTH and TARGET, includes this header, defines
- * the primitives that it declares, and then includes table.h.
+ * each instruction set defines WIDTH, TARGET and real_vec, includes this header,
+ * defines the primitives that it declares, and then includes table.h.
  *
  * A fast handler changes nothing before it knows that its result is the portable
  * one's. Otherwise, as for a NaN or an access over several pages, it calls that.
@@ -13,15 +13,13 @@
 #include "shader/handlers.h"
 
 #define PARTS		(LGISA_LANES / WIDTH)
-#define PRIMITIVE	static LGM_ALWAYS_INLINE TARGET
 #define likely(x)	__builtin_expect(!!(x), 1)
-#define for_each_part(i) _Pragma("GCC unroll 4") for (size_t (i) = 0; (i) < PARTS; (i)++)
+#define for_each_part(i) for (size_t (i) = 0; (i) < PARTS; (i)++)
 
 typedef uint32_t vec __attribute__((vector_size(4 * WIDTH), may_alias));
 typedef uint32_t unaligned_vec __attribute__((vector_size(4 * WIDTH), may_alias, aligned(1)));
 typedef int32_t signed_vec __attribute__((vector_size(4 * WIDTH)));
 typedef uint16_t halves_vec __attribute__((vector_size(4 * WIDTH)));
-typedef float real_vec __attribute__((vector_size(4 * WIDTH)));
 
 /* One register of a wave. */
 struct row {
@@ -30,30 +28,32 @@ struct row {
 
 /* One bit for each lane in which the test is true. */
 enum test { BELOW, BELOW_SIGNED, SAME, REAL_LESS, REAL_EQUAL, UNORDERED };
-PRIMITIVE uint32_t test(enum test kind, vec a, vec b);
+static __always_inline TARGET uint32_t test(enum test kind, vec a, vec b);
 /* @a where the low WIDTH of @bits are set, else @b. */
-PRIMITIVE vec choose(uint32_t bits, vec a, vec b);
+static __always_inline TARGET vec choose(uint32_t bits, vec a, vec b);
 /* These touch no memory for the lanes that @bits leaves out. */
-PRIMITIVE vec load_some(uint32_t bits, const void *memory);
-PRIMITIVE void store_some(uint32_t bits, void *memory, vec value);
+static __always_inline TARGET vec load_some(uint32_t bits, const void *memory);
+static __always_inline TARGET void store_some(uint32_t bits, void *memory, vec value);
 /* Any lanes of @row; and for each lane, lane @index of its own quad. */
-PRIMITIVE vec permute(const struct row *row, vec lanes);
-PRIMITIVE vec quad_lane(vec value, unsigned int index);
+static __always_inline TARGET vec permute(const struct row *row, vec lanes);
+static __always_inline TARGET vec quad_lane(vec value, unsigned int index);
 /* The sum of the products of each lane's two signed halves. */
-PRIMITIVE vec multiply_halves(vec a, vec b);
-PRIMITIVE real_vec fused(real_vec a, real_vec b, real_vec c);
-PRIMITIVE real_vec square_root(real_vec a);
+static __always_inline TARGET vec multiply_halves(vec a, vec b);
+static __always_inline TARGET real_vec fused(real_vec a, real_vec b, real_vec c);
+static __always_inline TARGET real_vec square_root(real_vec a);
 /* @op is LGISA_OP_FLOOR_F32 or LGISA_OP_RNDNE_F32. */
-PRIMITIVE real_vec integral(enum lgisa_op op, real_vec a);
+static __always_inline TARGET real_vec integral(enum lgisa_op op, real_vec a);
 /* FP16, rounded toward zero, in the low half of each lane. */
-PRIMITIVE vec to_half(real_vec a);
+static __always_inline TARGET vec to_half(real_vec a);
 
-PRIMITIVE vec splat(uint32_t value)
+static __always_inline TARGET vec splat(uint32_t value)
 {
-	return (vec){ 0 } + value;
+	const vec zero = { 0 };
+
+	return zero + value;
 }
 
-PRIMITIVE vec lane_numbers(size_t part)
+static __always_inline TARGET vec lane_numbers(size_t part)
 {
 	static const uint32_t numbers[LGISA_LANES] = {
 		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
@@ -63,7 +63,7 @@ PRIMITIVE vec lane_numbers(size_t part)
 	return ((const unaligned_vec *)numbers)[part];
 }
 
-PRIMITIVE struct row read_vgpr(const struct lgm_wave *wave, size_t vgpr)
+static __always_inline TARGET struct row read_vgpr(const struct lgm_wave *wave, size_t vgpr)
 {
 	struct row row;
 
@@ -72,7 +72,8 @@ PRIMITIVE struct row read_vgpr(const struct lgm_wave *wave, size_t vgpr)
 	return row;
 }
 
-PRIMITIVE uint32_t test_rows(enum test kind, const struct row *a, const struct row *b)
+static __always_inline TARGET uint32_t test_rows(enum test kind, const struct row *a,
+						 const struct row *b)
 {
 	uint32_t bits = 0;
 
@@ -82,8 +83,8 @@ PRIMITIVE uint32_t test_rows(enum test kind, const struct row *a, const struct r
 }
 
 /* The caller has copied the literal to its selector. */
-PRIMITIVE struct row read_plain(const struct lgm_wave *wave, const struct lgm_op *op, size_t index,
-				bool scalar)
+static __always_inline TARGET struct row
+read_plain(const struct lgm_wave *wave, const struct lgm_op *op, size_t index, bool scalar)
 {
 	const void *place = (const char *)wave + op->places[index];
 	struct row row;
@@ -94,8 +95,8 @@ PRIMITIVE struct row read_plain(const struct lgm_wave *wave, const struct lgm_op
 }
 
 /* Likewise. Instructions with abs or neg come here only if @modified. */
-PRIMITIVE struct row read_source(const struct lgm_wave *wave, const struct lgm_op *op, size_t index,
-				 bool modified)
+static __always_inline TARGET struct row
+read_source(const struct lgm_wave *wave, const struct lgm_op *op, size_t index, bool modified)
 {
 	unsigned int selector = op->src[index];
 	struct row row = likely(selector & LGISA_SEL_VGPR) ? read_plain(wave, op, index, false) :
@@ -111,8 +112,9 @@ PRIMITIVE struct row read_source(const struct lgm_wave *wave, const struct lgm_o
 }
 
 /* Register @offset of the destination. */
-PRIMITIVE void write_result(struct lgm_wave *wave, const struct lgm_op *op, size_t offset,
-			    uint32_t lanes, const struct row *row)
+static __always_inline TARGET void write_result(struct lgm_wave *wave, const struct lgm_op *op,
+						size_t offset, uint32_t lanes,
+						const struct row *row)
 {
 	vec *parts = (vec *)((char *)wave + op->places[3]) + offset * PARTS;
 

@@ -6,30 +6,17 @@
 #include "shader/simd/access.h"
 #include "shader/simd/alu.h"
 
-#define OPERATIONS(X) \
-	X(integer, ADD) X(integer, ADDC) X(integer, SUB) X(integer, MUL) X(integer, MAD) \
-	X(integer, MUL24_U32) X(integer, MAD24_U32) X(integer, MIN_U32) X(integer, MAX_U32) \
-	X(integer, MIN_I32) X(integer, MAX_I32) X(integer, DP4A) X(integer, MOV) \
-	X(integer, SELECT) X(integer, AND) X(integer, OR) X(integer, XOR) X(integer, SLL) \
-	X(integer, SRL) X(integer, SRA) X(integer, BFE_U32) X(integer, CVT_F32_I32) \
-	X(integer, CVT_F32_U32) X(integer, PACK_U8_U32) \
-	X(real, ADD_F32) X(real, SUB_F32) X(real, MUL_F32) X(real, FMA_F32) X(real, MIN_F32) \
-	X(real, MAX_F32) X(real, RCP_F32) X(real, SQRT_F32) X(real, FRACT_F32) X(real, FLOOR_F32) \
-	X(real, RNDNE_F32) \
-	X(conversion, CVT_I32_F32) X(conversion, CVT_U32_F32) X(conversion, PACK_F16RTZ_F32) \
-	X(compare, CMP_I32) X(compare, CMP_U32) X(compare, CMP_F32) \
-	X(matrix, MMA_8816) X(matrix, MMA_323216) X(lane_fetch, LANE_FETCH)
-
 #define HANDLER(kind, name, constant) \
 	static TARGET const struct lgm_op *kind##_##name(struct lgm_wave *wave, \
 							 const struct lgm_op *op) \
 	{ \
 		return run_##kind(wave, op, constant); \
 	}
-#define ALU_HANDLER(kind, name)	HANDLER(kind, name, LGISA_OP_##name)
-#define ALU_ENTRY(kind, name)	[LGISA_OP_##name] = kind##_##name,
 
-OPERATIONS(ALU_HANDLER)
+#define FAST(kind, name) HANDLER(kind, name, LGISA_OP_##name)
+#include "shader/simd/operations.def"
+#undef FAST
+
 HANDLER(load, flat, LGISA_FORMAT_FLAT)
 HANDLER(load, buffer, LGISA_FORMAT_RESOURCE)
 HANDLER(load, shared, LGISA_FORMAT_SHARED)
@@ -64,7 +51,8 @@ static lgm_handler *arithmetic_handler(const struct lgm_op *op, enum lgisa_op op
 		[LGISA_OP_ADD_F32] = { plain_ADD_F32_0, plain_ADD_F32_1, plain_ADD_F32_2 },
 		[LGISA_OP_SUB_F32] = { plain_SUB_F32_0, plain_SUB_F32_1, plain_SUB_F32_2 },
 		[LGISA_OP_MUL_F32] = { plain_MUL_F32_0, plain_MUL_F32_1, plain_MUL_F32_2 },
-		[LGISA_OP_FMA_F32] = { plain_FMA_F32_0, plain_FMA_F32_1, plain_FMA_F32_2, plain_FMA_F32_3 },
+		[LGISA_OP_FMA_F32] = { plain_FMA_F32_0, plain_FMA_F32_1, plain_FMA_F32_2,
+				       plain_FMA_F32_3 },
 	};
 	unsigned int sources = operation == LGISA_OP_FMA_F32 ? 3 : 2, scalar = sources, scalars = 0;
 
@@ -102,7 +90,11 @@ static lgm_handler *access_handler(const struct lgm_op *op, bool store)
 
 static lgm_handler *fast_handler(const struct lgm_op *op)
 {
-	static lgm_handler *const handlers[LGISA_OP_COUNT] = { OPERATIONS(ALU_ENTRY) };
+	static lgm_handler *const handlers[LGISA_OP_COUNT] = {
+#define FAST(kind, name) \
+		[LGISA_OP_##name] = kind##_##name,
+#include "shader/simd/operations.def"
+	};
 	enum lgisa_op operation = op->insn.desc->op;
 
 	switch (operation) {
@@ -126,7 +118,8 @@ static lgm_handler *fast_handler(const struct lgm_op *op)
 		       (is_plain_vgpr(op->src[2]) || op->src[2] == LGISA_SEL_ZERO) ?
 		       handlers[operation] : NULL;
 	default:
-		return operation < LGISA_OP_FIRST_F32 && is_modified(op) ? NULL : handlers[operation];
+		return operation < LGISA_OP_FIRST_F32 && is_modified(op) ? NULL :
+									   handlers[operation];
 	}
 }
 

@@ -16,8 +16,8 @@ uint64_t atomic_answer(const char *name, uint64_t old, uint64_t value, uint64_t 
 	if (has(name, "rsub") || has(name, "f64"))
 		return old;
 	if (has(name, "f32"))
-		return (has(name, "gt") ? float_of(old) > float_of(value) :
-					  float_of(old) < float_of(value)) ? value : old;
+		return (has(name, "gt") ? lgm_float(old) > lgm_float(value) :
+					  lgm_float(old) < lgm_float(value)) ? value : old;
 	if (has(name, "swap"))
 		return !has(name, "cmp") || old == compared ? value : old;
 	if (has(name, "_min") || has(name, "_max"))
@@ -68,7 +68,8 @@ static void aim(struct lgisa_insn *insn, uint32_t *offsets, unsigned int trial)
 {
 	const char *name = insn->desc->mnemonic;
 	uint32_t *value = insn->value, *address = before.v[value[LGISA_ADDR]];
-	uint32_t *scalar = &before.s[value[LGISA_SOFFSET]], *descriptor = &before.s[value[LGISA_RESOURCE]];
+	uint32_t *scalar = &before.s[value[LGISA_SOFFSET]],
+		 *descriptor = &before.s[value[LGISA_RESOURCE]];
 
 	value[LGISA_IMM] = lgisa_field(insn->desc, LGISA_IMM) ? 8 * random_below(4) : 0;
 	if (has(name, "_sm")) {
@@ -156,9 +157,11 @@ static void expect_lane(const struct lgisa_insn *insn, uint8_t *memory, const ui
 		gather(memory + offsets[lane], insn->value[LGISA_DATA], lane, size);
 	} else if (has(name, "matrix")) {
 		for (int w = 0; w < name[strlen(name) - 1] - '0'; w++)
-			deliver(memory + offsets[8 * w + lane / 4] + lane % 4 * 4, dst + w, lane, 4, false);
+			deliver(memory + offsets[8 * w + lane / 4] + lane % 4 * 4, dst + w, lane, 4,
+				false);
 	} else {
-		deliver(memory + offsets[lane], dst, lane, size, has(name, "_i8") || has(name, "_i16"));
+		deliver(memory + offsets[lane], dst, lane, size,
+			has(name, "_i8") || has(name, "_i16"));
 	}
 }
 
@@ -167,8 +170,8 @@ bool test_access(const struct lgisa_desc *desc)
 	const char *name = desc->mnemonic;
 	bool shared = has(name, "_sm_"), scalar = has(name, "load_s_");
 
-	if (!(has(name, "load_") || has(name, "store_") || has(name, "atomic_")) || has(name, "tex") ||
-	    has(name, "fmtinst") || has(name, "swizzle") || has(name, "interp"))
+	if (!(has(name, "load_") || has(name, "store_") || has(name, "atomic_")) ||
+	    has(name, "tex") || has(name, "fmtinst") || has(name, "swizzle") || has(name, "interp"))
 		return false;
 
 	scramble(true);
@@ -178,8 +181,10 @@ bool test_access(const struct lgisa_desc *desc)
 
 		scramble(false);
 		before.s[LGISA_SEL_P0] = random_lanes();
-		choose_offsets(offsets, trial, MIN(size, 16), has(name, "atomic") ? size : 1 + trial % 2 * 3,
-			       shared ? SHARED_BYTES : DATA_BYTES - 64 * (trial < TRIALS - PATTERNS));
+		choose_offsets(offsets, trial, MIN(size, 16),
+			       has(name, "atomic") ? size : 1 + trial % 2 * 3,
+			       shared ? SHARED_BYTES :
+					DATA_BYTES - 64 * (trial < TRIALS - PATTERNS));
 		if (has(name, "load_v") && trial % 5 == 4)
 			insn.value[LGISA_DST] = insn.value[LGISA_ADDR];
 		aim(&insn, offsets, trial);
@@ -205,7 +210,8 @@ static void test_faults(void)
 	randomise("faults");
 	set_addresses(DATA_ADDRESS + DATA_BYTES - 20 * 4, 4);
 	run_text("nop\nload_v_flat_b32 p0, v2, v[0:1], 0");
-	assert_stopped(LGM_WAVE_FAULTED, "load_v_flat_b32 reads from the unmapped address 0x1300004000");
+	assert_stopped(LGM_WAVE_FAULTED,
+		       "load_v_flat_b32 reads from the unmapped address 0x1300004000");
 	g_assert_cmpint(wave->lane, ==, 20);
 	g_assert_cmphex(wave->pc, ==, CODE_ADDRESS + 8);
 

@@ -12,9 +12,10 @@
 static uint32_t random_value(unsigned int width, bool tame)
 {
 	static const uint32_t edges[] = {
-		0, 0x80000000, 1, 0x80000001, 0x007fffff, 0x00800000, 0x00800001, 0x3f000000, 0x3f800000,
-		0xbf800000, 0x3fc00000, 0x40200000, 0x3e800000, 0x3effffff, 0x33800000, 0x477ff000,
-		0x000fffff, 0x00100000, 0x3ff00000, 0x000003ff, 0x00008400, 0x00003c00, 0x0c0d0807,
+		0x00000000, 0x80000000, 0x00000001, 0x80000001, 0x007fffff, 0x00800000, 0x00800001,
+		0x3f000000, 0x3f800000, 0xbf800000, 0x3fc00000, 0x40200000, 0x3e800000, 0x3effffff,
+		0x33800000, 0x477ff000, 0x000fffff, 0x00100000, 0x3ff00000, 0x000003ff, 0x00008400,
+		0x00003c00, 0x0c0d0807,
 		/* Not tame: */
 		0x4f000000, 0xcf000000, 0x4f800000, 0x7f7fffff, 0x7f800000, 0xff800000, 0x7fc00000,
 		0xff800001, 0x7fffffff, 0xffffffff, 0x7ff00000, 0x00007c00, 0x0000fd00,
@@ -27,14 +28,15 @@ static uint32_t random_value(unsigned int width, bool tame)
 	case 1:
 		return tame ? word % 300 : word % 140 - 70;
 	case 2:
-		return width == 64 ? (word & 0x81ffffff) + 0x3f800000 : (word & 0x87ffffff) + 0x3b000000;
+		return width == 64 ? (word & 0x81ffffff) + 0x3f800000 :
+				     (word & 0x87ffffff) + 0x3b000000;
 	default:
 		return word;
 	}
 }
 
-static void vary_source(struct lgisa_insn *insn, const struct lgisa_field *field, unsigned int width,
-			bool tame)
+static void vary_source(struct lgisa_insn *insn, const struct lgisa_field *field,
+			unsigned int width, bool tame)
 {
 	uint32_t *value = &insn->value[field->role];
 	bool vector = field->kind == LGISA_VSOURCE;
@@ -58,7 +60,8 @@ static struct lgisa_insn random_case(const struct lgisa_desc *desc, unsigned int
 	struct lgisa_insn insn = lgisa_sample(desc);
 
 	for (unsigned int i = 0; i < 32; i++)
-		before.s[i] = i >= 4 && !random_below(6) ? before.s[i - 4] : random_value(width, tame);
+		before.s[i] = i >= 4 && !random_below(6) ? before.s[i - 4] :
+							   random_value(width, tame);
 	for (unsigned int i = 0; i < SOURCE_VGPRS; i++)
 		each_lane(lane)
 			before.v[i][lane] = i >= 4 && !random_below(6) ? before.v[i - 4][lane] :
@@ -73,7 +76,8 @@ static struct lgisa_insn random_case(const struct lgisa_desc *desc, unsigned int
 		vary_source(&insn, field, width, tame);
 	/* On top of a source, or of the predicate. */
 	if (!random_below(3))
-		insn.value[LGISA_DST] = dst->kind == LGISA_VGPR ? 8 : LGISA_SEL_P0 + insn.value[LGISA_PRED];
+		insn.value[LGISA_DST] =
+			dst->kind == LGISA_VGPR ? 8 : LGISA_SEL_P0 + insn.value[LGISA_PRED];
 	return insn;
 }
 
@@ -83,22 +87,24 @@ static uint64_t read_operand(const struct lgisa_insn *insn, enum lgisa_role role
 	uint32_t selector = insn->value[role];
 	struct lgisa_regs regs;
 	uint64_t value = 0, sign;
+	bool vector;
 
 	if (!field || field->kind == LGISA_LITERAL)
 		return selector;
 	regs = lgisa_field_regs(insn, field);
+	vector = regs.file == LGISA_FILE_VECTOR;
 	if (regs.file == LGISA_FILE_NONE)
 		value = lgisa_constant_value(selector & 0xff);
 	for (unsigned int i = 0; i < regs.count; i++)
-		value |= (uint64_t)(regs.file == LGISA_FILE_VECTOR ? before.v[regs.first + i][lane] :
-								     before.s[regs.first + i]) << 32 * i;
+		value |= (uint64_t)(vector ? before.v[regs.first + i][lane] :
+					     before.s[regs.first + i]) << 32 * i;
 	sign = field->regs == 2 ? 1ULL << 63 : 1ULL << 31;
 	if (field->kind == LGISA_VSOURCE && (selector & LGISA_SEL_ABS))
 		value &= ~sign;
 	return field->kind == LGISA_VSOURCE && (selector & LGISA_SEL_NEG) ? value ^ sign : value;
 }
 
-static struct answer ask(const struct question *question, const struct lgisa_insn *insn,
+static struct answer ask(struct question *question, const struct lgisa_insn *insn,
 			 unsigned int lane)
 {
 	uint32_t d = read_operand(insn, LGISA_DST, lane);
@@ -109,10 +115,11 @@ static struct answer ask(const struct question *question, const struct lgisa_ins
 	uint32_t mask = lgisa_field(insn->desc, LGISA_CARRY) ? before.s[insn->value[LGISA_CARRY]] :
 							       sources[2];
 
-	return answer(question, sources, d, insn->desc->mnemonic[0] == 's' ? mask : mask >> lane & 1);
+	return answer(question, sources, d,
+		      insn->desc->mnemonic[0] == 's' ? mask : mask >> lane & 1);
 }
 
-static void expect_scalar(const struct question *question, const struct lgisa_insn *insn)
+static void expect_scalar(struct question *question, const struct lgisa_insn *insn)
 {
 	const char *name = question->name;
 	uint64_t result = ask(question, insn, 0).bits;
@@ -123,7 +130,7 @@ static void expect_scalar(const struct question *question, const struct lgisa_in
 	expected.s[insn->value[LGISA_DST]] = result;
 }
 
-static void expect_vector(const struct question *question, const struct lgisa_insn *insn)
+static void expect_vector(struct question *question, const struct lgisa_insn *insn)
 {
 	const struct lgisa_field *field = lgisa_field(insn->desc, LGISA_DST);
 	uint32_t dst = insn->value[LGISA_DST], truths = 0, carries = 0;
@@ -184,7 +191,8 @@ static void test_exact_bits(void)
 		{ "v_add_f32 p0, v8, v0, v1", 0, 0, { 0x7f800123, 0 }, 0x7fc00123 },
 		{ "v_sub_f32 p0, v8, v0, v1", 0, 0, { 0, 0xffc00001 }, 0xffc00001 },
 		{ "v_sub_f32 p0, v8, v0, v1", 0, 0, { 0x7f800000, 0x7f800000 }, 0x7fc00000 },
-		{ "v_fma_f32 p0, v8, v0, v1, v2", 0, 0, { 0x7fc00001, 0x7fc00002, 0x7fc00003 }, 0x7fc00003 },
+		{ "v_fma_f32 p0, v8, v0, v1, v2", 0, 0, { 0x7fc00001, 0x7fc00002, 0x7fc00003 },
+		  0x7fc00003 },
 		{ "v_fma_f32 p0, v8, v0, v1, v2", 0, 0, { 0x7fc00001, 0x7fc00002, 0 }, 0x7fc00001 },
 		{ "v_fma_f32 p0, v8, v0, v1, v2", 3, 0, { 0x3f000000, 0x00800000, 0 }, 0x00400000 },
 		{ "v_fma_f32 p0, v8, v0, v1, v2", 0, 3, { 0x3f000000, 0x00800000, 0 }, 0 },
@@ -200,9 +208,10 @@ static void test_exact_bits(void)
 		{ "v_rcp_f32 p0, v8, v0", 0, 0, { 0x7f7fffff }, 0 },
 		{ "v_fcvt_f32_f16 p0, v8, v0", 0, 0, { 0xffff }, 0xffffe000 },
 		{ "v_fcvt_f16_f32 p0, v8, v0", 0, 0, { 0x7fc00000 }, 0x7e00 },
-		{ "v_pack_f16rtz_f32 p0, v8, v0, v1", 0, 0, { 0x7f7fffff, 0x7fc00000 }, 0x7e007bff },
+		{ "v_pack_f16rtz_f32 p0, v8, v0, v1", 0, 0, { 0x7f7fffff, 0x7fc00000 },
+		  0x7e007bff },
 		{ "v_fcvt_i32_f32 p0, v8, v0", 0, 0, { 0xc22b3333 }, 0xffffffd6 },
-		/* v_mov_b32 from the selectors 0x78, an alias of pi, and 0xff, which is unassigned. */
+		/* v_mov_b32 from selector 0x78, an alias of pi, and from the unassigned 0xff. */
 		{ ".quad 0x1009800008000078", 0, 0, { 0 }, 0x40490fdb },
 		{ "v_mov_imm_b32 p0, v8, 7\n.quad 0x10098000080000ff", 0, 0, { 0 }, 0 },
 	};

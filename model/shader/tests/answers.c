@@ -6,6 +6,8 @@
 
 #define CARRY (1ULL << 32)
 
+enum { UNSEARCHED, COMPARE };
+
 static const struct question *asked;
 static struct answer given;
 
@@ -16,7 +18,8 @@ static int64_t field(uint64_t value, unsigned int first, unsigned int count)
 
 static int64_t signed_field(uint64_t value, unsigned int first, unsigned int count)
 {
-	return count ? field(value, first, count) - (field(value, first + count - 1, 1) << count) : 0;
+	return count ? field(value, first, count) - (field(value, first + count - 1, 1) << count) :
+		       0;
 }
 
 typedef int64_t extractor(uint64_t value, unsigned int first, unsigned int count);
@@ -110,7 +113,7 @@ static double cube(double x, double y, double z, const double *by_face)
 
 static double smallest_normal(unsigned int width)
 {
-	return width == 16 ? 0x1p-14 : width == 32 ? FLT_MIN : DBL_MIN;
+	return width == 16 ? 1.0 / 16384 : width == 32 ? FLT_MIN : DBL_MIN;
 }
 
 double number(uint64_t bits, unsigned int width, bool keep_denormals)
@@ -121,16 +124,18 @@ double number(uint64_t bits, unsigned int width, bool keep_denormals)
 
 	value = field(bits, 15, 1) ? -value : value;
 	if (width == 32)
-		value = float_of(bits);
+		value = lgm_float(bits);
 	else if (width == 64)
 		memcpy(&value, &bits, sizeof(value));
-	return keep_denormals || !(fabs(value) < smallest_normal(width)) ? value : copysign(0, value);
+	return keep_denormals || !(fabs(value) < smallest_normal(width)) ? value :
+									   copysign(0, value);
 }
 
 static uint32_t single(float value)
 {
 	given.nan_width = isnan(value) ? 32 : 0;
-	return bits_of(number(bits_of(value), 32, asked->denormals & LGM_KEEP_RESULTS));
+	return lgm_float_bits(number(lgm_float_bits(value), 32,
+				     asked->denormals & LGM_KEEP_RESULTS));
 }
 
 static uint64_t wide(double value)
@@ -214,35 +219,27 @@ static bool compare(const char *name, uint64_t a, uint64_t b, double x, double y
 	}
 }
 
-bool question_init(struct question *question, const char *mnemonic)
+/* The names are compared only until the line is known. */
+static bool selects(struct question *question, const char *names, int line)
 {
-	static const struct {
-		const char *names;
-		int line;
-	} lines[] = {
-#define ANSWER(names, result) { " " names " ", __LINE__ },
-#include "answers.def"
-#undef ANSWER
-	};
-	const char *imm = strstr(mnemonic, "_imm_");
-	char *name = question->name, key[40];
+	char key[40];
 
-	if (mnemonic[1] != '_' || !strcmp(mnemonic, "s_cmp_imm"))
-		return false;
-	*question = (struct question){ .literal = imm };
-	snprintf(name, sizeof(question->name), "%.*s%s", imm ? (int)(imm - mnemonic) - 2 : 30,
-		 mnemonic + 2, imm ? imm + strlen("_imm") : "");
-	question->width = g_str_has_suffix(name, "64") ? 64 : g_str_has_suffix(name, "16") ? 16 : 32;
-	snprintf(key, sizeof(key), " %s ", name);
-	for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
-		if (strstr(lines[i].names, key))
-			question->line = lines[i].line;
-	return question->line || g_str_has_prefix(name, "cmp_");
+	if (question->line == UNSEARCHED) {
+		snprintf(key, sizeof(key), " %s ", question->name);
+		if (strstr(names, key))
+			question->line = line;
+	}
+	return question->line == line;
 }
 
-struct answer answer(const struct question *question, const uint64_t sources[3], uint32_t d, bool bit)
+#define ANSWER(names, result) do { \
+	if (selects(question, " " names " ", __LINE__)) \
+		bits = (result); \
+} while (0)
+
+struct answer answer(struct question *question, const uint64_t sources[3], uint32_t d, bool bit)
 {
-	uint64_t a = sources[0], b = sources[1], c = sources[2], bits;
+	uint64_t a = sources[0], b = sources[1], c = sources[2], bits = 0;
 	int64_t i = (int32_t)a, j = (int32_t)b, k = (int32_t)c;
 	bool keep = question->denormals & LGM_KEEP_INPUTS, literal = question->literal;
 	unsigned int width = question->width;
@@ -250,12 +247,29 @@ struct answer answer(const struct question *question, const uint64_t sources[3],
 
 	asked = question;
 	given = (struct answer){ 0 };
-	switch (question->line) {
-#define ANSWER(names, result) case __LINE__: bits = (result); break;
-#include "answers.def"
-	default:
-		bits = compare(question->name, a, b, x, y);
+	if (question->line == COMPARE) {
+		given.bits = compare(question->name, a, b, x, y);
+		return given;
 	}
+#include "answers.def"
 	given.bits = bits;
 	return given;
+}
+
+bool question_init(struct question *question, const char *mnemonic)
+{
+	const char *imm = strstr(mnemonic, "_imm_");
+	char *name = question->name;
+
+	if (mnemonic[1] != '_' || !strcmp(mnemonic, "s_cmp_imm"))
+		return false;
+	*question = (struct question){ .literal = imm };
+	snprintf(name, sizeof(question->name), "%.*s%s", imm ? (int)(imm - mnemonic) - 2 : 30,
+		 mnemonic + 2, imm ? imm + strlen("_imm") : "");
+	question->width = g_str_has_suffix(name, "64") ? 64 :
+			  g_str_has_suffix(name, "16") ? 16 :
+							 32;
+	question->line = g_str_has_prefix(name, "cmp_") ? COMPARE : UNSEARCHED;
+	answer(question, (uint64_t[3]){ 0 }, 0, false);
+	return question->line != UNSEARCHED;
 }

@@ -7,7 +7,7 @@
 
 struct question {
 	char name[32];		/* without s_, v_ and imm */
-	int line;		/* in answers.def; 0 for a compare */
+	int line;		/* in answers.def */
 	bool literal;
 	unsigned int width;	/* of floating-point sources, or of a compare's */
 	unsigned int denormals;
@@ -24,7 +24,7 @@ struct answer {
 /* False if @mnemonic is not an ALU instruction that keeps to its lane. */
 bool question_init(struct question *question, const char *mnemonic);
 /* The third source of a multiply-accumulate is its destination. */
-struct answer answer(const struct question *question, const uint64_t sources[3], uint32_t d, bool bit);
+struct answer answer(struct question *question, const uint64_t sources[3], uint32_t d, bool bit);
 double number(uint64_t bits, unsigned int width, bool keep_denormals);
 
 #endif

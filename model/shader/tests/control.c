@@ -8,8 +8,9 @@ static void test_branch(const char *name)
 {
 	for (unsigned int trial = 0; trial < 4; trial++) {
 		/* Within a block of decoded code, and far beyond it. */
-		g_autofree char *source = g_strdup_printf("%s %s 1f\n.rept %u" SKIPPED ".endr\n1:", name,
-							  name[1] ? "p2," : "", trial / 2 ? 300 : 1);
+		g_autofree char *source =
+			g_strdup_printf("%s %s 1f\n.rept %u" SKIPPED ".endr\n1:", name,
+					name[1] ? "p2," : "", trial / 2 ? 300 : 1);
 
 		before.s[LGISA_SEL_P0 + 2] = trial % 2 << 31;
 		expected = before;
@@ -85,16 +86,22 @@ static void test_refusals(void)
 		enum lgm_wave_state state;
 		const char *reason;
 	} cases[] = {
-		{ ".quad 0x68000000deadbeef", LGM_WAVE_ILLEGAL, "0x68000000deadbeef is not an instruction" },
-		{ "v_mov_b32 p0, v8, 0", LGM_WAVE_ILLEGAL, "v_mov_b32 uses v8, which is undeclared" },
-		{ "load_s_flat_w16 s[16:31], s[6:7], 0, 0", LGM_WAVE_ILLEGAL, "*s31, which is undeclared" },
+		{ ".quad 0x68000000deadbeef", LGM_WAVE_ILLEGAL,
+		  "0x68000000deadbeef is not an instruction" },
+		{ "v_mov_b32 p0, v8, 0", LGM_WAVE_ILLEGAL,
+		  "v_mov_b32 uses v8, which is undeclared" },
+		{ "load_s_flat_w16 s[16:31], s[6:7], 0, 0", LGM_WAVE_ILLEGAL,
+		  "*s31, which is undeclared" },
 		{ ".quad 0x40176600deadbeef", LGM_WAVE_ILLEGAL, "*a register is needed*" },
 		{ ".quad 0x1060000901000200", LGM_WAVE_ILLEGAL, "v_add_f64*even register" },
-		{ "v_add_f32 p0, v0, v0, v0 clmp1", LGM_WAVE_UNKNOWN, "*v_add_f32 does with clmp1" },
+		{ "v_add_f32 p0, v0, v0, v0 clmp1", LGM_WAVE_UNKNOWN,
+		  "*v_add_f32 does with clmp1" },
 		{ "prefix_tp4 0\nv_not_b32 p0, v0, v0", LGM_WAVE_UNKNOWN, "*prefix_tp4*" },
 		{ "jirl s[0:1], s[2:3], 8", LGM_WAVE_UNKNOWN, "*offset of jirl" },
-		{ "s_mov_b32 s2, 4\njirl s[0:1], s[2:3], 0", LGM_WAVE_ILLEGAL, "*not a multiple of 8" },
-		{ "b -2", LGM_WAVE_FAULTED, "instruction fetch reads from the unmapped address 0xfffffff8" },
+		{ "s_mov_b32 s2, 4\njirl s[0:1], s[2:3], 0", LGM_WAVE_ILLEGAL,
+		  "*not a multiple of 8" },
+		{ "b -2", LGM_WAVE_FAULTED,
+		  "instruction fetch reads from the unmapped address 0xfffffff8" },
 	};
 
 	randomise("refusals");

@@ -98,12 +98,13 @@ static void assert_same(const struct state *wanted, const char *whose)
 		return;
 	for (unsigned int i = 0; i < G_N_ELEMENTS(after.s); i++)
 		if (after.s[i] != wanted->s[i])
-			g_error("%s: scalar %u is %08x; %s %08x", running, i, after.s[i], whose, wanted->s[i]);
+			g_error("%s: scalar %u is %08x; %s %08x", running, i, after.s[i], whose,
+				wanted->s[i]);
 	for (unsigned int i = 0; i < VGPRS; i++)
 		each_lane(lane)
 			if (after.v[i][lane] != wanted->v[i][lane])
-				g_error("%s: v%u is %08x in lane %u; %s %08x", running, i, after.v[i][lane],
-					lane, whose, wanted->v[i][lane]);
+				g_error("%s: v%u is %08x in lane %u; %s %08x", running, i,
+					after.v[i][lane], lane, whose, wanted->v[i][lane]);
 	g_error("%s: memory is not what %s", running, whose);
 }
 
@@ -175,6 +176,6 @@ void assert_expected(void)
 void assert_stopped(enum lgm_wave_state state, const char *glob)
 {
 	if (wave->state != state || !g_pattern_match_simple(glob, wave->reason))
-		g_error("%s: state %d, '%s', is not %d, '%s'", running, wave->state, wave->reason, state,
-			glob);
+		g_error("%s: state %d, '%s', is not %d, '%s'", running, wave->state, wave->reason,
+			state, glob);
 }

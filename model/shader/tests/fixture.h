@@ -5,6 +5,7 @@
 
 #include <glib.h>
 
+#include "shader/real.h"
 #include "shader/wave.h"
 
 #define VGPRS		128
@@ -48,16 +49,6 @@ void assert_stopped(enum lgm_wave_state state, const char *glob);
 static inline bool has(const char *mnemonic, const char *part)
 {
 	return strstr(mnemonic, part);
-}
-
-static inline uint32_t bits_of(float value)
-{
-	return (union { float value; uint32_t bits; }){ value }.bits;
-}
-
-static inline float float_of(uint32_t bits)
-{
-	return (union { uint32_t bits; float value; }){ bits }.value;
 }
 
 /* Each tests the values of one instruction, or returns false if that is not of its kind. */

@@ -63,14 +63,17 @@ static uint64_t make_word(const struct record *record)
 	struct lgisa_insn insn = lgisa_sample(&lgisa_table[record->choice / 8 % LGISA_INSN_COUNT]);
 	uint64_t flips = record->value | (uint64_t)record->extra << 32;
 
-	return lgisa_encode(&insn) ^ (record->choice & 2 ? 0 : record->choice & 4 ? flips << 16 : flips);
+	if (record->choice & 4)
+		flips <<= 16;
+	return lgisa_encode(&insn) ^ (record->choice & 2 ? 0 : flips);
 }
 
 /* A valid image and sampler where sample instructions look for them. */
 static void preset_descriptors(struct lgm_wave *wave)
 {
 	static const uint32_t words[] = {
-		0, 10 << 20, 8 << 14 | 8, 0x90020fac, 8 << 13 | 2, 0, 0, 0, 0, 0x00fff000, 0x08500000, 0,
+		0, 10 << 20, 8 << 14 | 8, 0x90020fac, 8 << 13 | 2, 0, 0, 0,
+		0, 0x00fff000, 0x08500000, 0,
 	};
 
 	memcpy(&wave->s[8], words, sizeof(words));
@@ -94,7 +97,8 @@ static void load(struct lgm_wave *wave, unsigned int vgprs, const uint8_t *input
 			wave->s[record.choice / 4 % 24] = record.value;
 		else
 			for (unsigned int lane = 0; lane < LGISA_LANES; lane++)
-				wave->v[record.choice / 4 % vgprs][lane] = record.value + lane * record.extra;
+				wave->v[record.choice / 4 % vgprs][lane] =
+					record.value + lane * record.extra;
 	}
 }
 
@@ -163,7 +167,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 	if (slow.wave->state != fast.wave->state || slow.wave->pc != fast.wave->pc ||
 	    memcmp(slow.wave->s, fast.wave->s, (LGISA_SEL_SCC + 1) * sizeof(uint32_t)) ||
 	    memcmp(slow.wave->v, fast.wave->v, config.vgprs * sizeof(slow.wave->v[0])) ||
-	    memcmp(slow.shared, fast.shared, SHARED_BYTES) || memcmp(slow.data, fast.data, DATA_BYTES))
+	    memcmp(slow.shared, fast.shared, SHARED_BYTES) ||
+	    memcmp(slow.data, fast.data, DATA_BYTES))
 		abort();
 	free(slow.wave);
 	free(fast.wave);

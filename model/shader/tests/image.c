@@ -16,8 +16,8 @@
 
 static const uint32_t level_offsets[LEVELS] = { 0, 4096, 5120 };
 
-static void describe(uint32_t *words, uint32_t format, uint32_t type, uint32_t width, uint32_t height,
-		     uint32_t depth, uint32_t pitch)
+static void describe(uint32_t *words, uint32_t format, uint32_t type, uint32_t width,
+		     uint32_t height, uint32_t depth, uint32_t pitch)
 {
 	memcpy(words, (uint32_t[]){
 		(uint32_t)DATA_ADDRESS, format | DATA_ADDRESS >> 32, 4 << 28 | height << 14 | width,
@@ -62,14 +62,15 @@ static bool has_suffix(const char *name, const char *suffix)
 	return g_strv_contains((const char *const *)parts, suffix);
 }
 
-/* The operands ask for @level in whichever way the instruction has. Returns the one that results. */
-static unsigned int put_operands(const char *name, uint32_t vgpr, unsigned int lane, float u, float v)
+/* Asks for a level in whichever way the instruction has, and returns the one to expect. */
+static unsigned int put_operands(const char *name, uint32_t vgpr, unsigned int lane, float u,
+				 float v)
 {
 	float values[12], *next = values;
 	unsigned int level = 1;
 
 	if (has_suffix(name, "o"))
-		*next++ = float_of(0x3f01);
+		*next++ = lgm_float(0x3f01);
 	if (has_suffix(name, "b"))
 		*next++ = (float)(level = 0) - 1;
 	if (has_suffix(name, "c"))
@@ -83,7 +84,7 @@ static unsigned int put_operands(const char *name, uint32_t vgpr, unsigned int l
 	if (has_suffix(name, "l") || has_suffix(name, "cl"))
 		*next++ = (float)(level = 2);
 	for (float *value = values; value < next; value++)
-		before.v[vgpr++][lane] = bits_of(*value);
+		before.v[vgpr++][lane] = lgm_float_bits(*value);
 	return level;
 }
 
@@ -94,7 +95,8 @@ static void test_sample(struct lgisa_insn *insn)
 	bool gather = has(name, "gather");
 
 	/* Pass if the reference is greater. */
-	set_sampler(&before.s[insn->value[LGISA_SAMPLER]], CLAMP_TO_EDGE | 4 << 12, MIP_NEAREST | BILINEAR);
+	set_sampler(&before.s[insn->value[LGISA_SAMPLER]], CLAMP_TO_EDGE | 4 << 12,
+		    MIP_NEAREST | BILINEAR);
 	insn->value[LGISA_DMASK] = gather ? 4 : 15;
 	each_lane(lane) {
 		/* The pixels of a quad are two texels apart. */
@@ -105,14 +107,19 @@ static void test_sample(struct lgisa_insn *insn)
 		float y = v * (float)(SIDE >> level) - 0.5f - shift;
 
 		for (unsigned int i = 0; i < 4; i++)
-			results[lane][i] = has_suffix(name, "c") ? (float)(lane % 2) :
-					   !gather ? shade(x, y, level, i) :
-					   shade(floorf(x) + (i == 1 || i == 2), floorf(y) + (i < 2), level, 2);
+			if (has_suffix(name, "c"))
+				results[lane][i] = (float)(lane % 2);
+			else if (gather)
+				results[lane][i] = shade(floorf(x) + (i == 1 || i == 2),
+							 floorf(y) + (i < 2), level, 2);
+			else
+				results[lane][i] = shade(x, y, level, i);
 	}
 	expected = before;
 	lgm_for_each_lane(lane, before.s[LGISA_SEL_P0])
 		for (unsigned int i = 0; i < 4; i++)
-			expected.v[insn->value[LGISA_DST] + i][lane] = bits_of(results[lane][i]);
+			expected.v[insn->value[LGISA_DST] + i][lane] =
+				lgm_float_bits(results[lane][i]);
 }
 
 static void expect_texel(const struct lgisa_insn *insn, unsigned int lane)
@@ -129,7 +136,8 @@ static void expect_texel(const struct lgisa_insn *insn, unsigned int lane)
 
 	if (has(name, "atomic")) {
 		if (lane % 2 && has(name, "cmpswap"))
-			before.v[dst + 1][lane] = expected.v[dst + 1][lane] = *texel;
+			before.v[dst + 1][lane] = *texel;
+		expected.v[dst + 1][lane] = before.v[dst + 1][lane];
 		expected.v[dst][lane] = *texel;
 		*texel = atomic_answer(name, *texel, before.v[dst][lane], before.v[dst + 1][lane]);
 		return;
@@ -160,7 +168,8 @@ bool test_image(const struct lgisa_desc *desc)
 			describe(descriptor, R32_UINT, 9, SIDE, SIDE, 1, SIDE);
 		for (unsigned int i = 0; i < 3; i++)
 			each_lane(lane)
-				before.v[insn.value[LGISA_ADDR] + i][lane] = random_below(i < 2 ? 18 >> trial : 4);
+				before.v[insn.value[LGISA_ADDR] + i][lane] =
+					random_below(i < 2 ? 18 >> trial : 4);
 		expected = before;
 		if (sampled)
 			test_sample(&insn);
@@ -175,9 +184,11 @@ bool test_image(const struct lgisa_desc *desc)
 /* The image is in s[8:15], the sampler in s[16:19], coordinates from v0 and results from v8. */
 static void set_coordinates(float u, float v, float w)
 {
-	each_lane(lane)
-		for (unsigned int i = 0; i < 3; i++)
-			before.v[i][lane] = bits_of((float[]){ u, v, w }[i]);
+	each_lane(lane) {
+		before.v[0][lane] = lgm_float_bits(u);
+		before.v[1][lane] = lgm_float_bits(v);
+		before.v[2][lane] = lgm_float_bits(w);
+	}
 }
 
 /* Each word of memory holds its own number. */
@@ -195,7 +206,7 @@ static float sample_at(const char *mnemonic, float u, float v, float w)
 	set_coordinates(u, v, w);
 	run_text(source);
 	g_assert_cmpint(wave->state, ==, LGM_WAVE_EXITED);
-	return float_of(after.v[8][0]);
+	return lgm_float(after.v[8][0]);
 }
 
 static void test_wrap_modes(void)
@@ -219,13 +230,15 @@ static void test_wrap_modes(void)
 		describe(&before.s[8], R32_FLOAT, 9, down ? 1 : 3, down ? 3 : 1, 1, 1);
 		for (int at = -6; at < 10; at++) {
 			char digit = modes[i / 2].texels[at + 6];
-			float texel = digit == 'b' ? 100 : (float)(digit - '0'), t = (float)at + 0.25f;
+			float texel = digit == 'b' ? 100 : (float)(digit - '0');
+			float t = (float)at + 0.25f, got;
 
 			for (int linear = 0; linear <= (at > -6); linear++) {
-				set_sampler(&before.s[16], modes[i / 2].mode << 3 * down, linear ? BILINEAR : 0);
+				set_sampler(&before.s[16], modes[i / 2].mode << 3 * down,
+					    linear ? BILINEAR : 0);
 				before.s[19] |= 2;
-				g_assert_cmpfloat(sample_at("samp_lz", down ? 0.5f : t, down ? t : 0.5f, 0), ==,
-						  linear ? 0.25f * previous + 0.75f * texel : texel);
+				got = sample_at("samp_lz", down ? 0.5f : t, down ? t : 0.5f, 0);
+				g_assert_cmpfloat(got, ==, texel + (previous - texel) * linear / 4);
 			}
 			previous = texel;
 		}
@@ -250,9 +263,10 @@ static void test_layouts(void)
 	image[3] |= 2 << 20;
 	for (unsigned int y = 4; y < 8; y++)
 		for (unsigned int x = 8; x < 12; x++)
-			g_assert_cmpfloat(sample_at("samp_lz", x, y, 0), ==, (4 + 2) * 16 + tile[y % 4][x % 4]);
+			g_assert_cmpfloat(sample_at("samp_lz", x, y, 0), ==,
+					  (4 + 2) * 16 + tile[y % 4][x % 4]);
 
-	/* Five rows take eight, so the levels start at words 0, 512 and 640, and a layer has 704. */
+	/* Five rows take eight: levels start at words 0, 512 and 640, and a layer has 704. */
 	describe(image, R32_FLOAT, 13, 40, 5, 4, 64);
 	image[3] |= 2 << 16 | 1 << 12;
 	image[5] = 1;
@@ -290,7 +304,8 @@ static void test_formats(void)
 		{ 11, 7, 0x22c, 0x400000003f800000, { 1, 2, 0, 1 }, false },
 		{ 12, 0, 0xfac, 0xffff999966663333, { 0.2f, 0.4f, 0.6f, 1 }, false },
 		{ 21, 0, 0xfac, 0x333333ee, { 0.2f, 0, 0, 1 }, true },
-		{ 34, 7, 0xfac, 256 | 128 << 9 | 1 << 18 | 17u << 27, { 2, 1, 1 / 128.0f, 1 }, true },
+		{ 34, 7, 0xfac, 256 | 128 << 9 | 1 << 18 | 17u << 27,
+		  { 2, 1, 1 / 128.0f, 1 }, true },
 		/* Texel 6 of the block has code 2, then code 7. */
 		{ 38, 0, 0xfac, 0x00ff | 2ULL << 34, { 6 / 7.0f, 0, 0, 1 }, true },
 		{ 38, 1, 0xfac, 0x1081 | 7ULL << 34, { 1, 0, 0, 1 }, true },
@@ -302,12 +317,13 @@ static void test_formats(void)
 
 		describe(&before.s[8], cases[i].number << 26 | cases[i].data << 20, 9, 4, 4, 1, 64);
 		before.s[11] = 9u << 28 | cases[i].selects;
-		set_coordinates(float_of(2 * block), float_of(block), 0);
+		set_coordinates(lgm_float(2 * block), lgm_float(block), 0);
 		memset(before.data, 0, 16);
 		memcpy(before.data, &cases[i].stored, sizeof(cases[i].stored));
 		run_text("load_v_tex p0, v[8:11], v0, s[8:15] un dmask:15");
 		for (unsigned int c = 0; c < 4; c++)
-			g_assert_cmpfloat_with_epsilon(float_of(after.v[8 + c][0]), cases[i].values[c], 2e-7);
+			g_assert_cmpfloat_with_epsilon(lgm_float(after.v[8 + c][0]),
+						       cases[i].values[c], 0.0000002);
 
 		memcpy(before.v[8], after.v[8], sizeof(before.v[8]) * 4);
 		memset(before.data, 0, 16);
@@ -322,12 +338,14 @@ static void test_formats(void)
 /* Stores saturate, integers stay integers, and a sparse mask packs its results. */
 static void test_conversions(void)
 {
+	static const int32_t colour[] = { 300, -300, 5, -5 };
+
 	randomise("conversions");
 	describe(&before.s[8], 5 << 26 | 10 << 20, 8, 1, 1, 1, 64);
 	set_coordinates(0, 0, 0);
 	each_lane(lane)
 		for (unsigned int c = 0; c < 4; c++)
-			before.v[4 + c][lane] = (uint32_t[]){ 300, -300, 5, -5 }[c];
+			before.v[4 + c][lane] = colour[c];
 	expected = before;
 	memcpy(expected.data, "\x7f\x80\x05\xfb", 4);
 	each_lane(lane) {

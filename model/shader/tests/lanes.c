@@ -22,8 +22,10 @@ static void expect_product(const struct lgisa_insn *insn, uint32_t lanes)
 				       before.v[(insn->value[LGISA_C] & 0xff) + offset][lane];
 
 			for (unsigned int k = 0; k < 16; k++)
-				sum += element(insn->value[LGISA_A] & 0xff, row, k, has(name, "16_i8")) *
-				       element(insn->value[LGISA_B] & 0xff, column, k, has(name, "i8_i32"));
+				sum += element(insn->value[LGISA_A] & 0xff, row, k,
+					       has(name, "16_i8")) *
+				       element(insn->value[LGISA_B] & 0xff, column, k,
+					       has(name, "i8_i32"));
 			if (lanes >> lane & 1)
 				expected.v[insn->value[LGISA_DST] + offset][lane] = sum;
 		}
@@ -43,14 +45,16 @@ static bool expect(struct lgisa_insn *insn, uint32_t lanes, unsigned int trial)
 		if (trial % 4 == 1)
 			value[LGISA_C] = LGISA_SEL_ZERO;
 		else if (trial % 4)
-			value[trial % 4 == 2 ? LGISA_C : LGISA_A] = LGISA_SEL_VGPR | value[LGISA_DST];
+			value[trial % 4 == 2 ? LGISA_C : LGISA_A] = LGISA_SEL_VGPR |
+								    value[LGISA_DST];
 		expect_product(insn, lanes);
 	} else if (has(name, "v_threadid")) {
 		lgm_for_each_lane(lane, lanes)
 			d[lane] = lane;
 	} else if (has(name, "v_mbcnt")) {
 		lgm_for_each_lane(lane, lanes)
-			d[lane] = b[lane] + __builtin_popcountll((uint64_t)a[lane] << 32 << (31 - lane) << 1);
+			d[lane] = b[lane] +
+				  __builtin_popcountll((uint64_t)a[lane] << 32 << (31 - lane) << 1);
 	} else if (has(name, "v2s")) {
 		expected.s[value[LGISA_DST]] = a[has(name, "first") ? first : b[first] % 32];
 	} else if (has(name, "v_s2v")) {
@@ -58,7 +62,9 @@ static bool expect(struct lgisa_insn *insn, uint32_t lanes, unsigned int trial)
 			d[b[first] % 32] = a[b[first] % 32];
 	} else if (has(name, "v_bperm")) {
 		lgm_for_each_lane(lane, lanes)
-			d[lane] = lanes >> address[lane] / 4 % 32 & 1 ? data[address[lane] / 4 % 32] : 0;
+			d[lane] = lanes >> address[lane] / 4 % 32 & 1 ?
+					  data[address[lane] / 4 % 32] :
+					  0;
 	} else if (has(name, "v_perm")) {
 		lgm_for_each_lane(lane, lanes) {
 			d[lane] = 0;

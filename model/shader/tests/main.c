@@ -16,7 +16,8 @@ static void test_instruction(const struct lgisa_desc *desc)
 	tested = test_alu(desc) || test_control(desc) || test_access(desc) || test_image(desc) ||
 		 test_lanes(desc);
 	if (tested == !!strstr(untested, line))
-		g_error("%s is %s", desc->mnemonic, tested ? "tested, yet listed" : "neither tested nor listed");
+		g_error("%s is %s", desc->mnemonic,
+			tested ? "tested, yet listed" : "neither tested nor listed");
 	if (tested)
 		return;
 
@@ -36,12 +37,13 @@ static void test_format(const void *format)
 int main(int argc, char **argv)
 {
 	static const char *const formats[LGISA_FORMAT_COUNT] = {
-		"scalar", "vector", "shared", "image-and-buffer", "sio", "sio-literal", "scalar-literal",
-		"stack", "vector-literal", "scalar-load", "flat", "prefix",
+		"scalar", "vector", "shared", "image-and-buffer", "sio", "sio-literal",
+		"scalar-literal", "stack", "vector-literal", "scalar-load", "flat", "prefix",
 	};
 
 	g_test_init(&argc, &argv, NULL);
-	g_assert_true(g_file_get_contents(SOURCE_DIR "/model/shader/tests/untested.tsv", &untested, NULL, NULL));
+	g_assert_true(g_file_get_contents(SOURCE_DIR "/model/shader/tests/untested.tsv", &untested,
+					  NULL, NULL));
 	g_assert_true(g_file_get_contents(SOURCE_DIR "/docs/compute.md", &manual, NULL, NULL));
 	fixture_init();
 	for (unsigned int i = 0; i < LGISA_FORMAT_COUNT; i++) {

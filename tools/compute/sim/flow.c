@@ -11,11 +11,12 @@
 
 static unsigned int coordinate_count(const struct lgisa_desc *desc, const uint32_t *descriptor)
 {
-	unsigned int type = descriptor ? LGPU_FIELD_GET(LGISA_IMG3_TYPE, descriptor[3]) : LGISA_IMAGE_1D;
+	unsigned int type = descriptor ? LGPU_FIELD_GET(LGISA_IMG3_TYPE, descriptor[3]) :
+					 LGISA_IMAGE_1D;
 	unsigned int extras = desc->op == LGISA_OP_ATOMIC32 ? 0 : desc->variant & ~LGISA_TEX_LEVEL0;
 
-	return lgisa_image_axes(type) * (extras & LGISA_TEX_GRAD ? 3 : 1) + lgisa_image_is_layered(type) +
-	       __builtin_popcount(extras & ~LGISA_TEX_GRAD);
+	return lgisa_image_axes(type) * (extras & LGISA_TEX_GRAD ? 3 : 1) +
+	       lgisa_image_is_layered(type) + __builtin_popcount(extras & ~LGISA_TEX_GRAD);
 }
 
 static void add_use(struct step *step, struct lgisa_regs regs, bool write)
@@ -26,7 +27,9 @@ static void add_use(struct step *step, struct lgisa_regs regs, bool write)
 		regs.count = 1;
 	if (regs.count)
 		step->uses[step->use_count++] = (struct use){
-			regs.first + (regs.file == LGISA_FILE_SCALAR ? FIRST_SCALAR : 0), regs.count, write,
+			regs.first + (regs.file == LGISA_FILE_SCALAR ? FIRST_SCALAR : 0),
+			regs.count,
+			write,
 		};
 }
 
@@ -112,7 +115,8 @@ void flow_advance(struct flow *flow, const struct step *step)
 		for (unsigned int i = 0; use->write && i < use->count; i++) {
 			set_put(&flow->unwritten, use->first + i, false);
 			if (step->late)
-				set_put(&flow->in_flight[__builtin_ctz(step->late)], use->first + i, true);
+				set_put(&flow->in_flight[__builtin_ctz(step->late)], use->first + i,
+					true);
 		}
 	}
 }

@@ -36,7 +36,8 @@ struct machine {
 	char complaint[256];
 };
 
-#define control_address(machine, member) ((machine)->control.address + offsetof(struct control, member))
+#define control_address(machine, member) \
+	((machine)->control.address + offsetof(struct control, member))
 
 static void need(bool ok)
 {
@@ -62,8 +63,8 @@ struct buffer machine_alloc(struct machine *machine, uint64_t size)
 	struct lgm_rig_buffer memory = lgm_rig_alloc(machine->rig, LGM_RIG_RAM, size ? size : 1);
 
 	machine->next_address += BUFFER_SPACING;
-	need(memory.cpu && lgm_rig_map(machine->rig, machine->directory, machine->next_address, &memory,
-				       LGPU_PTE_PRESENT | LGPU_PTE_WRITABLE));
+	need(memory.cpu && lgm_rig_map(machine->rig, machine->directory, machine->next_address,
+				       &memory, LGPU_PTE_PRESENT | LGPU_PTE_WRITABLE));
 	return (struct buffer){ memory.cpu, machine->next_address, memory.size };
 }
 
@@ -142,7 +143,8 @@ static void load_code(struct machine *machine, const struct lgisa_program *progr
 enum machine_result machine_run(struct machine *machine, const struct launch *launch,
 				const void *arguments, size_t size)
 {
-	static const uint32_t doorbell[LGPU_CPIPE_DOORBELL_DWORDS] = { LGPU_CPIPE_OP_DOORBELL, PASID };
+	static const uint32_t doorbell[LGPU_CPIPE_DOORBELL_DWORDS] = { LGPU_CPIPE_OP_DOORBELL,
+								       PASID };
 	struct control *control = (struct control *)machine->control.cpu;
 	const struct lgpu_dispatch dispatch = {
 		.grid = launch->grid,
@@ -155,7 +157,8 @@ enum machine_result machine_run(struct machine *machine, const struct launch *la
 
 	if (lgpu_dispatch_encode(&dispatch, control->ring[machine->dispatches++ % RING_DISPATCHES],
 				 control->descriptor))
-		errx(EXIT_FAILURE, "the grid or the kernel's resources are beyond the GPU's limits");
+		errx(EXIT_FAILURE,
+		     "the grid or the kernel's resources are beyond the GPU's limits");
 	load_code(machine, &launch->program);
 	memcpy(machine->arguments.cpu, arguments, size);
 	control->signal[0] = 1;
@@ -183,5 +186,6 @@ unsigned int machine_default_threads(void)
 {
 	cpu_set_t set;
 
-	return sched_getaffinity(0, sizeof(set), &set) ? 1 : lgm_min(CPU_COUNT(&set), LGM_MAX_THREADS);
+	return sched_getaffinity(0, sizeof(set), &set) ? 1 :
+							 lgm_min(CPU_COUNT(&set), LGM_MAX_THREADS);
 }

@@ -36,8 +36,10 @@ static struct cost cost_of(const struct lgisa_desc *desc, const struct step *ste
 		return (struct cost){ SCALAR_LOAD, 2, 2 };
 	if (op == LGISA_OP_ATOMIC32 || op == LGISA_OP_ATOMIC64)
 		return (struct cost){ ATOMIC, op == LGISA_OP_ATOMIC32 ? 9 : 15, 0 };
+	if (format == LGISA_FORMAT_SHARED && op == LGISA_OP_STORE)
+		return (struct cost){ SHARED, desc->variant == 8 ? 7 : 5, 0 };
 	if (format == LGISA_FORMAT_SHARED)
-		return (struct cost){ SHARED, op != LGISA_OP_STORE ? 4 : desc->variant == 8 ? 7 : 5, 0 };
+		return (struct cost){ SHARED, 4, 0 };
 	if (op < LGISA_OP_FIRST_CROSS_LANE)
 		return (struct cost){ step->is_image ? IMAGE : GLOBAL, 4, 0 };
 	if (op == LGISA_OP_MMA_323216)
@@ -73,7 +75,8 @@ void stats_count(struct wave_stats *wave, const struct lgisa_desc *desc, const s
 void stats_add_wave(struct stats *total, const struct wave_stats *wave)
 {
 	for (int i = 0; i < CLASS_COUNT; i++)
-		__atomic_fetch_add(&total->instructions[i], wave->stats.instructions[i], __ATOMIC_RELAXED);
+		__atomic_fetch_add(&total->instructions[i], wave->stats.instructions[i],
+				   __ATOMIC_RELAXED);
 	__atomic_fetch_add(&total->waves, 1, __ATOMIC_RELAXED);
 	__atomic_fetch_add(&total->issue_cycles, wave->stats.issue_cycles, __ATOMIC_RELAXED);
 	__atomic_fetch_add(&total->wave_cycles, wave->stats.wave_cycles, __ATOMIC_RELAXED);
@@ -106,9 +109,10 @@ void stats_print(const struct stats *total, const struct launch *launch,
 	uint64_t waiting = spread(total->wave_cycles, total->waves, sps * resident);
 	uint64_t cycles = LAUNCH_CYCLES + (issuing > waiting ? issuing : waiting), sum = 0;
 
-	printf("Board: %s (%s, %u stream processors, %u MHz)\n", board->name, board->family->name, sps,
-	       board->core_mhz);
-	printf("Workgroups: %" PRIu64 "\nWaves: %" PRIu64 "\n", total->waves / needs.waves, total->waves);
+	printf("Board: %s (%s, %u stream processors, %u MHz)\n", board->name, board->family->name,
+	       sps, board->core_mhz);
+	printf("Workgroups: %" PRIu64 "\nWaves: %" PRIu64 "\n", total->waves / needs.waves,
+	       total->waves);
 	printf("Instructions by class, counted once for a wave:\n");
 	for (int i = 0; i < CLASS_COUNT; i++) {
 		sum += total->instructions[i];
@@ -120,6 +124,6 @@ void stats_print(const struct stats *total, const struct launch *launch,
 	       launch->resources.sgprs, launch->resources.vgprs, launch->resources.shared_bytes);
 	printf("Occupancy: %u%% (%u of %u waves on a stream processor), limited by %s\n",
 	       100 * resident / slots, resident, slots, lgm_shortage_name(shortage));
-	printf("Estimated cycles: %" PRIu64 " (%.1f us); an estimate, without waits for memory\n", cycles,
-	       (double)cycles / board->core_mhz);
+	printf("Estimated cycles: %" PRIu64 " (%.1f us); an estimate, without waits for memory\n",
+	       cycles, (double)cycles / board->core_mhz);
 }

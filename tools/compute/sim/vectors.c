@@ -55,7 +55,7 @@ static const char *parse_row(char **cells, struct row *row)
 	if (!desc)
 		return "there is no such instruction";
 	if (desc->op < LGISA_OP_FIRST_LANEWISE)
-		return "only register-to-register instructions that keep to their lane can be tested";
+		return "only ALU instructions that keep to their lane can be tested";
 	row->insn = lgisa_sample(desc);
 	row->flush = !strcmp(cells[1], "-") || !strcmp(cells[1], "rtne|daz|ftz");
 	if (!row->flush && strcmp(cells[1], "rtne"))
@@ -125,6 +125,7 @@ static const char *write_kernel(struct row *row, const struct buffer *results)
 	const struct lgisa_desc *desc = row->insn.desc;
 	const struct lgisa_field *field = lgisa_field(desc, LGISA_DST);
 	bool sets_scc = desc->mnemonic[0] == 's' && !lgisa_clobbers_scc(desc);
+	const uint32_t descriptor[4] = { results->address, results->address >> 32, results->size };
 	char text[LGISA_TEXT_MAX];
 	struct lgisa_regs dst;
 
@@ -141,8 +142,7 @@ static const char *write_kernel(struct row *row, const struct buffer *results)
 
 	fprintf(row->source, "v_sll_b32 p0, v0, v0, 2\n");
 	for (unsigned int i = 0; i < 4; i++)
-		fprintf(row->source, "s_mov_imm_b32 s%u, %#x\n", 40 + i,
-			(uint32_t[]){ results->address, results->address >> 32, results->size, 0 }[i]);
+		fprintf(row->source, "s_mov_imm_b32 s%u, %#x\n", 40 + i, descriptor[i]);
 	for (unsigned int i = 0; i < dst.count; i++)
 		store(row, dst.file == LGISA_FILE_VECTOR ? 'v' : 's', dst.first + i);
 	/* A row gives one lane's carry. */
@@ -154,7 +154,9 @@ static const char *write_kernel(struct row *row, const struct buffer *results)
 
 	if (row->inputs.used != row->inputs.count)
 		return "the instruction takes another number of inputs";
-	return row->stored != row->expected.count ? "the instruction has another number of results" : NULL;
+	if (row->stored != row->expected.count)
+		return "the instruction has another number of results";
+	return NULL;
 }
 
 static const char *run_row(struct tester *tester, struct row *row)

@@ -48,10 +48,10 @@ static const char *register_name(unsigned int number, char name[NAME_BYTES])
 {
 	uint8_t selector = number - FIRST_SCALAR;
 
+	if (number == FIRST_SCALAR + LGISA_SEL_SCC)
+		return "SCC";
 	if (number < FIRST_SCALAR || selector < LGISA_SGPRS)
 		snprintf(name, NAME_BYTES, "%c%u", number < FIRST_SCALAR ? 'v' : 's', selector);
-	else if (selector == LGISA_SEL_SCC)
-		return "SCC";
 	else
 		snprintf(name, NAME_BYTES, "p%u", selector % LGISA_MASKS);
 	return name;
@@ -72,12 +72,14 @@ void watch_report(const struct watch *watch, const struct lgm_wave *wave, uint64
 		lane = live ? __builtin_ctz(live) : 0;
 	item = wave->index * LGISA_LANES + lane;
 	fflush(stdout);
-	fprintf(stderr, "%s:%u: %s: %s\n  in workgroup %u,%u,%u, wave %u, lane %d (local id %u,%u,%u)\n",
+	fprintf(stderr,
+		"%s:%u: %s: %s\n  in workgroup %u,%u,%u, wave %u, lane %d (local id %u,%u,%u)\n",
 		launch->path, origin.line, severity, message, wave->group[0], wave->group[1],
 		wave->group[2], wave->index, lane, item % size[0], item / size[0] % size[1],
 		item / size[0] / size[1]);
 	if (origin.call_line)
-		fprintf(stderr, "%s:%u: note: in the macro called here\n", launch->path, origin.call_line);
+		fprintf(stderr, "%s:%u: note: in the macro called here\n", launch->path,
+			origin.call_line);
 }
 
 static void report_stop(void *opaque, const struct lgm_wave *wave)
@@ -93,10 +95,12 @@ static void report_stop(void *opaque, const struct lgm_wave *wave)
 		return;
 	}
 	if (wave->pc == MACHINE_CODE_ADDRESS + count * LGISA_INSN_BYTES)
-		snprintf(message, sizeof(message), "the kernel runs past its end: an exit is missing");
+		snprintf(message, sizeof(message),
+			 "the kernel runs past its end: an exit is missing");
 	else
 		snprintf(message, sizeof(message),
-			 "the kernel jumps to 0x%" PRIx64 ", where it has no instruction", wave->pc);
+			 "the kernel jumps to 0x%" PRIx64 ", where it has no instruction",
+			 wave->pc);
 	watch_report(watch, wave, MACHINE_CODE_ADDRESS + notes->previous * LGISA_INSN_BYTES,
 		     LGM_NO_LANE, "error", message);
 }
@@ -110,15 +114,18 @@ static bool check_read(struct lgm_wave *wave, const struct lgm_op *op, unsigned 
 	char name[NAME_BYTES], message[100];
 
 	if (awaited && (lanes & notes->lanes[number]))
-		return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, __builtin_ctz(lanes & notes->lanes[number]),
+		return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL,
+				     __builtin_ctz(lanes & notes->lanes[number]),
 				     "%s is used before its check: line %u loads it, and 'check %s' must come between",
-				     register_name(number, name), line_of(notes->watch, notes->loaded_at[number]),
+				     register_name(number, name),
+				     line_of(notes->watch, notes->loaded_at[number]),
 				     lgisa_wait_name(__builtin_ctz(awaited)));
 	if (lanes && set_has(&notes->flow.unwritten, number) &&
 	    !__atomic_exchange_n(&watched->warned, true, __ATOMIC_RELAXED)) {
 		snprintf(message, sizeof(message), "%s is read, but nothing has written it",
 			 register_name(number, name));
-		watch_report(notes->watch, wave, op->address, __builtin_ctz(lanes), "warning", message);
+		watch_report(notes->watch, wave, op->address, __builtin_ctz(lanes), "warning",
+			     message);
 	}
 	return true;
 }
@@ -135,9 +142,11 @@ static bool check_registers(struct lgm_wave *wave, const struct lgm_op *op, cons
 			if (!register_is_declared(declared, number))
 				return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, LGM_NO_LANE,
 						     "%s uses %s, which is undeclared",
-						     op->insn.desc->mnemonic, register_name(number, name));
+						     op->insn.desc->mnemonic,
+						     register_name(number, name));
 			if (!use->write &&
-			    !check_read(wave, op, number, step->sees_all_lanes ? LGM_ALL_LANES : lanes))
+			    !check_read(wave, op, number,
+					step->sees_all_lanes ? LGM_ALL_LANES : lanes))
 				return false;
 			if (use->write && step->late) {
 				if (!flow_awaited(&notes->flow, number))
@@ -163,7 +172,9 @@ static bool check_load(struct lgm_wave *wave, const struct lgm_op *op, uint32_t 
 		lgm_for_each_lane(lane, lanes) {
 			uint64_t start = addresses[lane], end = start + op->variant;
 
-			lgm_for_each_lane(other, start < store->high && end > store->low ? store->lanes : 0)
+			if (start >= store->high || end <= store->low)
+				continue;
+			lgm_for_each_lane(other, store->lanes)
 				if (start < store->addresses[other] + store->size &&
 				    end > store->addresses[other])
 					return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, lane,
@@ -179,8 +190,8 @@ static bool check_bounds(struct lgm_wave *wave, const struct lgm_op *op, const s
 {
 	const struct launch *launch = ((struct notes *)wave->owner)->watch->launch;
 
-	for (const struct argument *file = launch->arguments; file < launch->arguments + launch->count;
-	     file++) {
+	for (const struct argument *file = launch->arguments;
+	     file < launch->arguments + launch->count; file++) {
 		const struct buffer *buffer = &file->buffer;
 
 		if (store->high <= buffer->address + file->size ||
@@ -191,8 +202,10 @@ static bool check_bounds(struct lgm_wave *wave, const struct lgm_op *op, const s
 
 			if (offset < buffer->size && offset + store->size > file->size)
 				return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, lane,
-						     "%s writes to offset %" PRIu64 ", beyond the %zu bytes of %s",
-						     op->insn.desc->mnemonic, offset, file->size, file->path);
+						     "%s writes to offset %" PRIu64
+						     ", beyond the %zu bytes of %s",
+						     op->insn.desc->mnemonic, offset, file->size,
+						     file->path);
 		}
 	}
 	return true;
