@@ -81,12 +81,13 @@ def sparse(files: Files) -> str:
     kernel = kernels.find("stock", AMD64)
     folder = targets.module(kernel).parent
     make = ["make", f"-j{JOBS}", "-C", str(kernel.headers), f"M={inside(folder)}", "W=1", "KCFLAGS=-Werror"]
-    line = tree.enter([*make, "C=2", "modules"])
+    # Debian leaves out the script with which kbuild would vet the checker.
+    line = tree.enter([*make, "C=2", "KBUILD_CHECKSRC=2", "modules"])
     result = subprocess.run(line, capture_output=True, text=True, check=False)
     if result.returncode or "  CHECK " not in result.stdout:
         return f"sparse did not run:\n{result.stderr}"
     # The kernel's own headers are not ours to mend.
-    return "".join(f"{line}\n" for line in result.stderr.splitlines() if not line.startswith("/usr/"))
+    return "".join(f"{line}\n" for line in result.stderr.splitlines() if not line.startswith(("/usr/", "make")))
 
 
 def clang_tidy(files: Files) -> str:
