@@ -87,7 +87,8 @@ static void sample_primary(struct lgm_dc *dc, unsigned int pipe, uint32_t cfg)
 				   pipe, address);
 		frame->pixel_size = 0;
 		state->underflows = true;
-	} else if ((address | frame->stride | line_size) % burst) {
+	} else if ((address | frame->stride | frame->width * 4) % burst) {
+		/* Loongson's driver counts four bytes a pixel, whatever the format. */
 		lgm_dc_guest_error(dc, "pipe %u: address, stride or line splits a %u-byte burst",
 				   pipe, burst);
 	}

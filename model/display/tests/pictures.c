@@ -168,6 +168,18 @@ static void test_split_burst_is_reported(void)
 	g_assert_cmpuint(bench_take_errors(b), ==, 1);
 	wr(b, 0x400, 0x00130104);
 	draw(b);
+
+	/* 800 pixels of RGB565 are 12.5 of the bursts that Loongson's driver chooses. */
+	set_address(b, 1, VRAM_BASE);
+	wr(b, 0x454, 1344 << 16 | 800);
+	wr(b, 0x400, 0x00110103);
+	wait_ns(b, 20 * MS);
+	rd(b, 0x400);
+	g_assert_cmpuint(bench_take_errors(b), ==, 0);
+	wr(b, 0x400, 0x00100103);
+	wait_ns(b, 20 * MS);
+	rd(b, 0x400);
+	g_assert_cmpuint(bench_take_errors(b), ==, 1);
 	bench_free(b);
 }
 
