@@ -46,6 +46,10 @@ struct bench *bench_new(const char *board, unsigned int flags)
 		.vram = g_malloc0(VRAM_SIZE),
 		.vram_size = VRAM_SIZE,
 	};
+	struct lgm_dc_firmware firmware = {
+		.cold = flags & COLD,
+		.dp_hotplug = flags & FIRMWARE_HOTPLUG,
+	};
 	struct lgm_dc_text error;
 
 	b->layout_a = config.board->display != LGM_DISPLAY_2K3000;
@@ -53,10 +57,10 @@ struct bench *bench_new(const char *board, unsigned int flags)
 	b->vbios = g_malloc(0x40000);
 	b->deadline = LGM_DC_NEVER;
 	g_assert_true(lgm_dc_make_vbios(config.board, "default", b->vbios, &error));
-	b->firmware = (struct lgm_dc_firmware){ flags & COLD, flags & FIRMWARE_HOTPLUG, b->vbios };
 	b->dc = lgm_dc_create(&config);
 	plug(b, 0, "1920x1080");
-	lgm_dc_reset(b->dc, &b->firmware);
+	firmware.vbios = b->vbios;
+	lgm_dc_reset(b->dc, &firmware);
 	return b;
 }
 

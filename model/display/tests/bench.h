@@ -24,7 +24,6 @@ enum pipe_reg {
 
 struct bench {
 	struct lgm_dc *dc;
-	struct lgm_dc_firmware firmware;
 	bool layout_a;
 	uint8_t *vram, *vbios;
 	uint64_t now, deadline;

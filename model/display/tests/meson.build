@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-display_test_deps = [model_dep, glib_dep, dependency('pixman-1')]
+display_test_deps = [
+  model_dep,
+  glib_dep,
+  dependency('pixman-1', required: get_option('unit_tests'), disabler: true),
+]
 display_bench = static_library('display-bench', 'bench.c', dependencies: display_test_deps)
 
 foreach name : ['monitors', 'outputs', 'pictures', 'pipes']
@@ -10,3 +14,12 @@ foreach name : ['monitors', 'outputs', 'pictures', 'pipes']
     timeout: 300,
   )
 endforeach
+
+fuzzers += {
+  'display': {
+    'sources': files('fuzz.c'),
+    'dependencies': model_dep,
+    'args': ['-runs=2000', '-max_len=256', '-len_control=0',
+             '-dict=' + meson.current_source_dir() / 'fuzz.dict'],
+  },
+}

@@ -130,55 +130,6 @@ static void test_bad_accesses(void)
 	bench_free(b);
 }
 
-static uint32_t random_value(GRand *random, uint32_t old)
-{
-	switch (g_rand_int_range(random, 0, 4)) {
-	case 0:
-		return g_rand_int(random);
-	case 1:
-		return g_rand_int(random) >> g_rand_int_range(random, 0, 32);
-	default:
-		return old ^ 1U << g_rand_int_range(random, 0, 32);
-	}
-}
-
-/* Whatever a guest writes, the model stays inside VRAM and the picture: for the sanitizers. */
-static void test_random_writes(gconstpointer board)
-{
-	struct bench *b = bench_new(board, 0);
-	GRand *random = g_rand_new_with_seed(1);
-	unsigned int pictures = 0;
-
-	for (unsigned int round = 0; round < 200; round++) {
-		int first = b->layout_a ? 0x1240 : g_rand_boolean(random) ? 0x400 : 0;
-		int words = b->layout_a ? 0x130 : 0x38;
-		struct lgm_dc_signal signal;
-
-		if (round % 4 == 0)
-			lgm_dc_reset(b->dc, &b->firmware);
-		for (unsigned int i = 0; i < 100; i++) {
-			uint32_t offset = i < 8 ? first + 4 * g_rand_int_range(random, 0, words) :
-						  4 * g_rand_int_range(random, 0x400, 0x1200);
-
-			wr(b, offset, random_value(random, rd(b, offset)));
-		}
-		wait_ns(b, 40 * MS);
-		lgm_dc_get_signal(b->dc, 0, &signal);
-		if (signal.width && round % 4 == 1) {
-			uint32_t *pixels = g_new(uint32_t, (size_t)signal.width * signal.height);
-
-			lgm_dc_invalidate(b->dc, 0);
-			g_assert_cmpuint(lgm_dc_draw(b->dc, 0, pixels).end, ==, signal.height);
-			g_free(pixels);
-			pictures++;
-		}
-	}
-	g_assert_cmpuint(pictures, >, 0);
-	g_assert_cmpuint(bench_take_errors(b), >, 0);
-	g_rand_free(random);
-	bench_free(b);
-}
-
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -189,7 +140,5 @@ int main(int argc, char **argv)
 	g_test_add_func("/pipes/enable-and-reset", test_enable_and_reset);
 	g_test_add_func("/pipes/scan-position", test_scan_position);
 	g_test_add_func("/pipes/bad-accesses", test_bad_accesses);
-	g_test_add_data_func("/pipes/random-writes-2k3000", "2k3000", test_random_writes);
-	g_test_add_data_func("/pipes/random-writes-7a2000", "7a2000", test_random_writes);
 	return g_test_run();
 }
