@@ -12,7 +12,7 @@
 #define BACKGROUND	0x202830
 #define OWN_SIDE	256
 
-static char path[] = "/tmp/picture-XXXXXX";
+static char *path;
 
 static void remove_file(void *unused)
 {
@@ -21,6 +21,7 @@ static void remove_file(void *unused)
 
 static void make_file(void)
 {
+	path = igt_format("/tmp/picture-XXXXXX");
 	igt_assert_sys(close(mkstemp(path)));
 	igt_on_exit(remove_file, NULL);
 }
@@ -36,10 +37,11 @@ static void assert_shown(const char *argument, const struct igt_image *picture)
 	for (uint32_t y = 0; y < HEIGHT; y++) {
 		for (uint32_t x = 0; x < WIDTH; x++) {
 			uint32_t column = x - left, row = y - top;
-			bool inside = column < picture->width && row < picture->height;
+			uint32_t colour = BACKGROUND;
 
-			expected.pixels[y * WIDTH + x] =
-				inside ? picture->pixels[row * picture->width + column] : BACKGROUND;
+			if (column < picture->width && row < picture->height)
+				colour = picture->pixels[row * picture->width + column];
+			expected.pixels[y * WIDTH + x] = colour;
 		}
 	}
 

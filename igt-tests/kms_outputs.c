@@ -163,7 +163,7 @@ igt_main
 		test_infoframe();
 	igt_subtest("scrambling")
 		test_scrambling();
-	igt_subtest("dp-one-weak-lane")
+	igt_slow_subtest("dp-one-weak-lane")
 		test_dp_link("1280x720:lanes=1:swing=3", "1x2700");
 	igt_slow_subtest("dp-four-lanes")
 		test_dp_link("1920x1080", "4x1620");
@@ -173,6 +173,6 @@ igt_main
 		test_dp_link("1024x768:defer", "2x1620");
 	igt_slow_subtest("dp-bad-cable")
 		test_dp_bad_cable();
-	igt_subtest("stall")
+	igt_slow_subtest("stall")
 		test_stall();
 }

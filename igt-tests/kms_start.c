@@ -5,7 +5,9 @@
 #include "igt_kms.h"
 #include "igt_recovery.h"
 
-#define GPU_FIRMWARE "/lib/firmware/loonggpu"
+#define GPU_FIRMWARE	"/lib/firmware/loonggpu"
+#define VBIOS_TAKEN	"*video BIOS 2.1 from VRAM*"
+#define VBIOS_REFUSED	"*no usable video BIOS*"
 
 static void restart_firmware(void *unused)
 {
@@ -67,15 +69,15 @@ static void test_after_firmware(void)
 	begin();
 	igt_head_plug(0, "1024x768");
 	start_with("start", "firmware", "1024x768 *");
-	igt_assert_eq(igt_kmsg_count("*video BIOS 2.1 from VRAM*"), 1);
+	igt_assert_eq(igt_kmsg_count(VBIOS_TAKEN), 1);
 	assert_both_pipes_work();
 }
 
-static void test_bad_vbios(const char *variant)
+static void test_bad_vbios(const char *variant, const char *verdict)
 {
 	begin();
 	start_with("vbios", variant, "*");
-	igt_assert_eq(igt_kmsg_count("*no usable video BIOS*"), 1);
+	igt_assert_eq(igt_kmsg_count(verdict), 1);
 	assert_both_pipes_work();
 }
 
@@ -138,7 +140,7 @@ static void test_no_gpu_firmware(void)
 igt_main
 {
 	static const char *const bad_vbioses[] = {
-		"none", "bad-signature", "bad-offset", "short-records", "no-terminator",
+		"none", "bad-signature", "bad-offset", "short-records",
 	};
 
 	igt_subtest("cold")
@@ -146,16 +148,19 @@ igt_main
 	igt_slow_subtest("after-firmware")
 		test_after_firmware();
 	igt_subtest("vbios-noise")
-		test_bad_vbios("noise");
+		test_bad_vbios("noise", VBIOS_REFUSED);
 	for (size_t i = 0; i < ARRAY_SIZE(bad_vbioses); i++)
 		igt_slow_subtest("vbios-%s", bad_vbioses[i])
-			test_bad_vbios(bad_vbioses[i]);
-	igt_subtest("edp")
+			test_bad_vbios(bad_vbioses[i], VBIOS_REFUSED);
+	/* Its records are sound, and the search for more must end by itself. */
+	igt_slow_subtest("vbios-no-terminator")
+		test_bad_vbios("no-terminator", VBIOS_TAKEN);
+	igt_slow_subtest("edp")
 		test_edp();
 	igt_slow_subtest("two-hdmi")
 		test_two_hdmi();
 	igt_slow_subtest("dp-hotplug-by-firmware")
 		test_dp_hotplug_by_firmware();
-	igt_subtest("no-gpu-firmware")
+	igt_slow_subtest("no-gpu-firmware")
 		test_no_gpu_firmware();
 }

@@ -92,8 +92,11 @@ void igt_gem_set_tiling(int fd, uint32_t handle, uint64_t array_mode)
 
 int igt_fb_try_add(int fd, struct igt_fb *fb)
 {
-	return drmModeAddFB2(fd, fb->width, fb->height, fb->format, (uint32_t[4]){ fb->handle },
-			     (uint32_t[4]){ fb->pitch }, (uint32_t[4]){ fb->offset }, &fb->id, 0);
+	uint32_t handles[4] = { fb->handle }, pitches[4] = { fb->pitch };
+	uint32_t offsets[4] = { fb->offset };
+
+	return drmModeAddFB2(fd, fb->width, fb->height, fb->format, handles, pitches, offsets,
+			     &fb->id, 0);
 }
 
 static struct igt_fb *describe(struct igt_fb description)
@@ -164,7 +167,9 @@ struct igt_image igt_fb_view(const struct igt_fb *fb, uint32_t x, uint32_t y, ui
 		for (uint32_t column = 0; column < width; column++) {
 			uint32_t colour = opaque_colour(fb->key, x + column, y + row) & 0xffffff;
 
-			*pixel++ = fb->format == DRM_FORMAT_RGB565 ? through_rgb565(colour) : colour;
+			if (fb->format == DRM_FORMAT_RGB565)
+				colour = through_rgb565(colour);
+			*pixel++ = colour;
 		}
 	}
 	return image;

@@ -12,7 +12,7 @@
 /* A standard property has one id throughout a device, so each is looked for only once. */
 static uint32_t property_id(int fd, uint32_t object, const char *name)
 {
-	static drmModePropertyRes *known[MAX_PROPERTIES];
+	static struct _drmModeProperty *known[MAX_PROPERTIES];
 	static size_t count;
 	drmModeObjectProperties *listed;
 
