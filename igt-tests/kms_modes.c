@@ -92,17 +92,18 @@ static int try_mode(struct igt_output *output, uint32_t width, uint32_t height, 
 /* A client may ask for any mode, listed or not. */
 static void test_own_modes(void)
 {
-	struct igt_output *output = igt_output_open();
+	/* A monitor that sets no limits of its own. */
+	struct igt_output *output = igt_output_plug(igt_kms_open(), 0, "3840x2160");
 	struct limits limits = limits_of(output);
 
 	igt_assert_ok(try_mode(output, 640, 480, 27000, 0));
-	igt_assert_ok(try_mode(output, limits.width, limits.height, 74250, 0));
+	igt_assert_ok(try_mode(output, limits.width, limits.height, 297000, 0));
 
-	igt_assert_err(try_mode(output, limits.width + 8, 480, 74250, 0), EINVAL);
+	igt_assert_err(try_mode(output, limits.width + 8, 480, 148500, 0), EINVAL);
 	igt_assert_err(try_mode(output, 640, limits.height + 1, 74250, 0), EINVAL);
 	igt_assert_err(try_mode(output, 644, 480, 27000, 0), EINVAL);
 	igt_assert_err(try_mode(output, 640, 479, 27000, 0), EINVAL);
-	igt_assert_err(try_mode(output, 640, 480, limits.khz + 1000, 0), EINVAL);
+	igt_assert_err(try_mode(output, 1920, 1080, limits.khz + 1000, 0), EINVAL);
 	igt_assert_err(try_mode(output, 640, 480, 1000, 0), EINVAL);
 	igt_assert_err(try_mode(output, 640, 480, 27000, DRM_MODE_FLAG_INTERLACE), EINVAL);
 	igt_assert_err(try_mode(output, 640, 480, 27000, DRM_MODE_FLAG_DBLSCAN), EINVAL);

@@ -51,8 +51,7 @@ static void assert_timing(const struct igt_output *output)
 	}
 
 	assert_near("the vblank rate", median(rates), hz);
-	/* A timestamp is that of the first line of the picture, which follows the interrupt. */
-	igt_assert_lte(sync_to_picture, median(since_request));
+	igt_assert_lt(0, median(since_request));
 	igt_assert_lte(-sync_to_picture, median(until_reply));
 }
 
@@ -82,6 +81,22 @@ static void test_rate(unsigned int head, uint32_t khz, uint16_t vtotal)
 	igt_note("%s", signal);
 }
 
+/*
+ * A timestamp is that of the picture's first line. With 21 ms from sync to
+ * picture, it is still in the future when a prompt client gets it.
+ */
+static void test_first_line(void)
+{
+	struct igt_output *output = igt_output_plug(igt_kms_open(), 0, "640x480");
+	uint64_t time;
+
+	output->mode.clock = 27000;
+	output->mode.vtotal = 1200;
+	igt_output_light(output, NULL);
+	igt_assert(igt_wait_until((time = igt_output_wait_vblanks(output, 1).time,
+				   time > igt_now() + 10 * NSEC_PER_MSEC)));
+}
+
 /* The hardware's counter starts again when a pipe is reset; the one that clients see must not. */
 static void test_counter_survives_modesets(void)
 {
@@ -107,6 +122,8 @@ igt_main
 		test_rate(0, 27000, 750);
 	igt_subtest("head1-80hz")
 		test_rate(1, 33750, 525);
+	igt_subtest("first-line")
+		test_first_line();
 	igt_subtest("counter-survives-modesets")
 		test_counter_survives_modesets();
 }
