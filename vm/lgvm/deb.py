@@ -40,8 +40,9 @@ def _build(step: Step, folder: Path) -> None:
         return
     tree.require()
     tree.require("deb")
-    for arch, kind in ((AMD64, "binary"), (LOONG64, "any")):
-        step.run(tree.enter([*command, f"--build={kind}", f"-a{arch.name}"], cwd=inside(source)))
+    cross = ["--build=any", f"--host-arch={LOONG64.name}", "--build-profiles=cross,nocheck"]
+    step.run(tree.enter([*command, "--build=binary"], cwd=inside(source)))
+    step.run(tree.enter([*command, *cross], cwd=inside(source), variables={"DEB_BUILD_OPTIONS": "nocheck"}))
     changes = map(inside, folder.glob("*.changes"))
     step.run(tree.enter(["lintian", "--allow-root", "--fail-on=error,warning", *changes]))
 
