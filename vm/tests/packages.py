@@ -37,7 +37,7 @@ def boot(system, disk, share):
     job = "mount -t 9p share /mnt && sh /mnt/packages-guest.sh >/dev/kmsg 2>&1"
     arguments = [
         *machine.kernel_arguments(AMD64, verbose=False), "root=/dev/vda", "rw", "printk.devkmsg=on",
-        "printk.time=0", "systemd.show_status=no", "systemd.default_device_timeout_sec=600",
+        "printk.time=0", "TERM=dumb", "systemd.show_status=no", "systemd.default_device_timeout_sec=600",
         f"systemd.run=\"/bin/sh -c '{job}'\"", "systemd.run_success_action=poweroff",
         "systemd.run_failure_action=poweroff",
     ]  # fmt: skip
