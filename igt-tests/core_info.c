@@ -125,7 +125,8 @@ static void test_gpu_query(void)
 	igt_assert_neq(info->firmware_version, 0);
 	igt_assert_eq(info->chip_name[sizeof(info->chip_name) - 1], 0);
 	if (chip->family == 200 && igt_has_emulator())
-		igt_assert_eq(info->core_clock_khz / 1000, igt_emulator_get_u64("gpu0", "core-mhz"));
+		igt_assert_eq(info->core_clock_khz / 1000,
+			      igt_emulator_get_u64("gpu0", "core-mhz"));
 }
 
 static void test_gpu_query_grows(void)
@@ -223,7 +224,8 @@ static void test_memory(void)
 	check_heap(&memory.vram, sizes.vram_size);
 	check_heap(&memory.cpu_accessible_vram, sizes.vram_cpu_accessible_size);
 	check_heap(&memory.gtt, sizes.gtt_size);
-	igt_assert_eq(memory.vram.total_heap_size, bar_size(expected_chip()->family == 210 ? 0 : 2));
+	igt_assert_eq(memory.vram.total_heap_size,
+		      bar_size(expected_chip()->family == 210 ? 0 : 2));
 	igt_assert_eq(memory.cpu_accessible_vram.total_heap_size, memory.vram.total_heap_size);
 }
 
@@ -324,7 +326,8 @@ static void test_bad_arguments(void)
 		igt_assert_err(igt_try_info(fd, unknown[i], words, sizeof(words)), EINVAL);
 	igt_assert_err(igt_try_info(fd, LOONGGPU_INFO_DEV_INFO, NULL, 4), EINVAL);
 	igt_assert_err(igt_try_info(fd, LOONGGPU_INFO_DEV_INFO, words, 0), EINVAL);
-	igt_assert_err(igt_try_info(fd, LOONGGPU_INFO_DEV_INFO, (void *)IGT_BAD_POINTER, 4), EFAULT);
+	igt_assert_err(igt_try_info(fd, LOONGGPU_INFO_DEV_INFO, (void *)IGT_BAD_POINTER, 4),
+		       EFAULT);
 	igt_assert_filled(words, sizeof(words), CANARY);
 
 	igt_assert_ok(igt_try_info(fd, LOONGGPU_INFO_DEV_INFO, words, 4));

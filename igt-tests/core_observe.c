@@ -95,22 +95,20 @@ static void test_mem_info(const char *heap, uint32_t domain, uint32_t query)
 
 static void test_trace_events(void)
 {
-	unsigned long long client;
 	struct igt_buf buf;
-	char *trace;
+	char *trace, *job;
 
 	gpu = igt_gpu_open_ours();
-	client = fdinfo("drm-client-id");
+	job = igt_format("dev=? engine=gfx client=%u", (unsigned int)fdinfo("drm-client-id"));
 	buf = igt_buf_create(gpu, 5 * IGT_PAGE, IGT_VRAM);
 	igt_trace_start();
 	igt_assert_ok(igt_try_gem_place(gpu->fd, buf.handle, IGT_GTT));
 	igt_gpu_write(gpu, IGT_GFX, &buf, buf.va, 1);
 
 	trace = igt_trace_read();
-	assert_matches(trace, "*loonggpu_move: *size=81920 from=vram to=gtt evict=0*"
-		       "loonggpu_job_submit: dev=? engine=gfx client=%llu *"
-		       "loonggpu_job_start: dev=? engine=gfx client=%llu *"
-		       "loonggpu_job_done: dev=? engine=gfx client=%llu *", client, client, client);
+	assert_matches(trace, "*loonggpu_move: *size=81920 from=vram to=gtt evict=0*");
+	assert_matches(trace, "*loonggpu_job_submit: %s *_job_start: %s *_job_done: %s *", job, job,
+		       job);
 	assert_matches(trace, "*loonggpu_interrupt: *");
 }
 

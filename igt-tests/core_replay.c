@@ -61,7 +61,9 @@ static int va(uint32_t handle, uint32_t op, uint64_t address, uint64_t offset, u
 
 static uint32_t list(uint32_t op, uint32_t handle, const uint32_t (*entries)[2], uint32_t count)
 {
-	union drm_loonggpu_bo_list args = { .in = { op, handle, count, 8, to_user_pointer(entries) } };
+	union drm_loonggpu_bo_list args = {
+		.in = { op, handle, count, 8, to_user_pointer(entries) },
+	};
 
 	igt_assert_ok(SEND(0x03, args));
 	return args.out.list_handle;
@@ -276,7 +278,8 @@ static const uint32_t display_aids[] = {
 
 static void test_display_permissions(void)
 {
-	assert_requests_give(igt_gpu_open_ours()->fd, display_aids, ARRAY_SIZE(display_aids), EACCES);
+	assert_requests_give(igt_gpu_open_ours()->fd, display_aids, ARRAY_SIZE(display_aids),
+			     EACCES);
 }
 
 /* Later releases of Loongson's driver have other commands under the numbers of ours. */
@@ -308,7 +311,8 @@ static void test_probe_harness(void)
 		igt_assert_ok(va(entries[i][0], 1, V + i * IGT_PAGE, 0, IGT_PAGE, flags[i]));
 	}
 	words = igt_gem_mmap(fd, entries[4][0], IGT_PAGE);
-	memcpy(words, (uint32_t[]){ device.device_id == 0x7a25 ? 0x38181 : 0x10, 0, V >> 32, 42 }, 16);
+	memcpy(words, (uint32_t[]){ device.device_id == 0x7a25 ? 0x38181 : 0x10, 0, V >> 32, 42 },
+	       16);
 	munmap(words, IGT_PAGE);
 
 	igt_assert_ok(igt_try_cs(fd, ctx, list(0, 0, entries, 6), &chunk, 1, &seq));

@@ -342,8 +342,8 @@ static void test_list_refusals(void)
 	list = list_job_buffers();
 	igt_assert_err(try_list(3, &list, NULL, 0, 8), EINVAL);
 	igt_assert_err(try_list(update, &list, (void *)IGT_BAD_POINTER, 1, 8), EFAULT);
-	igt_assert_err(try_list(update, &list, (uint32_t[]){ job->ib.handle, IGT_BAD_HANDLE }, 2, 4),
-		       ENOENT);
+	igt_assert_err(try_list(update, &list, (uint32_t[]){ job->ib.handle, IGT_BAD_HANDLE },
+				2, 4), ENOENT);
 	if (gpu->ours) {
 		for (uint32_t i = 0; i <= MAX_ENTRIES; i++)
 			entries[i].bo_handle = job->ib.handle;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* More clients than there are hardware address spaces. All use the same GPU addresses. */
 
+#include <stdatomic.h>
+
 #include "igt.h"
 
 #define CLIENT_VMIDS	3
@@ -24,7 +26,8 @@ static void start(struct slot *slot, uint64_t key)
 		igt_pattern_fill(slot->in.cpu, BLOCK, key);
 		/* The second half of @out gets what the previous job left in VRAM. */
 		igt_job_copy(job, slot->out.va + BLOCK, slot->video.va, BLOCK);
-		igt_job_copy(job, igt_job_use(job, &slot->video), igt_job_use(job, &slot->in), BLOCK);
+		igt_job_copy(job, igt_job_use(job, &slot->video), igt_job_use(job, &slot->in),
+			     BLOCK);
 		igt_job_copy(job, igt_job_use(job, &slot->out), slot->video.va, BLOCK);
 	} else {
 		igt_job_write(job, igt_job_use(job, &slot->out), key);
@@ -113,8 +116,8 @@ static void test_newcomer_gets_a_vmid(void)
 {
 	const int hogs = 4;
 	struct igt_gpu *gpu = igt_gpu_open();
-	_Atomic int *shared = igt_shared_memory(2 * sizeof(*shared));
-	_Atomic int *running = &shared[0], *stop = &shared[1];
+	atomic_int *running = igt_shared_memory(sizeof(*running));
+	atomic_int *stop = igt_shared_memory(sizeof(*stop));
 
 	igt_fork(child, hogs) {
 		struct igt_job *job = igt_job_create(igt_gpu_open(), child % 2 ? IGT_GFX : IGT_DMA);

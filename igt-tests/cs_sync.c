@@ -5,7 +5,8 @@
 
 #include "igt.h"
 
-#define ADD(job, id, payload) igt_job_chunk(job, LOONGGPU_CHUNK_ID_##id, &(payload), sizeof(payload))
+#define ADD(job, id, payload) \
+	igt_job_chunk(job, LOONGGPU_CHUNK_ID_##id, &(payload), sizeof(payload))
 
 #define MAX_SYNCS	65536
 #define WRITTEN		0x0bedd00dU
@@ -27,11 +28,7 @@ static void open_pair(uint64_t flags, bool two_files)
 	other = two_files ? igt_gpu_open() : gpu;
 	word = igt_buf_create_flags(gpu, IGT_PAGE, IGT_GTT, flags);
 	copy = igt_buf_create(other, IGT_PAGE, IGT_GTT);
-	source = word;
-	if (two_files)
-		source = igt_buf_bind(other, igt_prime_import(other->fd,
-							      igt_prime_export(gpu->fd, word.handle)),
-				      word.size);
+	source = two_files ? igt_buf_share(other, gpu, &word) : word;
 
 	writer = igt_job_create_gated(gpu, IGT_GFX);
 	igt_job_write(writer, igt_job_use(writer, &word), WRITTEN);
@@ -123,7 +120,8 @@ static void test_binary(void)
 
 static void test_timeline(void)
 {
-	struct drm_loonggpu_cs_chunk_syncobj first = { .point = 5 }, second = { .point = 1ULL << 40 };
+	struct drm_loonggpu_cs_chunk_syncobj first = { .point = 5 };
+	struct drm_loonggpu_cs_chunk_syncobj second = { .point = 1ULL << 40 };
 	uint64_t point;
 
 	open_unordered_pair();

@@ -36,11 +36,12 @@ static void test_bad_sizes(void)
 	igt_assert_err(igt_try_gem_create(fd, UINT64_MAX, IGT_GTT, 0, NULL), EINVAL);
 	igt_assert_err(igt_try_gem_create(fd, -IGT_PAGE + 1, IGT_VRAM, 0, NULL), EINVAL);
 	igt_assert_err(igt_try_gem_create(fd, 1ULL << 62, IGT_GTT, 0, NULL), ENOMEM);
-	igt_assert_err(igt_try_gem_create(fd, 1ULL << 62, LOONGGPU_GEM_DOMAIN_CPU, 0, NULL), ENOMEM);
+	igt_assert_err(igt_try_gem_create(fd, 1ULL << 62, LOONGGPU_GEM_DOMAIN_CPU, 0, NULL),
+		       ENOMEM);
 	igt_assert_err(igt_try_gem_create(fd, memory.gtt.total_heap_size + MIB, IGT_GTT, 0, NULL),
 		       ENOMEM);
-	igt_assert_err(igt_try_gem_create(fd, memory.vram.total_heap_size + memory.gtt.total_heap_size,
-					  IGT_VRAM, 0, NULL), ENOMEM);
+	igt_assert_err(igt_try_gem_create(fd, memory.vram.total_heap_size +
+					  memory.gtt.total_heap_size, IGT_VRAM, 0, NULL), ENOMEM);
 	igt_assert_eq(igt_gem_create(fd, 1, IGT_GTT, 0), before + 1);
 }
 

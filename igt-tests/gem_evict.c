@@ -45,7 +45,8 @@ static void test_placement(void)
 	for (uint64_t round = 1; round <= 4; round++) {
 		uint64_t before = bytes_moved();
 
-		igt_assert_ok(igt_try_gem_place(gpu->fd, buf.handle, round % 2 ? IGT_VRAM : IGT_GTT));
+		igt_assert_ok(igt_try_gem_place(gpu->fd, buf.handle,
+						round % 2 ? IGT_VRAM : IGT_GTT));
 		assert_gpu_sees(&buf, round - 1);
 		assert_own_vram(round % 2 ? SIZE : 0);
 		if (gpu->ours)
@@ -120,8 +121,7 @@ static void test_shared(void)
 
 	gpu = igt_gpu_open();
 	buf = patterned(SIZE, IGT_VRAM, 0, 1);
-	seen = igt_buf_bind(other, igt_prime_import(other->fd, igt_prime_export(gpu->fd, buf.handle)),
-			    SIZE);
+	seen = igt_buf_share(other, gpu, &buf);
 	igt_gpu_write(other, IGT_GFX, &seen, seen.va, 1);
 	igt_assert_ok(igt_try_gem_place(gpu->fd, buf.handle, IGT_GTT));
 	igt_gpu_touch(gpu, &buf);
@@ -214,7 +214,8 @@ static void test_working_set(uint64_t sixteenths, uint64_t rounds)
 	igt_require_ram(sixteenths * size);
 	staging = igt_buf_create(gpu, size, IGT_GTT);
 	for (uint64_t i = 0; i < sixteenths; i++)
-		bufs[i] = igt_buf_create_flags(gpu, size, IGT_VRAM, LOONGGPU_GEM_CREATE_NO_CPU_ACCESS);
+		bufs[i] = igt_buf_create_flags(gpu, size, IGT_VRAM,
+					       LOONGGPU_GEM_CREATE_NO_CPU_ACCESS);
 
 	before = bytes_moved();
 	for (uint64_t step = 0; step < (rounds + 1) * sixteenths; step++) {
@@ -231,7 +232,8 @@ static void test_working_set(uint64_t sixteenths, uint64_t rounds)
 	}
 	if (gpu->ours)
 		igt_assert_lte(sixteenths * size, bytes_moved() - before);
-	igt_note("%llu MiB, %llu MiB moved", sixteenths * size / MIB, (bytes_moved() - before) / MIB);
+	igt_note("%llu MiB, %llu MiB moved", sixteenths * size / MIB,
+		 (bytes_moved() - before) / MIB);
 }
 
 igt_main

@@ -88,7 +88,8 @@ static void op_close(struct client *client, struct buffer *buffer)
 {
 	struct drm_gem_close args = { *handle_of(client, buffer) };
 
-	expect(igt_try_ioctl(client->gpu->fd, DRM_IOCTL_GEM_CLOSE, &args), args.handle ? 0 : EINVAL);
+	expect(igt_try_ioctl(client->gpu->fd, DRM_IOCTL_GEM_CLOSE, &args),
+	       args.handle ? 0 : EINVAL);
 	*handle_of(client, buffer) = 0;
 	for (uint32_t i = 0; i < WINDOW_PAGES; i++)
 		if (client->window[i].buffer == buffer)
@@ -259,8 +260,8 @@ static void test_random(unsigned int steps)
 		struct client *client = &clients[below(CLIENTS)];
 		struct buffer *buffer = &buffers[below(BUFFERS)];
 
-		igt_note("(seed %llu, step %u, %u jobs, %u refusals)", (unsigned long long)igt_seed(),
-			 step + 1, jobs_run, refusals);
+		igt_note("(seed %llu, step %u, %u jobs, %u refusals)",
+			 (unsigned long long)igt_seed(), step + 1, jobs_run, refusals);
 		ops[below(ARRAY_SIZE(ops))](client, buffer);
 	}
 	for (int i = 0; i < BUFFERS; i++)

@@ -188,8 +188,8 @@ static void test_bad_arguments(void)
 	igt_assert_err(igt_try_userptr(fd, memory, IGT_PAGE + 8, REGISTER, NULL), EINVAL);
 	igt_assert_err(igt_try_userptr(fd, memory, SIZE, REGISTER | 0x10, NULL), EINVAL);
 	igt_assert_err(igt_try_userptr(fd, memory, SIZE, VALIDATE, NULL), EACCES);
-	igt_assert_err(igt_try_userptr(fd, file_backed(), SIZE, REGISTER | VALIDATE | ANONONLY, NULL),
-		       EPERM);
+	igt_assert_err(igt_try_userptr(fd, file_backed(), SIZE, REGISTER | VALIDATE | ANONONLY,
+				       NULL), EPERM);
 	igt_assert_sys(munmap(memory + SIZE - IGT_PAGE, IGT_PAGE));
 	igt_assert_err(igt_try_userptr(fd, memory, SIZE, REGISTER | VALIDATE, NULL), EFAULT);
 	igt_assert_eq(igt_gem_create(fd, 1, IGT_GTT, 0), 1);
@@ -207,7 +207,8 @@ static void test_bad_sizes(void)
 	igt_assert_err(igt_try_userptr(gpu->fd, (void *)(0xffffULL << 48), SIZE, REGISTER, NULL),
 		       EFAULT);
 	/* Device memory has no pages to hold on to. */
-	igt_assert_err(igt_try_userptr(gpu->fd, video.cpu, SIZE, REGISTER | VALIDATE, NULL), EFAULT);
+	igt_assert_err(igt_try_userptr(gpu->fd, video.cpu, SIZE, REGISTER | VALIDATE, NULL),
+		       EFAULT);
 }
 
 igt_main

@@ -244,7 +244,8 @@ static void test_bad_ranges(void)
 	static const struct range ranges[] = {
 		{ 0, 0, SIZE }, { MIB - IGT_PAGE, 0, SIZE }, { VA_END, 0, SIZE },
 		{ VA_END - IGT_PAGE, 0, SIZE }, { 1ULL << 47, 0, SIZE },
-		{ 0xffff800000000000, 0, SIZE }, { BASE + 0x800, 0, SIZE }, { BASE, 0x800, IGT_PAGE },
+		{ 0xffff800000000000, 0, SIZE }, { BASE + 0x800, 0, SIZE },
+		{ BASE, 0x800, IGT_PAGE },
 		{ BASE, 0, IGT_PAGE + 0x800 }, { BASE, 0, 0 }, { BASE, 0, SIZE + IGT_PAGE },
 		{ BASE, IGT_PAGE, SIZE }, { BASE, SIZE, IGT_PAGE },
 	};

@@ -203,8 +203,8 @@ static void test_own_command_buffers(void)
 	igt_assert_ok(lgpu_bo_alloc(device, IGT_PAGE, 0, IGT_VRAM, 0, &bos[1]));
 	igt_assert_ok(lgpu_bo_map(bos[1], (void **)&words));
 	igt_assert_ok(lgpu_va_alloc(device, IGT_PAGE, 0, LGPU_VA_32BIT, &va));
-	igt_assert_ok(lgpu_va_op(device, LOONGGPU_VA_OP_MAP, lgpu_va_address(va), IGT_PAGE, bos[1], 0,
-				 IGT_READ_WRITE));
+	igt_assert_ok(lgpu_va_op(device, LOONGGPU_VA_OP_MAP, lgpu_va_address(va), IGT_PAGE,
+				 bos[1], 0, IGT_READ_WRITE));
 	memcpy(packet, (uint32_t[]){ is_lg2() ? 0x10 : 0x38181, lgpu_va_address(va), 0, 9 }, 16);
 	ib.va_start = lgpu_bo_address(bos[0]);
 

@@ -20,11 +20,13 @@ static void test_open(void)
 	struct lgpu_device *device;
 
 	igt_assert_eq(info->device_id, id);
-	igt_assert_streq(info->family_name, id == 0x7a25 ? "LG100" : id == 0x7a35 ? "LG200" : "LG210");
+	igt_assert_streq(info->family_name,
+			 id == 0x7a25 ? "LG100" : id == 0x7a35 ? "LG200" : "LG210");
 	igt_assert_eq(info->gpu->cu_count, id == 0x7a25 ? 1 : id == 0x7a35 ? 2 : 8);
 	igt_assert_streq(info->render_node, node);
 	igt_assert_streq(info->pci_address, basename(igt_device_sysfs(igt_device())));
-	igt_assert(info->accelerated && info->engines & 1 << IGT_GFX && info->engines & 1 << IGT_DMA);
+	igt_assert(info->accelerated);
+	igt_assert(info->engines & 1 << IGT_GFX && info->engines & 1 << IGT_DMA);
 	igt_assert_eq(info->extended, igt_gpu_open()->ours);
 
 	igt_assert_ok(lgpu_device_open(igt_device_node(igt_device(), "card"), &device));
@@ -54,7 +56,8 @@ static void test_every_gpu(void)
 		igt_assert_streq(lgpu_device_info(device)->render_node,
 				 igt_device_node(&devices[i], "renderD"));
 		job = igt_lgpu_job(igt_lgpu_context(device), IGT_DMA);
-		lgpu_job_fill(job, igt_lgpu_bo(device, IGT_PAGE, IGT_VRAM, &words), 0, IGT_PAGE, index);
+		lgpu_job_fill(job, igt_lgpu_bo(device, IGT_PAGE, IGT_VRAM, &words), 0, IGT_PAGE,
+			      index);
 		igt_lgpu_run(job);
 		igt_assert_filled(words, IGT_PAGE, index);
 	}

@@ -50,8 +50,10 @@ static void test_transfer(enum lgpu_transfer transfer)
 	bool linear = transfer == LGPU_TRANSFER_COPY || transfer == LGPU_TRANSFER_UNTILE;
 	struct lgpu_device *device = igt_lgpu_open();
 	struct lgpu_job *job = igt_lgpu_job(igt_lgpu_context(device), IGT_DMA);
-	struct lgpu_surface src = { igt_lgpu_bo(device, IGT_PAGE, IGT_GTT, &from), 0, 4 * SRC_PITCH };
-	struct lgpu_surface dst = { igt_lgpu_bo(device, IGT_PAGE, IGT_VRAM, &to), 0, 4 * DST_PITCH };
+	struct lgpu_surface src = { igt_lgpu_bo(device, IGT_PAGE, IGT_GTT,
+						&from), 0, 4 * SRC_PITCH };
+	struct lgpu_surface dst = { igt_lgpu_bo(device, IGT_PAGE, IGT_VRAM,
+						&to), 0, 4 * DST_PITCH };
 	static uint32_t expected[IGT_PAGE / 4];
 
 	if (transfer != LGPU_TRANSFER_COPY && igt_device()->gpu_id != 0x7a25) {
@@ -91,7 +93,8 @@ static void test_refusals(void)
 		src.pitch = cases[i].pitch;
 		dst.pitch = cases[i].pitch;
 		igt_assert_f(lgpu_job_transfer(job, cases[i].transfer, &dst, &src, cases[i].width,
-					       cases[i].height) == -EINVAL, "case %zu is accepted", i);
+					       cases[i].height) == -EINVAL,
+			     "case %zu is accepted", i);
 		lgpu_job_reset(job);
 	}
 }

@@ -30,8 +30,8 @@ static struct steps read_steps(const char *file)
 
 		igt_assert(steps.count < MAX_STEPS && strlen(line) > 3);
 		steps.mhz[steps.count] = strtoul(line + 3, NULL, 10);
-		igt_assert_streq(line, igt_format("%u: %uMhz %s", steps.count, steps.mhz[steps.count],
-						  current ? "*" : ""));
+		igt_assert_streq(line, igt_format("%u: %uMhz %s", steps.count,
+						  steps.mhz[steps.count], current ? "*" : ""));
 		igt_assert(!current || steps.current == MAX_STEPS);
 		if (current)
 			steps.current = steps.count;
@@ -60,7 +60,8 @@ static void assert_step(unsigned int step)
 
 	igt_assert_eq(steps.current, step);
 	if (igt_has_emulator())
-		igt_assert_eq(igt_emulator_get_u64(igt_emulated_gpu(), "core-mhz"), steps.mhz[step]);
+		igt_assert_eq(igt_emulator_get_u64(igt_emulated_gpu(), "core-mhz"),
+			      steps.mhz[step]);
 }
 
 static void test_formats(void)

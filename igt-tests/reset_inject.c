@@ -133,7 +133,8 @@ static void test_wedged(const char *fault)
 	for (int i = 0; i < QUEUED; i++) {
 		int result = igt_job_try_wait(queued[i]);
 
-		igt_assert_f(result == -ENODEV || result == -ECANCELED, "job %d gave %d", i, result);
+		igt_assert_f(result == -ENODEV || result == -ECANCELED, "job %d gave %d", i,
+			     result);
 	}
 	assert_lost(queued[0]);
 	igt_assert_pattern(kept.cpu, IGT_PAGE, 1);

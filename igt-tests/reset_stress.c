@@ -61,7 +61,8 @@ static void IGT_NORETURN busy_client(void)
 	for (;;) {
 		struct igt_gpu *gpu = igt_gpu_open();
 		struct igt_buf video = igt_buf_create(gpu, MIB, IGT_VRAM), user;
-		struct igt_job *dma = igt_job_create(gpu, IGT_DMA), *gfx = igt_job_create(gpu, IGT_GFX);
+		struct igt_job *dma = igt_job_create(gpu, IGT_DMA), *gfx = igt_job_create(gpu,
+											  IGT_GFX);
 
 		igt_assert_ok(igt_try_userptr(gpu->fd, memory, MIB, LOONGGPU_GEM_USERPTR_REGISTER,
 					      &user.handle));

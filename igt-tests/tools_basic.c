@@ -75,7 +75,8 @@ static void test_info_lists_every_gpu(void)
 
 static void test_info_refusals(void)
 {
-	assert_prints(1, "*/dev/null: not a Loongson GPU", "loonggpu-info", "--device", "/dev/null");
+	assert_prints(1, "*/dev/null: not a Loongson GPU", "loonggpu-info", "--device",
+		      "/dev/null");
 	assert_prints(1, "*/dev/dri/none: No such*", "loonggpu-info", "--device", "/dev/dri/none");
 	assert_prints(2, "*usage:*", "loonggpu-info", "--jason");
 	assert_prints(2, "*unexpected argument 'card0'*", "loonggpu-info", "card0");
@@ -98,10 +99,9 @@ static char *file_of(uint64_t size)
 	return igt_format("/proc/self/fd/%d", fd);
 }
 
-static void test_roundtrip(uint64_t size)
+static void test_roundtrip(size_t size)
 {
-	char *copied = size ? igt_format("copied %llu bytes*all are equal", (unsigned long long)size) :
-			      "is empty";
+	char *copied = size ? igt_format("copied %zu bytes*all are equal", size) : "is empty";
 
 	choose_device();
 	assert_prints(0, igt_format("*%s*Graphics ring: wrote*", copied), "loonggpu-roundtrip",

@@ -333,6 +333,16 @@ struct igt_buf igt_buf_bind(struct igt_gpu *gpu, uint32_t handle, uint64_t size)
 	return buf;
 }
 
+struct igt_buf igt_buf_share(struct igt_gpu *gpu, const struct igt_gpu *owner,
+			     const struct igt_buf *buf)
+{
+	int dmabuf = igt_prime_export(owner->fd, buf->handle);
+	uint32_t handle = igt_prime_import(gpu->fd, dmabuf);
+
+	close(dmabuf);
+	return igt_buf_bind(gpu, handle, buf->size);
+}
+
 struct igt_buf igt_buf_create_flags(struct igt_gpu *gpu, uint64_t size, uint64_t domains,
 				    uint64_t flags)
 {

@@ -59,6 +59,7 @@ struct igt_job {
 	struct drm_loonggpu_cs_chunk chunks[IGT_JOB_MAX_CHUNKS];
 	uint32_t chunk_count;
 	uint64_t seq;
+
 	LIST_ENTRY(igt_job) link;
 };
 
@@ -125,6 +126,9 @@ struct igt_buf igt_buf_create_flags(struct igt_gpu *gpu, uint64_t size, uint64_t
 				    uint64_t flags);
 /* Maps an existing buffer for the GPU alone. */
 struct igt_buf igt_buf_bind(struct igt_gpu *gpu, uint32_t handle, uint64_t size);
+/* The same for a buffer of another file, which it takes through a dma-buf. */
+struct igt_buf igt_buf_share(struct igt_gpu *gpu, const struct igt_gpu *owner,
+			     const struct igt_buf *buf);
 void igt_buf_free(struct igt_gpu *gpu, struct igt_buf *buf);
 /* Pushes every idle buffer out of VRAM, as another client that needs all of it would. */
 void igt_evict_vram(void);

@@ -132,7 +132,8 @@ static char *try_unload(void)
 
 	if (!glob("/sys/class/vtconsole/*", 0, NULL, &found)) {
 		for (size_t i = 0; i < found.gl_pathc; i++)
-			if (strstr(igt_try_read("%s/name", found.gl_pathv[i]) ?: "", "frame buffer"))
+			if (strstr(igt_try_read("%s/name", found.gl_pathv[i]) ?: "",
+				   "frame buffer"))
 				igt_write("0", "%s/bind", found.gl_pathv[i]);
 		globfree(&found);
 	}

@@ -49,7 +49,8 @@ void igt_check_pattern(const char *file, int line, const char *name, const void 
 
 	for (size_t i = 0; i < size / 8; i++, value += GOLDEN_RATIO)
 		if (words[i] != value)
-			igt_fail_at(file, line, "%s has %#" PRIx64 " at byte %#zx, expected %#" PRIx64,
+			igt_fail_at(file, line,
+				    "%s has %#" PRIx64 " at byte %#zx, expected %#" PRIx64,
 				    name, words[i], i * 8, value);
 }
 

@@ -140,7 +140,8 @@ static void run_binary(struct run *run, const char *path)
 	if (!ended_normally(status) && run->failed == failed_before) {
 		char line[NAME_MAX + 64];
 
-		snprintf(line, sizeof(line), "FAIL %s@* ended with wait status %#x\n", binary, status);
+		snprintf(line, sizeof(line), "FAIL %s@* ended with wait status %#x\n", binary,
+			 status);
 		print_result(run, line);
 		run->failed++;
 	}

@@ -45,4 +45,18 @@ expect list-subtests 0 'passes*slow' "$outcomes" --list-subtests
 printf '#!/bin/sh\nexit 1\n' >"$LOONGGPU_TESTS_DIR/broken"
 chmod +x "$LOONGGPU_TESTS_DIR/broken"
 expect broken-binary 1 'FAIL broken@*0 passed, 1 failed, 0 skipped' "$runner" --stop
+
+# A board that passes the first two steps of a first contact, and fails the third.
+for verdict in core_info:PASS cs_basic:FAIL lib_jobs:PASS; do
+	name=${verdict%:*}
+	# shellcheck disable=SC2016 # for the script to expand
+	printf '#!/bin/sh\necho "%s %s@$2"\n' "${verdict#*:}" "$name" >"$LOONGGPU_TESTS_DIR/$name"
+	chmod +x "$LOONGGPU_TESTS_DIR/$name"
+done
+report=$LOONGGPU_TESTS_DIR/report
+ending='FAIL cs_basic@write-dma,*Stopped at the step "ring write".*5 passed, 1 failed, 0 skipped'
+expect first-contact 1 "*identify*firmware*$ending*" "$runner" --first-contact --report "$report"
+expect report 0 "First contact on Linux*starting cs_basic@write-dma?$ending" cat "$report"
+expect no-risks 2 '*takes only*' "$runner" --first-contact --risky
+expect bad-report 2 '*/none/report: No such file*' "$runner" --first-contact --report /none/report
 echo "1..$count"
