@@ -56,6 +56,10 @@ static void test_each_step(int error, const char *glob)
 	igt_gpu_close(igt_gpu_open_ours());
 	igt_debugfs();
 	igt_require_f(igt_exists(FAIL_FUNCTION), "the kernel has no error injection");
+#ifdef __x86_64__
+	/* A probe's trap counts as an NMI there, in which Linux 6.12's injector takes a lock. */
+	igt_require_f(!igt_exists("/proc/lockdep"), "lockdep would object to the injector itself");
+#endif
 	igt_rebind_on_exit();
 	igt_on_exit(stop_injecting, NULL);
 	igt_write_for_subtest("0", FAIL_FUNCTION "/verbose");

@@ -3,11 +3,16 @@
 
 from .suite import guest, script, unit
 
+_SEVERAL_GPUS = "loonggpu-tests '*every-gpu' between-gpus others-keep-working"
+# Without the emulator's controls, the tests behave as on a real board.
+_FIRST_CONTACT = "rm /dev/loonggpu-emulator && loonggpu-tests --first-contact"
+
 QUICK = [
     guest("2k3000", "--board 2k3000", "loonggpu-tests"),
-    guest("2k3000-amd64", "--board 2k3000 --arch amd64", "loonggpu-tests"),
+    guest("2k3000-amd64", "--board 2k3000 --arch amd64 --set gpu0.dvfs=true", "loonggpu-tests"),
     guest("7a2000", "--board 7a2000", "loonggpu-tests"),
     guest("9a1000", "--board 9a1000", "loonggpu-tests"),
+    guest("cards", "--card --card", f"{_SEVERAL_GPUS} && {_FIRST_CONTACT}"),
     script("runner", "vm/tests/runner.py"),
     unit("host"),
     unit("asan"),
