@@ -123,7 +123,7 @@ static void test_gpu_query(void)
 	igt_assert_eq(info->va_bits, 40);
 	igt_assert_eq(info->vmid_count, chip->vmid_count);
 	igt_assert_neq(info->firmware_version, 0);
-	igt_assert_eq(info->chip_name[sizeof(info->chip_name) - 1], 0);
+	igt_assert(!info->chip_name[sizeof(info->chip_name) - 1]);
 	if (chip->family == 200 && igt_has_emulator())
 		igt_assert_eq(info->core_clock_khz / 1000,
 			      igt_emulator_get_u64("gpu0", "core-mhz"));

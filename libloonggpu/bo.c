@@ -86,7 +86,7 @@ static int deliver(int ret, struct lgpu_bo *bo, struct lgpu_bo **result)
 }
 
 int lgpu_bo_alloc(struct lgpu_device *device, uint64_t size, uint64_t alignment, uint32_t domains,
-		  uint64_t flags, struct lgpu_bo **result)
+		  uint64_t flags, struct lgpu_bo **bo)
 {
 	uint64_t rounded = align_up(size, device->info.va_alignment);
 	union drm_loonggpu_gem_create args = {
@@ -95,7 +95,7 @@ int lgpu_bo_alloc(struct lgpu_device *device, uint64_t size, uint64_t alignment,
 		.in.domains = domains,
 		.in.domain_flags = flags,
 	};
-	struct lgpu_bo *bo;
+	struct lgpu_bo *made;
 	int ret;
 
 	if (!rounded)
@@ -104,26 +104,26 @@ int lgpu_bo_alloc(struct lgpu_device *device, uint64_t size, uint64_t alignment,
 		args.in.domain_flags |= LOONGGPU_GEM_CREATE_VRAM_CLEARED;
 	ret = lgpu_ioctl(device, GEM_CREATE, &args);
 	if (!ret)
-		ret = wrap(device, args.out.handle, rounded, &bo);
+		ret = wrap(device, args.out.handle, rounded, &made);
 	if (ret)
 		return ret;
 	/* Loongson's driver would let the CPU in before the clearing has finished. */
 	if (!device->info.extended && domains & LOONGGPU_GEM_DOMAIN_VRAM)
-		ret = lgpu_bo_wait(bo, LGPU_FOREVER);
-	return deliver(ret, bo, result);
+		ret = lgpu_bo_wait(made, LGPU_FOREVER);
+	return deliver(ret, made, bo);
 }
 
 int lgpu_bo_create(struct lgpu_device *device, uint64_t size, uint32_t domains, uint64_t flags,
-		   struct lgpu_bo **result)
+		   struct lgpu_bo **bo)
 {
-	struct lgpu_bo *bo;
-	int ret = lgpu_bo_alloc(device, size, 0, domains, flags, &bo);
+	struct lgpu_bo *made;
+	int ret = lgpu_bo_alloc(device, size, 0, domains, flags, &made);
 
-	return ret ? ret : deliver(give_address(bo), bo, result);
+	return ret ? ret : deliver(give_address(made), made, bo);
 }
 
 int lgpu_bo_from_memory(struct lgpu_device *device, void *memory, uint64_t size, bool read_only,
-			struct lgpu_bo **result)
+			struct lgpu_bo **bo)
 {
 	struct drm_loonggpu_gem_userptr args = {
 		.addr = (uintptr_t)memory,
@@ -131,16 +131,16 @@ int lgpu_bo_from_memory(struct lgpu_device *device, void *memory, uint64_t size,
 		.flags = LOONGGPU_GEM_USERPTR_REGISTER | LOONGGPU_GEM_USERPTR_VALIDATE |
 			 (read_only ? LOONGGPU_GEM_USERPTR_READONLY : 0),
 	};
-	struct lgpu_bo *bo;
+	struct lgpu_bo *made;
 	int ret = size ? lgpu_ioctl(device, GEM_USERPTR, &args) : -EINVAL;
 
 	if (!ret)
-		ret = wrap(device, args.handle, size, &bo);
+		ret = wrap(device, args.handle, size, &made);
 	if (ret)
 		return ret;
-	bo->user_memory = memory;
-	bo->read_only = read_only;
-	return deliver(give_address(bo), bo, result);
+	made->user_memory = memory;
+	made->read_only = read_only;
+	return deliver(give_address(made), made, bo);
 }
 
 static int import_locked(struct lgpu_device *device, int dmabuf, struct lgpu_bo **bo)
@@ -166,17 +166,17 @@ static int import_locked(struct lgpu_device *device, int dmabuf, struct lgpu_bo 
 	return wrap_locked(device, handle, size, bo);
 }
 
-int lgpu_bo_import(struct lgpu_device *device, int dmabuf, struct lgpu_bo **result)
+int lgpu_bo_import(struct lgpu_device *device, int dmabuf, struct lgpu_bo **bo)
 {
-	struct lgpu_bo *bo = NULL;
+	struct lgpu_bo *found = NULL;
 	int ret;
 
 	pthread_mutex_lock(&device->bo_lock);
-	ret = import_locked(device, dmabuf, &bo);
+	ret = import_locked(device, dmabuf, &found);
 	if (!ret)
-		ret = give_address(bo);
+		ret = give_address(found);
 	pthread_mutex_unlock(&device->bo_lock);
-	return deliver(ret, bo, result);
+	return deliver(ret, found, bo);
 }
 
 int lgpu_bo_export(struct lgpu_bo *bo, int *dmabuf)

@@ -5,27 +5,27 @@
 #include "context.h"
 #include "device.h"
 
-int lgpu_context_create(struct lgpu_device *device, int32_t priority, struct lgpu_context **result)
+int lgpu_context_create(struct lgpu_device *device, int32_t priority, struct lgpu_context **context)
 {
 	union drm_loonggpu_ctx args = {
 		.in.op = LOONGGPU_CTX_OP_ALLOC_CTX,
 		.in.priority = priority,
 	};
-	struct lgpu_context *context = calloc(1, sizeof(*context));
-	int ret = context ? lgpu_ioctl(device, CTX, &args) : -ENOMEM;
+	struct lgpu_context *made = calloc(1, sizeof(*made));
+	int ret = made ? lgpu_ioctl(device, CTX, &args) : -ENOMEM;
 
 	if (ret) {
-		free(context);
+		free(made);
 		return ret;
 	}
-	context->device = lgpu_device_ref(device);
-	context->id = args.out.alloc.ctx_id;
-	atomic_init(&context->references, 1);
-	pthread_mutex_init(&context->lock, NULL);
-	for (size_t i = 0; i < ARRAY_SIZE(context->running); i++)
-		STAILQ_INIT(&context->running[i]);
-	STAILQ_INIT(&context->idle);
-	*result = context;
+	made->device = lgpu_device_ref(device);
+	made->id = args.out.alloc.ctx_id;
+	atomic_init(&made->references, 1);
+	pthread_mutex_init(&made->lock, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(made->running); i++)
+		STAILQ_INIT(&made->running[i]);
+	STAILQ_INIT(&made->idle);
+	*context = made;
 	return 0;
 }
 

@@ -36,7 +36,7 @@ int lgpu_context_wait(struct lgpu_context *context, uint32_t engine, uint64_t se
 
 /* A batch with no buffers whose IB has room for @size bytes. */
 int lgpu_batch_get(struct lgpu_context *context, uint32_t engine, size_t size,
-		   struct lgpu_batch **batch);
+		   struct lgpu_batch **result);
 /* Gives it back, submitted as @fence or, with NULL, unused. */
 void lgpu_batch_put(struct lgpu_context *context, struct lgpu_batch *batch,
 		    const struct lgpu_fence *fence);
@@ -46,6 +46,6 @@ void lgpu_batch_retire(const struct lgpu_fence *fence);
 void lgpu_batch_drain(struct lgpu_context *context);
 
 /* Drops the references in an array of struct lgpu_bo pointers, and empties it. */
-void lgpu_release_bos(struct lgpu_array *bos);
+void lgpu_release_bos(struct lgpu_array *array);
 
 #endif

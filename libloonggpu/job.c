@@ -13,22 +13,22 @@
 #define MAX_PACKET_BYTES (LGPU_IB_DWORDS * sizeof(uint32_t) - LGPU_JOB_TAIL_BYTES)
 #define CHUNK_KINDS 6
 
-int lgpu_job_create(struct lgpu_context *context, uint32_t engine, struct lgpu_job **result)
+int lgpu_job_create(struct lgpu_context *context, uint32_t engine, struct lgpu_job **job)
 {
-	struct lgpu_job *job;
+	struct lgpu_job *made;
 
 	if (engine >= LOONGGPU_HW_IP_NUM || engine == LOONGGPU_HW_IP_COMPUTE)
 		return -EINVAL;
 	if (!(context->device->info.engines & 1U << engine))
 		return -ENODEV;
-	job = calloc(1, sizeof(*job));
-	if (!job)
+	made = calloc(1, sizeof(*made));
+	if (!made)
 		return -ENOMEM;
 	atomic_fetch_add(&context->references, 1);
-	job->context = context;
-	job->device = context->device;
-	job->engine = engine;
-	*result = job;
+	made->context = context;
+	made->device = context->device;
+	made->engine = engine;
+	*job = made;
 	return 0;
 }
 
@@ -206,10 +206,10 @@ static int submit_batch(struct lgpu_job *job, struct lgpu_batch *batch, struct l
 	return ret;
 }
 
-int lgpu_job_submit(struct lgpu_job *job, struct lgpu_fence *result)
+int lgpu_job_submit(struct lgpu_job *job, struct lgpu_fence *fence)
 {
 	struct lgpu_batch *batch;
-	struct lgpu_fence fence;
+	struct lgpu_fence submitted;
 	int ret = job->error;
 
 	if (!ret)
@@ -217,9 +217,9 @@ int lgpu_job_submit(struct lgpu_job *job, struct lgpu_fence *result)
 				     job->packets.size + LGPU_JOB_TAIL_BYTES, &batch);
 	if (ret)
 		return ret;
-	ret = submit_batch(job, batch, &fence);
-	lgpu_batch_put(job->context, batch, ret ? NULL : &fence);
-	if (!ret && result)
-		*result = fence;
+	ret = submit_batch(job, batch, &submitted);
+	lgpu_batch_put(job->context, batch, ret ? NULL : &submitted);
+	if (!ret && fence)
+		*fence = submitted;
 	return ret;
 }

@@ -38,20 +38,20 @@ static int list_op(struct lgpu_device *device, uint32_t op, uint32_t *handle,
 }
 
 int lgpu_bo_list_create(struct lgpu_device *device, struct lgpu_bo *const *bos, uint32_t count,
-			struct lgpu_bo_list **result)
+			struct lgpu_bo_list **list)
 {
-	struct lgpu_bo_list *list = calloc(1, sizeof(*list));
+	struct lgpu_bo_list *made = calloc(1, sizeof(*made));
 	int ret;
 
-	if (!list)
+	if (!made)
 		return -ENOMEM;
-	ret = list_op(device, LOONGGPU_BO_LIST_OP_CREATE, &list->handle, bos, count);
+	ret = list_op(device, LOONGGPU_BO_LIST_OP_CREATE, &made->handle, bos, count);
 	if (ret) {
-		free(list);
+		free(made);
 		return ret;
 	}
-	list->device = lgpu_device_ref(device);
-	*result = list;
+	made->device = lgpu_device_ref(device);
+	*list = made;
 	return 0;
 }
 

@@ -57,7 +57,7 @@ uint64_t igt_seed(void);
 
 /* Runs the body in @count child processes. A failure in one fails the subtest. */
 #define igt_fork(child, count) \
-	for (int child = 0; child < (count); child++) \
+	for (int child = 0; child < (count); child++) /* NOLINT(bugprone-macro-parentheses) */ \
 		for (; igt_fork_child() == 0; igt_success())
 
 pid_t igt_fork_child(void);

@@ -163,7 +163,7 @@ struct igt_image igt_emulator_screenshot(const char *device, unsigned int head)
 	/* Exit handlers may need the node, so let go of it before any assertion. */
 	size = strncmp(answer, "ok ", 3) ? 0 : strtoul(answer + 3, NULL, 10);
 	data = calloc(size + 1, 1);
-	if (data && size)
+	if (data && size && !ferror(port) && !feof(port))
 		size = fread(data, 1, size, port);
 	if (port)
 		fclose(port);

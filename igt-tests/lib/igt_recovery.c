@@ -193,7 +193,7 @@ int igt_uevents_open(void)
 	struct sockaddr_nl address = { .nl_family = AF_NETLINK, .nl_groups = KERNEL_UEVENTS };
 	int listener = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_KOBJECT_UEVENT);
 
-	igt_assert_sys(listener);
+	igt_assert_f(listener >= 0, "socket: %s", strerror(errno));
 	igt_assert_sys(bind(listener, (struct sockaddr *)&address, sizeof(address)));
 	return listener;
 }
