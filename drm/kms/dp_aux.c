@@ -79,8 +79,13 @@ static int run_request(struct loonggpu_aux *aux, u32 address, const u8 *tx, size
 		  tx ? LGPU_DP_AUX_CTRL_WRITE : 0);
 	dc_write(kms, LGPU_DP_AUX_ADDR, aux->port, address & LGPU_DP_AUX_ADDR_MASK);
 	dc_write(kms, LGPU_DP_AUX_LEN, aux->port, size - 1);
-	for (size_t i = 0; tx && i < size; i++)
-		writeb(tx[i], dc_reg(kms, LGPU_DP_AUX_TX, aux->port) + i);
+	for (size_t i = 0; tx && i < size; i++) {
+		void __iomem *byte = dc_reg(kms, LGPU_DP_AUX_TX, aux->port) + i;
+
+		/* The vendor's driver reads each back, which keeps the writes from merging. */
+		writeb(tx[i], byte);
+		readb(byte);
+	}
 	dc_update(kms, LGPU_DP_AUX_CTRL, aux->port, 0, LGPU_DP_AUX_CTRL_START);
 
 	/* Nothing says when the last request's status disappears, so do not look early. */

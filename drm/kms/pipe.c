@@ -10,6 +10,7 @@
 
 #include "hw/pixel_pll.h"
 #include "kms/pipe.h"
+#include "mem/bo.h"
 
 /* The bits of CFG that are known to read back as written. */
 #define CFG_CHECKED	(LGPU_DC_CFG_FORMAT | LGPU_DC_CFG_TILE4 | LGPU_DC_CFG_ENABLE |	\
@@ -113,6 +114,9 @@ int loonggpu_pipe_set_clock(struct loonggpu_pipe *pipe, const struct loonggpu_pi
 /* With both slots alike it does not matter which is in use. The next frame takes the address. */
 static void write_address(struct loonggpu_pipe *pipe, u64 address)
 {
+	/* A pipe without a format may fetch all the same, so keep it inside VRAM. */
+	address = address ?: loonggpu_bo_gpu_address(pipe->kms->metadata);
+
 	dc_write(pipe->kms, LGPU_DC_FB0_LO, pipe->index, lower_32_bits(address));
 	dc_write(pipe->kms, LGPU_DC_FB1_LO, pipe->index, lower_32_bits(address));
 	dc_write(pipe->kms, LGPU_DC_FB0_HI, pipe->index, upper_32_bits(address));
