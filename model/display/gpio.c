@@ -121,7 +121,8 @@ void lgm_dc_gpio_power_on(struct lgm_dc *dc)
 }
 
 const struct lgm_dc_register lgm_dc_gpio_registers[] = {
-	{ LGM_DC_NAMED(DC_GPIO_DATA), .read = data_read, .write = data_write },
-	{ LGM_DC_NAMED(DC_GPIO_DIR), .write = dir_write },
+	/* Mainline's driver works them by bytes. */
+	{ LGM_DC_NAMED(DC_GPIO_DATA), .low_byte = true, .read = data_read, .write = data_write },
+	{ LGM_DC_NAMED(DC_GPIO_DIR), .low_byte = true, .write = dir_write },
 	{}
 };

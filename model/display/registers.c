@@ -73,7 +73,8 @@ static const struct lgm_dc_decoded *decode(struct lgm_dc *dc, bool write, uint32
 	}
 	/* Writing part of a word that has side effects has no known meaning. */
 	if (offset % size || size > register_size(reg) ||
-	    (write && reg->write && size != register_size(reg))) {
+	    (write && reg->write && size != register_size(reg) &&
+	     !(reg->low_byte && size == 1 && offset % 4 == 0))) {
 		lgm_dc_guest_error(dc, "%u-byte %s at 0x%04x does not fit %s", size, verb, offset,
 				   reg->name);
 		return NULL;
@@ -120,6 +121,8 @@ void lgm_dc_write(struct lgm_dc *dc, uint32_t offset, uint32_t value, unsigned i
 
 	lgm_dc_catch_up(dc);
 	if (decoded->reg->write) {
+		if (decoded->reg->low_byte)
+			value |= dc->hw.words[offset / 4] & ~size_mask(size);
 		decoded->reg->write(dc, decoded->index, value & ~decoded->reg->read_only);
 	} else {
 		unsigned int shift = offset % 4 * 8;

@@ -18,6 +18,7 @@ struct lgm_dc_register {
 	const char *name;
 	uint32_t read_only;		/* bits */
 	unsigned int size;		/* in bytes; 0 means 4 */
+	bool low_byte;			/* takes writes of its first byte alone */
 	/* Each replaces the plain access to the stored word. */
 	uint32_t (*read)(struct lgm_dc *dc, unsigned int index);
 	void (*write)(struct lgm_dc *dc, unsigned int index, uint32_t value);
