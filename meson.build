@@ -28,6 +28,7 @@ subdir('isa')
 subdir('examples/draw')
 if get_option('emulator')
   subdir('model')
+  subdir('drm/tests/fuzz')
 endif
 if get_option('driver')
   subdir('libloonggpu')

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+fuzzers += {
+  'vbios': {
+    'sources': files('vbios.c', '../../kms/vbios_parse.c'),
+    'dependencies': declare_dependency(include_directories: ['.', hw_inc]),
+    'args': ['-runs=100000', '-max_len=1024', '-len_control=0'],
+  },
+}

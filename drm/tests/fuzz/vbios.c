@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Fuzzes the module's video BIOS parser, built for the host with the headers in linux/.
+ *
+ * An input is the preamble, then the image from its first descriptor on. The
+ * image ends where the input does, so that ASan sees any read beyond it.
+ */
+#include <assert.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kms/vbios.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void check_link(const struct loonggpu_vbios_link *link)
+{
+	static const struct loonggpu_vbios_link absent;
+
+	assert(link->present || !memcmp(link, &absent, sizeof(absent)));
+	assert(link->hotplug <= LGPU_VBIOS_HOTPLUG_INTERRUPT);
+	assert(link->edid_source <= LGPU_VBIOS_EDID_BRIDGE);
+	assert(link->rejected_count <= LGPU_VBIOS_PANEL_REJECT_MAX);
+
+	for (unsigned int i = 0; i < link->rejected_count; i++)
+		assert(!loonggpu_vbios_allows_mode(link, &link->rejected[i]));
+	assert(link->rejected_count || loonggpu_vbios_allows_mode(link, &link->largest));
+}
+
+static void check_image(const uint8_t *image, size_t size)
+{
+	static const struct loonggpu_vbios nothing;
+	struct loonggpu_vbios vbios;
+	const char *fault = NULL;
+	int ret = loonggpu_vbios_parse(image, size, &vbios, &fault);
+
+	assert(!ret || ret == -ENOENT || ret == -EINVAL);
+	assert((ret == -EINVAL) == !!fault);
+	assert(!ret || !memcmp(&vbios, &nothing, sizeof(nothing)));
+	assert(vbios.gpu.clock_steps <= 8);
+
+	for (unsigned int link = 0; link < LGPU_DC_PIPES; link++)
+		check_link(&vbios.links[link]);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	uint8_t *image;
+	size_t rest;
+
+	if (size <= LGPU_VBIOS_PREAMBLE_SIZE) {
+		check_image(data, size);
+		return 0;
+	}
+
+	rest = size - LGPU_VBIOS_PREAMBLE_SIZE;
+	image = calloc(1, LGPU_VBIOS_FIRST_DESC + rest);
+	assert(image);
+	memcpy(image, data, LGPU_VBIOS_PREAMBLE_SIZE);
+	memcpy(image + LGPU_VBIOS_FIRST_DESC, data + LGPU_VBIOS_PREAMBLE_SIZE, rest);
+	check_image(image, LGPU_VBIOS_FIRST_DESC + rest);
+	free(image);
+	return 0;
+}
