@@ -39,6 +39,9 @@ def _add_modules(step: Step, root: Path, options: Options, kernel: Kernel) -> No
     modules = kernel.load_order([*kernels.dependencies(driver), *read_list(GUEST / "modules.list")])
     if driver:
         modules["loonggpu"] = driver
+    if driver and not options.module:
+        tests = targets.module(kernel).parent.glob("loonggpu-kunit.ko")
+        modules |= {file.stem: file.read_bytes() for file in tests}
     folder = root / "usr/lib/modules" / RELEASE
     for name, code in modules.items():
         _write(folder / f"{name}.ko", code)

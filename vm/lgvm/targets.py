@@ -20,6 +20,7 @@ MESON_SOURCES = [
     for name in (
         "meson.build", "meson_options.txt", "bench", "dist/man", "drm/hw", "examples", "igt-tests", "isa",
         "libloonggpu", "model", "tools", "uapi",
+        "drm/kms/vbios.h", "drm/kms/vbios_parse.c", "drm/tests/fuzz",
     )
 ]  # fmt: skip
 MODULE_SOURCES = ("Kbuild", "drm", "uapi")
@@ -131,7 +132,8 @@ def kbuild(name: str, base: Path, names: Sequence[str], kernel: Kernel, *words: 
 
 
 def module(kernel: Kernel, goal: str = "modules") -> Path:
-    return kbuild(f"module-{kernel.name}", ROOT, MODULE_SOURCES, kernel, "W=1", goal) / "loonggpu.ko"
+    tests = ["LOONGGPU_KUNIT=y"] if kernel.name.startswith("debug") else []
+    return kbuild(f"module-{kernel.name}", ROOT, MODULE_SOURCES, kernel, "W=1", *tests, goal) / "loonggpu.ko"
 
 
 def host_bridge(kernel: Kernel) -> Path:

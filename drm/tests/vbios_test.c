@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * The video BIOS parser. Images are built from plain numbers, so that a wrong
+ * offset in hw/vbios.h shows, and end with their last record, so that KASAN
+ * sees a read beyond it.
+ */
+
+#include <kunit/test.h>
+#include <linux/prandom.h>
+
+#include "kms/vbios_parse.c"
+
+#define LIST		0x6000
+#define DESC(n)		(LIST + 28 * (n))
+
+/* The descriptors, in order, and their records. */
+enum { HEADER, ENCODER0, CONNECTOR0, PANEL0, ENCODER1, CONNECTOR1, GPU, END };
+#define RECORD(n)	(0x6100 + 0x120 * (n))
+#define IMAGE_SIZE	(RECORD(GPU) + 28)
+
+struct fixture {
+	u8 *image;
+	struct loonggpu_vbios vbios;
+};
+
+static void put(struct kunit *test, u32 offset, u32 value)
+{
+	put_unaligned_le32(value, ((struct fixture *)test->priv)->image + offset);
+}
+
+static void describe(struct kunit *test, u32 n, u32 type, u32 link, u32 size)
+{
+	put(test, DESC(n), type | link << 24);
+	put(test, DESC(n) + 4, RECORD(n));
+	put(test, DESC(n) + 8, size);
+}
+
+static void build_image(struct kunit *test)
+{
+	u8 *image = ((struct fixture *)test->priv)->image;
+
+	memset(image, 0, IMAGE_SIZE);
+	strscpy((char *)image, "Loongson-VBIOS", 16);
+	put(test, 16, 2);
+	put(test, 20, 1);
+
+	describe(test, HEADER, 0, 0, 92);
+	put(test, RECORD(HEADER) + 76, LIST);
+	put(test, RECORD(HEADER) + 80, END + 1);
+
+	describe(test, ENCODER0, 2, 0, 29);
+	put(test, RECORD(ENCODER0) + 20, 0x03);
+	describe(test, CONNECTOR0, 3, 0, 284);
+	memset(image + RECORD(CONNECTOR0) + 8, 0xed, 256);
+	put(test, RECORD(CONNECTOR0) + 264, 14);
+	put(test, RECORD(CONNECTOR0) + 268, 0);
+	put(test, RECORD(CONNECTOR0) + 272, 2);
+
+	/* At most 1920x1200 at 60 Hz, and not 800x600 at 75 Hz. */
+	describe(test, PANEL0, 13, 0, 212);
+	put(test, RECORD(PANEL0) + 4, 1);
+	put(test, RECORD(PANEL0) + 8, 60);
+	put(test, RECORD(PANEL0) + 12, 1920);
+	put(test, RECORD(PANEL0) + 16, 1200);
+	put(test, RECORD(PANEL0) + 20, 75);
+	put(test, RECORD(PANEL0) + 24, 800);
+	put(test, RECORD(PANEL0) + 28, 600);
+
+	describe(test, ENCODER1, 2, 1, 29);
+	put(test, RECORD(ENCODER1) + 20, 0x02);
+	describe(test, CONNECTOR1, 3, 1, 284);
+	put(test, RECORD(CONNECTOR1) + 264, 11);
+	put(test, RECORD(CONNECTOR1) + 268, 2);
+	put(test, RECORD(CONNECTOR1) + 272, 1);
+
+	describe(test, GPU, 12, 0, 28);
+	put(test, RECORD(GPU) + 12, 3);
+	put(test, RECORD(GPU) + 16, 2400);
+	put(test, RECORD(GPU) + 24, 480);
+
+	put(test, DESC(END), 0xffff);
+}
+
+static int fixture_init(struct kunit *test)
+{
+	struct fixture *fixture = kunit_kzalloc(test, sizeof(*fixture), GFP_KERNEL);
+
+	KUNIT_ASSERT_NOT_NULL(test, fixture);
+	fixture->image = kunit_kmalloc(test, IMAGE_SIZE, GFP_KERNEL);
+	KUNIT_ASSERT_NOT_NULL(test, fixture->image);
+	test->priv = fixture;
+	build_image(test);
+	return 0;
+}
+
+/* Whatever the image, a failure leaves zeros and a broken one is explained. */
+static int parse_part(struct kunit *test, size_t size)
+{
+	struct fixture *fixture = test->priv;
+	const char *fault = NULL;
+	int ret = loonggpu_vbios_parse(fixture->image, size, &fixture->vbios, &fault);
+
+	if (ret)
+		KUNIT_ASSERT_NULL(test, memchr_inv(&fixture->vbios, 0, sizeof(fixture->vbios)));
+	KUNIT_ASSERT_EQ(test, ret == -EINVAL, !!fault);
+	return ret;
+}
+
+static const struct loonggpu_vbios *parse(struct kunit *test)
+{
+	KUNIT_ASSERT_EQ(test, parse_part(test, IMAGE_SIZE), 0);
+	return &((struct fixture *)test->priv)->vbios;
+}
+
+static void reads_every_field(struct kunit *test)
+{
+	const struct loonggpu_vbios *vbios = parse(test);
+
+	KUNIT_EXPECT_EQ(test, vbios->major, 2);
+	KUNIT_EXPECT_EQ(test, vbios->minor, 1);
+	KUNIT_EXPECT_TRUE(test, vbios->links[0].present && vbios->links[1].present);
+	KUNIT_EXPECT_EQ(test, vbios->links[0].chip, LGPU_VBIOS_CHIP_INTERNAL_EDP);
+	KUNIT_EXPECT_EQ(test, vbios->links[0].connector, LGPU_VBIOS_CONNECTOR_EDP);
+	KUNIT_EXPECT_EQ(test, vbios->links[0].hotplug, LGPU_VBIOS_HOTPLUG_ALWAYS_CONNECTED);
+	KUNIT_EXPECT_EQ(test, vbios->links[0].edid_source, LGPU_VBIOS_EDID_RECORD);
+	KUNIT_EXPECT_NULL(test, memchr_inv(vbios->links[0].edid, 0xed, 256));
+	KUNIT_EXPECT_EQ(test, vbios->links[1].chip, LGPU_VBIOS_CHIP_INTERNAL_HDMI);
+	KUNIT_EXPECT_EQ(test, vbios->links[1].connector, LGPU_VBIOS_CONNECTOR_HDMI_A);
+	KUNIT_EXPECT_EQ(test, vbios->links[1].hotplug, LGPU_VBIOS_HOTPLUG_INTERRUPT);
+	KUNIT_EXPECT_EQ(test, vbios->links[1].edid_source, LGPU_VBIOS_EDID_DDC);
+	KUNIT_EXPECT_EQ(test, vbios->gpu.clock_steps, 3);
+	KUNIT_EXPECT_EQ(test, vbios->gpu.memory_mhz, 2400);
+	KUNIT_EXPECT_EQ(test, vbios->gpu.shader_mhz, 480);
+}
+
+static void panel_record_rules_modes_out(struct kunit *test)
+{
+	static const struct {
+		struct loonggpu_vbios_mode mode;
+		bool allowed;
+	} cases[] = {
+		{ { 60, 1920, 1200 }, true }, { { 61, 1920, 1200 }, false },
+		{ { 75, 1920, 1080 }, true }, { { 60, 2560, 1440 }, false },
+		{ { 60, 2560, 1080 }, true }, { { 75, 800, 600 }, false },
+		{ { 60, 800, 600 }, true },
+	};
+	const struct loonggpu_vbios *vbios = parse(test);
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(cases); i++) {
+		const struct loonggpu_vbios_mode *mode = &cases[i].mode;
+
+		KUNIT_EXPECT_EQ_MSG(test, loonggpu_vbios_allows_mode(&vbios->links[0], mode),
+				    cases[i].allowed, "case %u", i);
+		KUNIT_EXPECT_TRUE(test, loonggpu_vbios_allows_mode(&vbios->links[1], mode));
+	}
+}
+
+static void broken_images_are_refused(struct kunit *test)
+{
+	static const struct {
+		u32 offset, value;
+		int error;
+	} damage[] = {
+		{ 10, 0, -ENOENT },
+		{ DESC(HEADER), 1, -EINVAL },
+		{ DESC(HEADER) + 4, IMAGE_SIZE - 91, -EINVAL },
+		{ DESC(HEADER) + 8, 79, -EINVAL },
+		{ RECORD(HEADER) + 76, IMAGE_SIZE - 27, -EINVAL },
+		{ RECORD(HEADER) + 76, 0xfffffff0, -EINVAL },
+		{ DESC(ENCODER1) + 4, 0xfffffff0, -EINVAL },
+		{ DESC(ENCODER1) + 8, 0xffffffff, -EINVAL },
+		{ DESC(GPU) + 8, 29, -EINVAL },
+		{ DESC(CONNECTOR1) + 8, 275, -EINVAL },
+		{ RECORD(CONNECTOR1) + 268, 3, -EINVAL },
+		{ RECORD(CONNECTOR1) + 272, 4, -EINVAL },
+		{ RECORD(PANEL0) + 4, 17, -EINVAL },
+	};
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(damage); i++) {
+		build_image(test);
+		put(test, damage[i].offset, damage[i].value);
+		KUNIT_EXPECT_EQ_MSG(test, parse_part(test, IMAGE_SIZE), damage[i].error,
+				    "case %u", i);
+	}
+}
+
+static void every_truncation_is_refused(struct kunit *test)
+{
+	for (size_t size = 0; size < IMAGE_SIZE; size += size < 100 || size >= LIST - 64 ? 1 : 64)
+		KUNIT_ASSERT_NE_MSG(test, parse_part(test, size), 0, "%zu bytes", size);
+}
+
+static void odd_descriptors_are_skipped(struct kunit *test)
+{
+	/* An unknown type, an unknown version, a third link, and a second encoder of link 0. */
+	static const u32 odd[] = { 0x01000040, 0x01010002, 0x02000002, 0x00000002 };
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(odd); i++) {
+		const struct loonggpu_vbios *vbios;
+
+		put(test, DESC(ENCODER1), odd[i]);
+		vbios = parse(test);
+		KUNIT_EXPECT_EQ(test, vbios->links[0].chip, LGPU_VBIOS_CHIP_INTERNAL_EDP);
+		KUNIT_EXPECT_NULL(test, memchr_inv(&vbios->links[1], 0, sizeof(vbios->links[1])));
+	}
+}
+
+static void list_size_ends_a_list_without_terminator(struct kunit *test)
+{
+	put(test, DESC(END), 0);
+	put(test, RECORD(HEADER) + 80, CONNECTOR1);
+	KUNIT_EXPECT_TRUE(test, parse(test)->links[1].present);
+	KUNIT_EXPECT_EQ(test, parse(test)->gpu.shader_mhz, 0);
+}
+
+static void absurd_clocks_are_dropped_alone(struct kunit *test)
+{
+	put(test, RECORD(GPU) + 12, 9);
+	put(test, DESC(GPU) + 8, 27);
+	KUNIT_EXPECT_EQ(test, parse(test)->gpu.clock_steps, 0);
+	KUNIT_EXPECT_EQ(test, parse(test)->gpu.shader_mhz, 0);
+	KUNIT_EXPECT_EQ(test, parse(test)->gpu.memory_mhz, 2400);
+}
+
+static void random_damage_stays_in_bounds(struct kunit *test)
+{
+	struct fixture *fixture = test->priv;
+	unsigned int accepted = 0, rounds = 500;
+	struct rnd_state random;
+
+	prandom_seed_state(&random, 1);
+
+	for (unsigned int round = 0; round < rounds; round++) {
+		build_image(test);
+		for (unsigned int i = 0; i < 16; i++)
+			fixture->image[LIST + prandom_u32_state(&random) % (IMAGE_SIZE - LIST)] =
+				prandom_u32_state(&random);
+
+		if (parse_part(test, IMAGE_SIZE))
+			continue;
+
+		accepted++;
+		for (unsigned int link = 0; link < LGPU_DC_PIPES; link++) {
+			KUNIT_ASSERT_LE(test, fixture->vbios.links[link].rejected_count, 16);
+			KUNIT_ASSERT_LE(test, (u32)fixture->vbios.links[link].hotplug, 2);
+			KUNIT_ASSERT_LE(test, (u32)fixture->vbios.links[link].edid_source, 3);
+		}
+	}
+
+	KUNIT_EXPECT_TRUE(test, accepted > rounds / 10 && accepted < rounds);
+}
+
+static struct kunit_case vbios_cases[] = {
+	KUNIT_CASE(reads_every_field),
+	KUNIT_CASE(panel_record_rules_modes_out),
+	KUNIT_CASE(broken_images_are_refused),
+	KUNIT_CASE(every_truncation_is_refused),
+	KUNIT_CASE(odd_descriptors_are_skipped),
+	KUNIT_CASE(list_size_ends_a_list_without_terminator),
+	KUNIT_CASE(absurd_clocks_are_dropped_alone),
+	KUNIT_CASE(random_damage_stays_in_bounds),
+	{}
+};
+
+static struct kunit_suite vbios_suite = {
+	.name = "loonggpu_vbios",
+	.init = fixture_init,
+	.test_cases = vbios_cases,
+};
+
+kunit_test_suite(vbios_suite);
