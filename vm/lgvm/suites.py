@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What `make check` and `make check-full` run. The longest suites come first."""
 
+from . import display_suites
 from .suite import guest, script, unit
 
 _SEVERAL_GPUS = "loonggpu-tests '*every-gpu' between-gpus others-keep-working"
@@ -20,6 +21,7 @@ QUICK = [
     unit("fuzz", "--suite=fuzz"),
     script("devices", "vm/tests/devices.py"),
     script("traces", "vm/tests/traces.py"),
+    *display_suites.QUICK,
 ]
 
 SLOW = [
@@ -32,4 +34,5 @@ SLOW = [
     script("install", "vm/env", "vm/tests/install.sh"),
     guest("2k2000", "--board 2k2000", "loonggpu-tests"),
     unit("mesa", "--suite=mesa"),
+    *display_suites.SLOW,
 ]
