@@ -245,6 +245,23 @@ def test_endless_work_yields_to_stop_reset_and_quit():
         m.fill_for_ever()
 
 
+def test_card_can_be_removed_and_plugged_again():
+    card = {"driver": "loonggpu", "id": "gpu1", "board": "9a1000", "bus": "rp0"}
+    port = CONFIG + 0x8000
+    with machine("2k3000", "pcie-root-port,id=rp0,chassis=1,addr=7.0") as m:
+        capability = port + m.read(port + 0x34)
+        while m.read(capability) & 0xFF != 0x10:
+            capability = port + (m.read(capability) >> 8 & 0xFF)
+        slot_control = capability + 0x18
+
+        for _ in range(2):
+            wait_for(lambda: m.monitor("device_add", **card) == {})
+            m.ask(f"writew {slot_control:#x} 0x100")
+            assert m.monitor("qom-get", path="gpu1", property="core-mhz") == 1080
+            m.ask(f"writew {slot_control:#x} 0x700")
+            assert "not found" in m.monitor("qom-get", path="gpu1", property="core-mhz")
+
+
 def test_all_ones():
     with machine("2k3000") as m:
         m.set("all-ones", True)
