@@ -11,21 +11,24 @@
 #include "core/engine.h"
 #include "hw/cp.h"
 #include "hw/field.h"
+#include "hw/mailbox.h"
 #include "hw/mmu.h"
 #include "hw/packets.h"
 #include "hw/pci.h"
+#include "hw/xdma.h"
 #include "loonggpu-model/rig.h"
 
 #define MEMORY_SIZE	(1 << 20)
 #define CLIENT_SIZE	(1 << 17)	/* mapped from 0, where the fuzzer soon finds it */
 #define IB_OFFSET	(1 << 16)
 #define SECRET_SIZE	4096
-#define MAX_DWORDS	256
+#define MAX_DWORDS	31
 #define MAX_ACTIONS	64
 
 struct guest {
 	const uint8_t *input, *end;
 	const struct lgm_board *board;
+	bool lg1;
 	struct lgm_rig *rig;
 	struct lgm_gpu *gpu;
 	uint64_t directory;
@@ -38,12 +41,35 @@ static uint8_t take_byte(struct guest *guest)
 	return guest->input < guest->end ? *guest->input++ : 0;
 }
 
-/* A length, then that many bytes: most useful words are small. */
+/* Headers and commands that would take the fuzzer long to guess. */
+static const uint32_t known_words[] = {
+	LGPU_LG1_PKT(LGPU_LG1_OP_WRITE, 2),
+	LGPU_LG1_PKT(LGPU_LG1_OP_WRITE, 3) | LGPU_LG1_WRITE_MEMORY,
+	LGPU_LG1_PKT(LGPU_LG1_OP_CALL, 3),
+	LGPU_LG1_PKT(LGPU_LG1_OP_FENCE, 4) | LGPU_LG1_FENCE_64BIT | LGPU_LG1_FENCE_INTERRUPT,
+	LGPU_LG1_PKT(LGPU_LG1_OP_POLL, 5) | LGPU_POLL_MEMORY,
+	LGPU_LG1_PKT(LGPU_LG1_OP_BIND_PASID, 3),
+	LGPU_LG2_OP_POLL | LGPU_POLL_MEMORY,
+	LGPU_MMU_ENABLE,
+	LGPU_GEOMETRY_CLIENT_4K,
+	LGPU_PTE_VRAM >> 32,
+	(LGPU_PTE_VRAM | LGPU_ADDR_PHYSICAL) >> 32,
+	LGPU_LG210_DOORBELL_OFFSET,
+	LGPU_POWER_LEVEL_TAG,
+};
+
+/* A length, then that many bytes, since most useful words are small; or a change to a known one. */
 static uint32_t take_word(struct guest *guest)
 {
-	unsigned int bytes = take_byte(guest) % (sizeof(uint32_t) + 1);
+	uint8_t tag = take_byte(guest);
+	unsigned int bytes = tag % 8;
 	uint32_t word = 0;
 
+	if (bytes > sizeof(word)) {
+		word = known_words[tag / 8 % LGM_ARRAY_SIZE(known_words)];
+		bytes -= sizeof(word) + 1;
+		return bytes ? word ^ (uint32_t)take_byte(guest) << 8 * (bytes - 1) : word;
+	}
 	for (unsigned int i = 0; i < bytes; i++)
 		word |= (uint32_t)take_byte(guest) << 8 * i;
 	return word;
@@ -58,7 +84,7 @@ static uint64_t take_pair(struct guest *guest)
 
 static unsigned int take_words(struct guest *guest, uint32_t *words)
 {
-	unsigned int count = take_byte(guest);
+	unsigned int count = take_byte(guest) % (MAX_DWORDS + 1);
 
 	for (unsigned int i = 0; i < count; i++)
 		words[i] = take_word(guest);
@@ -71,17 +97,68 @@ static void boot(struct guest *guest)
 	lgm_rig_bind(guest->rig, LGPU_VMID_FIRST_CLIENT, guest->directory);
 }
 
-static void run_client_ib(struct guest *guest)
+static enum lgm_pipe_id take_pipe(struct guest *guest)
 {
-	enum lgm_pipe_id pipe = take_byte(guest) % LGM_PIPES;
-	unsigned int count = take_words(guest, (uint32_t *)((char *)guest->client.cpu + IB_OFFSET));
+	return take_byte(guest) % (guest->lg1 ? LGM_PIPE_XDMA + 1 : LGM_PIPES);
+}
+
+static uint32_t *client_ib(struct guest *guest)
+{
+	return (uint32_t *)guest->client.cpu + IB_OFFSET / sizeof(uint32_t);
+}
+
+static void call_client_ib(struct guest *guest, enum lgm_pipe_id pipe, unsigned int dwords)
+{
 	const uint32_t call[] = {
-		guest->board->family->generation == 1 ? LGPU_LG1_PKT(LGPU_LG1_OP_CALL, 3) :
-							LGPU_LG2_OP_CALL,
-		IB_OFFSET, 0, LGPU_FIELD_PREP(LGPU_IB_VMID, LGPU_VMID_FIRST_CLIENT) | count,
+		guest->lg1 ? LGPU_LG1_PKT(LGPU_LG1_OP_CALL, 3) : LGPU_LG2_OP_CALL,
+		IB_OFFSET, 0, LGPU_FIELD_PREP(LGPU_IB_VMID, LGPU_VMID_FIRST_CLIENT) | dwords,
 	};
 
 	lgm_rig_submit(guest->rig, pipe, call, LGM_ARRAY_SIZE(call));
+}
+
+static void run_client_ib(struct guest *guest)
+{
+	enum lgm_pipe_id pipe = take_pipe(guest);
+
+	call_client_ib(guest, pipe, take_words(guest, client_ib(guest)));
+}
+
+/* A well-framed change of state, and mostly a run of it. */
+static void run_state(struct guest *guest)
+{
+	uint32_t *ib = client_ib(guest);
+	uint32_t choice = take_word(guest);
+	unsigned int count = take_words(guest, ib + 1);
+
+	ib[0] = LGPU_LG2_OP_WRITE_STATE | LGPU_FIELD_PREP(LGPU_LG2_STATE_COUNT, count) |
+		LGPU_FIELD_PREP(LGPU_LG2_STATE_FIRST, choice % LGM_STATE_DWORDS);
+	ib[1 + count] = choice & LGM_STATE_DWORDS ? LGPU_LG2_OP_NOP : LGPU_LG2_OP_RUN;
+	call_client_ib(guest, take_pipe(guest), count + 2);
+}
+
+/* A well-framed transfer, which where the input is zeros copies 4 by 4 elements. */
+static void run_transfer(struct guest *guest)
+{
+	uint32_t choice = take_byte(guest), mode = (choice & 7) ^ LGPU_XDMA_MODE_COPY;
+	uint32_t submode = choice & 8 ? choice >> 4 : 0, format = take_word(guest);
+	uint32_t *ib = client_ib(guest), *word = ib;
+
+	if (guest->lg1) {
+		*word++ = LGPU_LG1_XDMA_HEADER | LGPU_FIELD_PREP(LGPU_LG1_XDMA_FORMAT, format) |
+			  LGPU_FIELD_PREP(LGPU_LG1_XDMA_MODE, mode) |
+			  LGPU_FIELD_PREP(LGPU_LG1_XDMA_SUBMODE, submode);
+	} else {
+		*word++ = LGPU_LG2_XDMA_HEADER;
+		*word++ = LGPU_FIELD_PREP(LGPU_LG2_XDMA_FORMAT, format) |
+			  LGPU_FIELD_PREP(LGPU_LG2_XDMA_MODE, mode) |
+			  LGPU_FIELD_PREP(LGPU_LG2_XDMA_SUBMODE, submode);
+	}
+	*word++ = take_word(guest) ^ 0x00040004;
+	for (unsigned int i = 1; i < LGPU_XDMA_BODY_DWORDS; i++)
+		*word++ = take_word(guest);
+	*word++ = LGPU_LG2_OP_RUN;
+	call_client_ib(guest, LGM_PIPE_XDMA, word - ib);
 }
 
 static void write_client_memory(struct guest *guest)
@@ -93,17 +170,20 @@ static void write_client_memory(struct guest *guest)
 
 static void submit_to_ring(struct guest *guest)
 {
-	enum lgm_pipe_id pipe = take_byte(guest) % LGM_PIPES;
+	enum lgm_pipe_id pipe = take_pipe(guest);
 	uint32_t words[MAX_DWORDS];
 
 	lgm_rig_submit(guest->rig, pipe, words, take_words(guest, words));
 }
 
-static void write_register(struct guest *guest)
+static void access_register(struct guest *guest)
 {
-	uint32_t offset = take_byte(guest) & ~3U;
+	uint32_t choice = take_byte(guest), offset = choice & ~3U;
 
-	lgm_rig_write(guest->rig, offset, take_word(guest));
+	if (choice & 1)
+		lgm_rig_read(guest->rig, offset);
+	else
+		lgm_rig_write(guest->rig, offset, take_word(guest));
 }
 
 static void access_bar(struct guest *guest)
@@ -121,7 +201,11 @@ static void access_bar(struct guest *guest)
 
 static void send_command(struct guest *guest)
 {
-	uint32_t command = take_word(guest);
+	/* Every known block and operation is below 16. */
+	uint32_t choice = take_byte(guest);
+	uint32_t command = LGPU_FIELD_PREP(LGPU_CMD_BLOCK, choice % 16) |
+			   LGPU_FIELD_PREP(LGPU_CMD_OPERATION, choice / 16) |
+			   LGPU_FIELD_PREP(LGPU_CMD_QUALIFIER, take_word(guest));
 
 	lgm_rig_command(guest->rig, command, take_pair(guest));
 }
@@ -153,11 +237,11 @@ static void handle_interrupt(struct guest *guest)
 	lgm_rig_take_vector(guest->rig, &vector);
 }
 
-#define CLIENT_ACTIONS 3
+#define CLIENT_ACTIONS 5
 
 static void (*const actions[])(struct guest *guest) = {
-	run_client_ib, write_client_memory, boot,
-	submit_to_ring, write_register, access_bar, send_command, write_page_table, order_fault,
+	run_client_ib, run_state, run_transfer, write_client_memory, boot,
+	submit_to_ring, access_register, access_bar, send_command, write_page_table, order_fault,
 	handle_interrupt,
 };
 
@@ -177,6 +261,7 @@ static void set_up(struct guest *guest, uint8_t choice)
 	static const char *const boards[] = { "2k3000", "7a2000", "9a1000", "2k2000" };
 
 	guest->board = lgm_board_find(boards[choice % LGM_ARRAY_SIZE(boards)]);
+	guest->lg1 = guest->board->family->generation == 1;
 	guest->rig = lgm_rig_create(&(struct lgm_rig_config){
 		.board = guest->board,
 		.page_shift = choice & 4 ? 12 : 14,

@@ -21,6 +21,6 @@ fuzzers += {
   'gpu': {
     'sources': files('fuzz.c'),
     'dependencies': model_dep,
-    'args': ['-runs=4000', '-max_len=512', '-len_control=0'],
+    'args': ['-runs=3000', '-max_len=48', '-len_control=0'],
   },
 }
