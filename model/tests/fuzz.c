@@ -104,7 +104,7 @@ static enum lgm_pipe_id take_pipe(struct guest *guest)
 
 static uint32_t *client_ib(struct guest *guest)
 {
-	return (uint32_t *)guest->client.cpu + IB_OFFSET / sizeof(uint32_t);
+	return (uint32_t *)((char *)guest->client.cpu + IB_OFFSET);
 }
 
 static void call_client_ib(struct guest *guest, enum lgm_pipe_id pipe, unsigned int dwords)
