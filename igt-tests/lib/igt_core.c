@@ -143,6 +143,14 @@ pid_t igt_fork_child(void)
 	return pid;
 }
 
+int igt_fork_children(int count)
+{
+	for (int child = 0; child < count; child++)
+		if (!igt_fork_child())
+			return child;
+	return -1;
+}
+
 void igt_waitchildren(void)
 {
 	int status;
@@ -292,7 +300,7 @@ bool igt_subtest_begin(bool slow, const char *format, ...)
 	return false;
 }
 
-static void IGT_NORETURN usage(int status)
+static void IGT_NORETURN explain(int status)
 {
 	fprintf(status ? stderr : stdout,
 		"usage: %s [OPTION...]\n"
@@ -343,17 +351,17 @@ static void parse_options(int argc, char **argv)
 		case 's':
 			options.seed = strtoull(optarg, &end, 0);
 			if (end == optarg || *end)
-				usage(IGT_EXIT_INVALID);
+				explain(IGT_EXIT_INVALID);
 			break;
 		case 't':
 			options.times = true;
 			break;
 		default:
-			usage(option == 'h' ? IGT_EXIT_SUCCESS : IGT_EXIT_INVALID);
+			explain(option == 'h' ? IGT_EXIT_SUCCESS : IGT_EXIT_INVALID);
 		}
 	}
 	if (optind < argc)
-		usage(IGT_EXIT_INVALID);
+		explain(IGT_EXIT_INVALID);
 	/* A plain listing shows everything. */
 	if (options.list && !options.patterns[0])
 		options.full = true;

@@ -39,9 +39,9 @@ igt_main;
 	for (; igt_subtest_begin(true, __VA_ARGS__); igt_success())
 
 bool igt_subtest_begin(bool slow, const char *format, ...) IGT_PRINTF(2, 3);
-void igt_success(void) IGT_NORETURN;
-void igt_skip(const char *format, ...) IGT_PRINTF(1, 2) IGT_NORETURN;
-void igt_fail_at(const char *file, int line, const char *format, ...) IGT_PRINTF(3, 4) IGT_NORETURN;
+IGT_NORETURN void igt_success(void);
+IGT_NORETURN void igt_skip(const char *format, ...) IGT_PRINTF(1, 2);
+IGT_NORETURN void igt_fail_at(const char *file, int line, const char *format, ...) IGT_PRINTF(3, 4);
 
 /* Adds a remark, such as a measured figure or a seed, to the subtest's result line. */
 void igt_note(const char *format, ...) IGT_PRINTF(1, 2);
@@ -56,10 +56,11 @@ void igt_require_risky(void);
 uint64_t igt_seed(void);
 
 /* Runs the body in @count child processes. A failure in one fails the subtest. */
-#define igt_fork(child, count) \
-	for (int child = 0; child < (count); child++) /* NOLINT(bugprone-macro-parentheses) */ \
-		for (; igt_fork_child() == 0; igt_success())
+#define igt_fork(child, count) /* NOLINTNEXTLINE(bugprone-*) */ \
+	for (int child = igt_fork_children(count); (child) >= 0; igt_success())
 
+/* Returns its number to each child, and -1 to the parent. */
+int igt_fork_children(int count);
 pid_t igt_fork_child(void);
 void igt_waitchildren(void);
 

@@ -20,8 +20,8 @@ static FILE *send_request(const char *request)
 	FILE *port;
 	int fd;
 
-	if (!igt_wait_until((fd = open(CONTROL_NODE, O_RDWR | O_CLOEXEC)) >= 0 || errno != EBUSY) ||
-	    fd < 0)
+	igt_wait_until((fd = open(CONTROL_NODE, O_RDWR | O_CLOEXEC)) >= 0 || errno != EBUSY);
+	if (fd < 0)
 		return NULL;
 	port = dprintf(fd, "%s\n", request) < 0 ? NULL : fdopen(fd, "r");
 	if (!port)

@@ -201,20 +201,24 @@ int main(int argc, char **argv)
 	if (node && !node[0])
 		node = NULL;
 	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
-		if (option == 'j') {
+		switch (option) {
+		case 'j':
 			report.json = true;
-		} else if (option == 'd') {
+			break;
+		case 'd':
 			node = optarg;
-		} else if (option == 'V') {
+			break;
+		case 'V':
 			puts("loonggpu-info " VERSION);
 			return EXIT_SUCCESS;
-		} else {
+		default:
 			fputs(usage, option == 'h' ? stdout : stderr);
 			return option == 'h' ? EXIT_SUCCESS : EXIT_USAGE;
 		}
 	}
 	if (optind < argc)
-		errx(EXIT_USAGE, "unexpected argument '%s': name a GPU with --device", argv[optind]);
+		errx(EXIT_USAGE, "unexpected argument '%s': name a GPU with --device",
+		     argv[optind]);
 
 	count = open_devices(node, devices);
 	report_begin(&report, "gpus");
