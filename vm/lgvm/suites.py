@@ -4,6 +4,7 @@
 from . import display_suites
 from .suite import guest, script, unit
 
+_SYNCOBJ = "check-igt syncobj_basic syncobj_wait syncobj_timeline syncobj_eventfd"
 _SEVERAL_GPUS = "loonggpu-tests '*every-gpu' between-gpus others-keep-working"
 # Without the emulator's controls, the tests behave as on a real board.
 _FIRST_CONTACT = "rm /dev/loonggpu-emulator && loonggpu-tests --first-contact"
@@ -29,6 +30,7 @@ SLOW = [
     guest("debug", "--kernel debug", "loonggpu-tests --full; check-leaks", 3600),
     guest("debug-amd64", "--kernel debug --arch amd64", "loonggpu-tests --full; check-leaks", 3600),
     guest("3b6000m-acpi", "--board 3b6000m --boot acpi", "loonggpu-tests"),
+    guest("syncobj", "--kernel debug --arch amd64 --image full", _SYNCOBJ, 3600),
     guest("backports", "--kernel backports --arch amd64", "loonggpu-tests"),
     script("kernel-builds", "vm/tests/kernel_builds.py"),
     script("install", "vm/env", "vm/tests/install.sh"),
