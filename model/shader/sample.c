@@ -2,6 +2,7 @@
 /* The texture unit: level of detail, wrapping and filtering, by the rules of OpenGL and Vulkan. */
 #include <math.h>
 
+#include "pixel/surface.h"
 #include "shader/image.h"
 #include "shader/memory.h"
 #include "shader/real.h"
@@ -25,6 +26,7 @@ struct sampling {
 	enum lgisa_wrap wrap[3];
 	bool in_texels;
 	unsigned int compare;	/* the outcomes that pass, or 0 */
+	bool plain;		/* one 2D image of RGBA8, with no border and no compare */
 
 	/* The registers of the operands. NULL for those that the instruction lacks. */
 	const uint32_t *offset, *bias, *reference, *gradients, *coordinates, *layer, *level, *clamp;
@@ -54,10 +56,8 @@ static float operand(const uint32_t *first, size_t index, unsigned int lane)
 	return lgm_float(first[index * LGISA_LANES + lane]);
 }
 
-static int32_t wrap(enum lgisa_wrap mode, int32_t index, int32_t size)
+static int32_t wrap_outside(enum lgisa_wrap mode, int32_t index, int32_t size)
 {
-	if (index >= 0 && index < size)
-		return index;
 	switch (mode) {
 	case LGISA_WRAP_REPEAT:
 		return (index % size + size) % size;
@@ -73,8 +73,14 @@ static int32_t wrap(enum lgisa_wrap mode, int32_t index, int32_t size)
 	}
 }
 
-static struct span find_span(const struct sampling *s, const struct lgm_level *level,
-			     unsigned int axis, unsigned int lane, bool linear)
+static __always_inline int32_t wrap(enum lgisa_wrap mode, int32_t index, int32_t size)
+{
+	return index >= 0 && index < size ? index : wrap_outside(mode, index, size);
+}
+
+static __always_inline struct span find_span(const struct sampling *s,
+					     const struct lgm_level *level, unsigned int axis,
+					     unsigned int lane, bool linear)
 {
 	int32_t size = (int32_t)level->size[axis], index;
 	float at = operand(s->coordinates, axis, lane) * (s->in_texels ? 1.0f : (float)size);
@@ -135,12 +141,46 @@ static void find_spans(const struct sampling *s, const struct lgm_level *level, 
 	}
 }
 
+/* What most draws spend their time on. It gives the bits that filter() would, or false. */
+static bool filter_plain(const struct sampling *s, const struct lgm_level *level, unsigned int lane,
+			 struct color *result)
+{
+	const struct span x = find_span(s, level, 0, lane, true);
+	const struct span y = find_span(s, level, 1, lane, true);
+	/* The lower three bytes stay in place, and their divisors make up for it. */
+	const lgm_ints masks = { 0xff, 0xff00, 0xff0000, 0xff };
+	lgm_color sum = { 0 };
+
+#pragma GCC unroll 4
+	for (unsigned int corner = 0; corner < 4; corner++) {
+		float weight = (corner & 1 ? x.weight : 1 - x.weight) *
+			       (corner & 2 ? y.weight : 1 - y.weight);
+		uint64_t size, address = lgm_texel_address(&s->image, level, x.index[corner & 1],
+							   y.index[corner >> 1], 0);
+		const void *memory = lgm_port_map(s->wave->port, s->wave->config->vmid, address,
+						  LGM_READ, &size);
+		lgm_ints fields;
+		int32_t word;
+
+		if (!memory || size < sizeof(word))
+			return false;
+		memcpy(&word, memory, sizeof(word));
+		fields = (lgm_ints){ word, word, word, word >> 24 } & masks;
+		sum += __builtin_convertvector(fields, lgm_color) /
+		       __builtin_convertvector(masks, lgm_color) * weight;
+	}
+	memcpy(result, &sum, sizeof(sum));
+	return true;
+}
+
 static bool filter(const struct sampling *s, unsigned int number, unsigned int lane, bool linear,
 		   struct color *result)
 {
 	const struct lgm_level *level = &s->image.levels[number];
 	struct span spans[3];
 
+	if (linear && s->plain && filter_plain(s, level, lane, result))
+		return true;
 	find_spans(s, level, lane, linear, spans);
 	if (!linear)
 		return fetch(s, level, spans, 0, lane, result);
@@ -225,10 +265,9 @@ static bool gather(const struct sampling *s, unsigned int number, unsigned int l
 	return true;
 }
 
-static bool sample(const struct sampling *s, unsigned int lane, uint32_t result[4])
+static bool sample(const struct sampling *s, unsigned int lane, float lod, uint32_t result[4])
 {
 	enum lgisa_mip_filter mip = LGPU_FIELD_GET(LGISA_SMP2_MIP, s->sampler[2]);
-	float lod = level_of_detail(s, lane);
 	bool linear = !s->image.format.integer &&
 		      (s->sampler[2] & (lod > 0 ? LGISA_SMP2_MIN_LINEAR : LGISA_SMP2_MAG_LINEAR));
 	bool blend = mip == LGISA_MIP_LINEAR && !s->image.format.integer;
@@ -284,7 +323,9 @@ static bool find_operands(struct sampling *s)
 const struct lgm_op *lgm_run_sample(struct lgm_wave *wave, const struct lgm_op *op)
 {
 	uint32_t results[LGISA_LANES][4];
+	unsigned int quad = LGISA_LANES;
 	struct sampling s;
+	float lod = 0;
 
 	s.wave = wave;
 	s.op = op;
@@ -301,9 +342,19 @@ const struct lgm_op *lgm_run_sample(struct lgm_wave *wave, const struct lgm_op *
 					     op->insn.desc->mnemonic, s.wrap[axis]);
 	}
 
-	lgm_for_each_lane(lane, wave->s[op->mask])
-		if (!sample(&s, lane, results[lane]))
+	s.plain = s.image.axes == 2 && !s.layer && !s.compare &&
+		  s.image.format.data == LGISA_DATA_RGBA8 &&
+		  s.image.format.number == LGISA_NUMBER_UNORM &&
+		  s.wrap[0] != LGISA_WRAP_BORDER && s.wrap[1] != LGISA_WRAP_BORDER;
+
+	lgm_for_each_lane(lane, wave->s[op->mask]) {
+		/* Unless an operand has a say, a quad has one level of detail. */
+		if (lane / 4 != quad || s.bias || s.gradients || s.level || s.clamp)
+			lod = level_of_detail(&s, lane);
+		quad = lane / 4;
+		if (!sample(&s, lane, lod, results[lane]))
 			return NULL;
+	}
 	lgm_image_deliver(wave, op, results,
 			  op->insn.desc->op == LGISA_OP_GATHER ? 0xf :
 								 lgm_operand(op, LGISA_DMASK));
