@@ -48,8 +48,10 @@ struct spinner {
 static struct lgpu_image new_image(struct lgpu_device *gpu, struct draw_surface *surface)
 {
 	struct lgpu_image image = {
-		NULL, 0, surface->width, surface->height, surface->pitch * PIXEL, LGPU_FORMAT_ARGB8888,
-		surface->tiled,
+		.width = surface->width,
+		.height = surface->height,
+		.pitch = surface->pitch * PIXEL,
+		.format = LGPU_FORMAT_ARGB8888,
 	};
 
 	check(lgpu_bo_create(gpu, draw_surface_size(surface, PIXEL), LOONGGPU_GEM_DOMAIN_VRAM, 0,
@@ -66,13 +68,16 @@ static void set_up(struct spinner *s)
 	const struct lgpu_rect whole = { 0, 0, width, height };
 	struct draw_arena arena = { .size = CUBE_ARENA_BYTES };
 
-	check(lgpu_context_create(s->gpu, LOONGGPU_CTX_PRIORITY_NORMAL, &s->context), "create a context");
+	check(lgpu_context_create(s->gpu, LOONGGPU_CTX_PRIORITY_NORMAL, &s->context),
+	      "create a context");
 	check(lgpu_job_create(s->context, LOONGGPU_HW_IP_GFX, &s->job), "use the graphics engine");
 	s->depth = new_image(s->gpu, &depth);
 	for (struct frame *frame = s->frames; frame < s->frames + FRAMES; frame++) {
+		struct lgpu_surface shared = { .pitch = target.pitch * PIXEL };
+
 		frame->image = new_image(s->gpu, &target);
-		frame->framebuffer = add_framebuffer(&s->screen,
-			(struct lgpu_surface){ frame->image.bo, 0, frame->image.pitch });
+		shared.bo = frame->image.bo;
+		frame->framebuffer = add_framebuffer(&s->screen, shared);
 		check(lgpu_job_create(s->context, LOONGGPU_HW_IP_BPIPE, &frame->clear),
 		      "use the 2D engine");
 		lgpu_blit_fill(frame->clear, &frame->image, &whole, CUBE_BACKGROUND);
@@ -111,8 +116,9 @@ static void flip(const struct screen *screen, uint32_t framebuffer)
 {
 	drmEventContext events = { .version = DRM_EVENT_CONTEXT_VERSION };
 
-	check(drmModePageFlip(screen->fd, screen->crtc, framebuffer, DRM_MODE_PAGE_FLIP_EVENT, NULL),
-	      "flip");
+	check(drmModePageFlip(screen->fd, screen->crtc, framebuffer, DRM_MODE_PAGE_FLIP_EVENT,
+			      NULL),
+	      "show the frame");
 	if (drmHandleEvent(screen->fd, &events))
 		err(EXIT_FAILURE, "cannot wait for the flip");
 }
@@ -156,16 +162,18 @@ static uint64_t parse_frames(const char *text)
 	uint64_t frames = strtoull(text, &end, 10);
 
 	if (!isdigit((unsigned char)*text) || *end || !frames || frames > UINT32_MAX)
-		errx(EXIT_USAGE, "--frames takes a number from 1 to %" PRIu32 ", not '%s'", UINT32_MAX,
-		     text);
+		errx(EXIT_USAGE, "--frames takes a number from 1 to %" PRIu32 ", not '%s'",
+		     UINT32_MAX, text);
 	return frames;
 }
 
 int main(int argc, char **argv)
 {
 	static const struct option options[] = {
-		{ "frames", required_argument, NULL, 'f' }, { "mode", required_argument, NULL, 'm' },
-		{ "help", no_argument, NULL, 'h' }, {}
+		{ "frames", required_argument, NULL, 'f' },
+		{ "mode", required_argument, NULL, 'm' },
+		{ "help", no_argument, NULL, 'h' },
+		{}
 	};
 	static struct spinner spinner;
 	uint64_t frames = UINT64_MAX;

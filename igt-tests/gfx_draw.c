@@ -20,8 +20,9 @@ static struct golden golden_create(struct igt_gpu *gpu)
 	struct golden golden = { igt_buf_create(gpu, GOLDEN_BYTES, IGT_GTT) };
 
 	igt_require_f(gpu->lg2, "the LG100's draws are not documented");
-	igt_assert_ok(igt_try_va(gpu->fd, LOONGGPU_VA_OP_REPLACE, golden.memory.handle, GOLDEN_ADDRESS, 0,
-				 GOLDEN_BYTES, IGT_READ_WRITE | LOONGGPU_VM_PAGE_EXECUTABLE));
+	igt_assert_ok(igt_try_va(gpu->fd, LOONGGPU_VA_OP_REPLACE, golden.memory.handle,
+				 GOLDEN_ADDRESS, 0, GOLDEN_BYTES,
+				 IGT_READ_WRITE | LOONGGPU_VM_PAGE_EXECUTABLE));
 	golden_draw_write(golden.memory.cpu);
 	golden.job = igt_job_create(gpu, IGT_GFX);
 	igt_job_use(golden.job, &golden.memory);

@@ -64,8 +64,8 @@ static uint32_t largest(const struct lgpu_image *image, int channel)
 }
 
 /* From 0 to 1. If they are not stored, colours read as 0 and alpha as 1. */
-static double channel_at(const uint8_t *data, const struct lgpu_image *image, uint32_t x, uint32_t y,
-			 int channel)
+static double channel_at(const uint8_t *data, const struct lgpu_image *image, uint32_t x,
+			 uint32_t y, int channel)
 {
 	uint32_t pixel = 0, most = largest(image, channel);
 
@@ -113,13 +113,15 @@ static int call(const struct request *r)
 	if (r->operation == COPY || r->operation == CONVERT)
 		return lgpu_blit_copy(job, &r->dst, r->to.x, r->to.y, &r->src, &r->from);
 	if (r->operation == ROTATE)
-		return lgpu_blit_rotate(job, &r->dst, r->to.x, r->to.y, &r->src, &r->from, r->degrees);
+		return lgpu_blit_rotate(job, &r->dst, r->to.x, r->to.y, &r->src, &r->from,
+					r->degrees);
 	return lgpu_blit_scale(job, &r->dst, &r->to, &r->src, &r->from,
 			       r->operation == LINEAR ? LGPU_FILTER_LINEAR : LGPU_FILTER_NEAREST);
 }
 
 /* Each channel must be the nearest value, and nothing outside the rectangle may change. */
-static void run_and_check(const struct request *r, const uint8_t *before, uint8_t *after, size_t size)
+static void run_and_check(const struct request *r, const uint8_t *before, uint8_t *after,
+			  size_t size)
 {
 	uint8_t *rest = malloc(size);
 
@@ -130,15 +132,16 @@ static void run_and_check(const struct request *r, const uint8_t *before, uint8_
 	memcpy(rest, before, size);
 	for (uint32_t j = 0; j < r->to.height; j++) {
 		for (uint32_t i = 0; i < r->to.width; i++) {
-			size_t at = offset_of(&r->dst, r->to.x + i, r->to.y + j);
+			uint32_t x = r->to.x + i, y = r->to.y + j;
+			size_t at = offset_of(&r->dst, x, y);
 
 			for (int channel = 0; channel < 4; channel++) {
-				double error = largest(&r->dst, channel) *
-					(channel_at(after, &r->dst, r->to.x + i, r->to.y + j, channel) -
-					 expected_at(before, r, i, j, channel));
+				double off = channel_at(after, &r->dst, x, y, channel) -
+					     expected_at(before, r, i, j, channel);
 
-				igt_assert_f(error > -0.501 && error < 0.501,
-					     "channel %d at %u,%u is off by %g", channel, i, j, error);
+				off *= largest(&r->dst, channel);
+				igt_assert_f(off > -0.501 && off < 0.501,
+					     "channel %d at %u,%u: %+g", channel, i, j, off);
 			}
 			memcpy(rest + at, after + at, formats[r->dst.format].bytes);
 		}

@@ -103,9 +103,11 @@ static int blit(struct lgpu_job *job, struct lgpu_area to, struct lgpu_area from
 	lgpu_job_use(job, from.image.bo);
 
 	if (may_overlap(&to, &from)) {
-		if (assumed && same_size && !mode.quarter_turns && same_layout(&to.image, &from.image)) {
+		if (assumed && same_size && !mode.quarter_turns &&
+		    same_layout(&to.image, &from.image)) {
 			mode.last_row_first = to.rect.y > from.rect.y;
-			mode.last_column_first = to.rect.y == from.rect.y && to.rect.x > from.rect.x;
+			mode.last_column_first = to.rect.y == from.rect.y &&
+						 to.rect.x > from.rect.x;
 		} else {
 			from = lgpu_route_aside(job, &from);
 		}

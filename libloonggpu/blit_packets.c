@@ -90,7 +90,8 @@ static void emit(struct lgpu_job *job, struct packet *packet, const struct lgpu_
 	packet->tail[1] = LGPU_LG2_PKT(LGPU_LG2_OP_FLUSH, LGPU_LG2_CACHES_ALL);
 
 	state[LGPU_BLIT_FIRST_PIXEL] = LGPU_PAIR(rect->x, rect->y);
-	state[LGPU_BLIT_LAST_PIXEL] = LGPU_PAIR(rect->x + rect->width - 1, rect->y + rect->height - 1);
+	state[LGPU_BLIT_LAST_PIXEL] =
+		LGPU_PAIR(rect->x + rect->width - 1, rect->y + rect->height - 1);
 	state[LGPU_BLIT_BLEND] |= BLEND_WORD;
 	put_address(&record[LGPU_SURFACE_ADDRESS], image);
 	record[LGPU_SURFACE_LAYOUT] = formats[image->format].dst_code |
@@ -107,7 +108,8 @@ static void put_axis(uint32_t *state, unsigned int axis, uint32_t first, uint32_
 {
 	uint32_t step = lgpu_blit_step(to, from);
 
-	state[LGPU_BLIT_START + axis] = (reversed ? first + from - 1 : first) << LGPU_BLIT_START_FRACTION;
+	state[LGPU_BLIT_START + axis] = (reversed ? first + from - 1 : first)
+					<< LGPU_BLIT_START_FRACTION;
 	state[LGPU_BLIT_STEP + axis] = reversed ? -step : step;
 }
 
@@ -123,9 +125,10 @@ void lgpu_emit_blit(struct lgpu_job *job, const struct lgpu_area *to, const stru
 	if (job->error)
 		return;
 	state[LGPU_BLIT_CONTROL] = LGPU_BLIT_COPY | (swap ? LGPU_BLIT_SWAP_AXES : 0) |
-		(mode.last_row_first ? LGPU_BLIT_LAST_ROW_FIRST : 0) |
-		(mode.last_column_first ? LGPU_BLIT_LAST_COLUMN_FIRST : 0) |
-		LGPU_FIELD_PREP(LGPU_BLIT_SRC_SWIZZLE, src == dst ? src->src_swizzle : src->swizzle);
+				   (mode.last_row_first ? LGPU_BLIT_LAST_ROW_FIRST : 0) |
+				   (mode.last_column_first ? LGPU_BLIT_LAST_COLUMN_FIRST : 0) |
+				   LGPU_FIELD_PREP(LGPU_BLIT_SRC_SWIZZLE,
+						   src == dst ? src->src_swizzle : src->swizzle);
 	put_axis(state, 0, rect->x, rect->width, swap ? to->rect.height : to->rect.width,
 		 mode.quarter_turns >= 2);
 	put_axis(state, 1, rect->y, rect->height, swap ? to->rect.width : to->rect.height,

@@ -20,7 +20,8 @@ static int allocate(struct lgpu_job *job, uint64_t size, uint32_t domains, struc
 {
 	struct lgpu_bo *created = NULL;
 
-	if (job->error || lgpu_job_fail(job, lgpu_bo_create(job->device, size, domains, 0, &created)))
+	if (job->error ||
+	    lgpu_job_fail(job, lgpu_bo_create(job->device, size, domains, 0, &created)))
 		return job->error;
 	if (!lgpu_job_use(job, created))
 		*bo = created;
@@ -47,7 +48,8 @@ static struct lgpu_area spare(struct lgpu_job *job, enum spare which, enum lgpu_
 static void copy(struct lgpu_job *job, const struct lgpu_area *to, uint32_t x, uint32_t y,
 		 const struct lgpu_area *from, struct lgpu_rect rect)
 {
-	struct lgpu_area dst = lgpu_area_part(to, (struct lgpu_rect){ x, y, rect.width, rect.height });
+	struct lgpu_area dst =
+		lgpu_area_part(to, (struct lgpu_rect){ x, y, rect.width, rect.height });
 	struct lgpu_area src = lgpu_area_part(from, rect);
 
 	lgpu_emit_blit(job, &dst, &src, (struct lgpu_blit_mode){ 0 });
@@ -107,14 +109,15 @@ static uint32_t nearest(uint32_t i, uint32_t to, uint32_t from)
 	return min_u64(i * lgpu_blit_step(to, from) >> LGPU_BLIT_STEP_FRACTION, from - 1);
 }
 
-static void pick_lines(struct lgpu_job *job, const struct lgpu_area *to, const struct lgpu_area *from,
-		       line_picker *pick)
+static void pick_lines(struct lgpu_job *job, const struct lgpu_area *to,
+		       const struct lgpu_area *from, line_picker *pick)
 {
 	struct lgpu_area half = spare(job, FIRST_PASS, from->image.format, to->rect.width,
 				      from->rect.height);
 
 	for (uint32_t x = 0; x < to->rect.width; x++)
-		copy(job, &half, x, 0, from, column(from, pick(x, to->rect.width, from->rect.width)));
+		copy(job, &half, x, 0, from,
+		     column(from, pick(x, to->rect.width, from->rect.width)));
 	for (uint32_t y = 0; y < to->rect.height; y++)
 		copy(job, to, 0, y, &half, row(&half, pick(y, to->rect.height, from->rect.height)));
 }
@@ -133,7 +136,8 @@ void lgpu_route_nearest(struct lgpu_job *job, const struct lgpu_area *to,
 static void shear_block(struct lgpu_job *job, const struct lgpu_area *to,
 			const struct lgpu_area *from, bool clockwise)
 {
-	uint32_t width = from->rect.width, height = from->rect.height, diagonals = width + height - 1;
+	uint32_t width = from->rect.width, height = from->rect.height,
+		 diagonals = width + height - 1;
 	struct lgpu_area first = spare(job, FIRST_PASS, from->image.format, diagonals, height);
 	struct lgpu_area second = spare(job, SECOND_PASS, from->image.format, diagonals, width);
 

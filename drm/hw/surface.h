@@ -73,7 +73,7 @@
 #define LGPU_MERGE_INDEPENDENT		0x00000001U
 #define LGPU_MERGE_DUAL_SOURCE		0x00000002U
 #define LGPU_MERGE_LOGIC_ENABLE		0x00000008U
-#define LGPU_MERGE_LOGIC_OP		0x000000f0U	/* a truth table, by 2 * source + destination */
+#define LGPU_MERGE_LOGIC_OP		0x000000f0U	/* a truth table, by 2 * new + old */
 #define   LGPU_LOGIC_COPY		12
 
 #endif

@@ -147,12 +147,14 @@ void cube_init(struct cube *cube, struct draw_arena *arena, const struct draw_su
 	draw->program = &cube->program;
 	draw->topology = LGISA_QUADS;
 	draw->count = CUBE_VERTICES;
-	draw->attributes = draw_vertices(arena, vertices, CUBE_VERTICES, sizeof(*vertices), attributes, 3);
+	draw->attributes =
+		draw_vertices(arena, vertices, CUBE_VERTICES, sizeof(*vertices), attributes, 3);
 	draw->descriptors = draw_texture(arena, &cube_texture);
 	draw->constants = draw_upload(arena, NULL, sizeof(*cube->pose));
 	cube->pose = draw_memory(arena, draw->constants);
 
 	/* No face is culled: the depth test alone hides the far ones. */
 	draw->raster |= LGISA_RASTER_EARLY_DEPTH;
-	draw->depth = LGISA_DEPTH_TEST | LGISA_DEPTH_WRITE | LGPU_FIELD_PREP(LGISA_DEPTH_COMPARE, LGISA_LT);
+	draw->depth = LGISA_DEPTH_TEST | LGISA_DEPTH_WRITE |
+		      LGPU_FIELD_PREP(LGISA_DEPTH_COMPARE, LGISA_LT);
 }

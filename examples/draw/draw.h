@@ -40,6 +40,8 @@ struct draw_surface draw_surface(uint32_t width, uint32_t height, enum lgisa_sur
 uint64_t draw_surface_size(const struct draw_surface *surface, uint32_t pixel_bytes);
 /* Counted in pixels from the surface's address. */
 size_t draw_pixel_index(const struct draw_surface *surface, uint32_t x, uint32_t y);
+/* Fills in a zeroed surface record, for either engine. Without an address it stays so. */
+void draw_surface_record(const struct draw_surface *surface, uint32_t swizzle, uint32_t *record);
 
 struct draw_attribute {
 	uint32_t offset;	/* within a vertex */

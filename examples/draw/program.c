@@ -150,15 +150,17 @@ static void lay_out_vertex(struct layout *layout, uint32_t *state, const struct 
 	layout->varyings = 4 * position_groups(vertex);
 	layout->channels = layout->varyings + 4 * vertex->varyings;
 	state[LGISA_GFX_STAGES] = LGISA_STAGES_PLAIN;
-	state[LGISA_GFX_VERTEX] = LGISA_VERTEX_INSTANCE_ID | PREP(VERTEX_DISTANCES, vertex->distances) |
+	state[LGISA_GFX_VERTEX] = LGISA_VERTEX_INSTANCE_ID |
+				  PREP(VERTEX_DISTANCES, vertex->distances) |
 				  PREP(VERTEX_POINT_SIZE, vertex->point_size);
-	state[LGISA_GFX_VERTEX_OUTPUT] = layout->varyings | PREP(OUTPUT_CHANNELS, layout->channels) |
+	state[LGISA_GFX_VERTEX_OUTPUT] = layout->varyings |
+					 PREP(OUTPUT_CHANNELS, layout->channels) |
 					 PREP(OUTPUT_VARYINGS, vertex->varyings);
 }
 
 /* The sizes are the open driver's, which has a compact and a wide form of record. */
-static void lay_out_geometry(struct layout *layout, uint32_t *state, const struct draw_shader *vertex,
-			     const struct draw_shader *geometry)
+static void lay_out_geometry(struct layout *layout, uint32_t *state,
+			     const struct draw_shader *vertex, const struct draw_shader *geometry)
 {
 	unsigned int groups = position_groups(geometry), varyings = larger(geometry->varyings, 1);
 	unsigned int most = geometry->max_vertices, position_rows = groups;
@@ -174,7 +176,8 @@ static void lay_out_geometry(struct layout *layout, uint32_t *state, const struc
 		layout->varying_step *= 2;
 	if (most > 8 || (groups == 1 ? varyings == 2 || varyings == 3 : rows > 7)) {
 		position_rows = groups * round_up(most, 8) / 8;
-		rows = (layout->positions + layout->varying_step * round_up(most, 8)) / ROW + position_rows;
+		rows = (layout->positions + layout->varying_step * round_up(most, 8)) / ROW +
+		       position_rows;
 		lanes = 128 / rows < LGISA_LANES ? 128 / rows : LGISA_LANES;
 	}
 	layout->record_varyings = layout->positions + ROW * position_rows;
@@ -192,13 +195,15 @@ static void lay_out_geometry(struct layout *layout, uint32_t *state, const struc
 		PREP(RECORD_EXPORT, layout->exported) | PREP(RECORD_VARYINGS, varyings);
 }
 
-static void lay_out_fragment(struct layout *layout, uint32_t *state, const struct draw_shader *fragment)
+static void lay_out_fragment(struct layout *layout, uint32_t *state,
+			     const struct draw_shader *fragment)
 {
 	layout->colors = !!(fragment->outputs & LGISA_FRAGMENT_DEPTH_OUT) +
 			 !!(fragment->outputs & LGISA_FRAGMENT_MASK_OUT);
 	layout->exports = layout->colors + 2 * (1 + fragment->extra_colors);
 	for (unsigned int i = 0; i < fragment->varyings; i++) {
-		uint32_t input = i | (fragment->point_coordinates >> i & 1 ? LGISA_INPUT_POINT_COORD : 0);
+		uint32_t input =
+			i | (fragment->point_coordinates >> i & 1 ? LGISA_INPUT_POINT_COORD : 0);
 
 		state[LGISA_GFX_INPUTS + i / 2] |= input << 16 * (i % 2);
 	}
@@ -217,10 +222,10 @@ static void assemble(const struct layout *layout, const char *source, struct lgi
 			    "VARYINGS = %u\nCHANNELS = %u\nOUTPUT_KIND = %u\nPOSITIONS = %u\n"
 			    "POSITION_STEP = %u\nRECORD_VARYINGS = %u\nVARYING_STEP = %u\n"
 			    "RECORD = %u\nEXPORTED = %u\nCOLORS = %u\nEXPORTS = %u\n%s%s",
-			    layout->varyings, layout->channels, layout->output_kind, layout->positions,
-			    layout->position_step, layout->record_varyings, layout->varying_step,
-			    layout->record, layout->exported, layout->colors, layout->exports, macros,
-			    source);
+			    layout->varyings, layout->channels, layout->output_kind,
+			    layout->positions, layout->position_step, layout->record_varyings,
+			    layout->varying_step, layout->record, layout->exported, layout->colors,
+			    layout->exports, macros, source);
 
 	if (size < 0)
 		errx(EXIT_FAILURE, "out of memory");
@@ -268,8 +273,8 @@ void draw_program_load(struct draw_program *program, struct draw_arena *arena,
 	load(&state[LGISA_GFX_SHADER(LGISA_SLOT_VERTEX)], arena, &layout, vertex->source,
 	     LGISA_TYPE_VERTEX);
 	if (geometry)
-		load(&state[LGISA_GFX_SHADER(LGISA_SLOT_GEOMETRY)], arena, &layout, geometry->source,
-		     LGISA_TYPE_GEOMETRY);
+		load(&state[LGISA_GFX_SHADER(LGISA_SLOT_GEOMETRY)], arena, &layout,
+		     geometry->source, LGISA_TYPE_GEOMETRY);
 	load(&state[LGISA_GFX_SHADER(LGISA_SLOT_FRAGMENT)], arena, &layout, fragment->source,
 	     LGISA_TYPE_FRAGMENT);
 }

@@ -48,10 +48,10 @@ static void put_viewport(uint32_t *state, const struct draw *draw)
 		float scale = (float)draw->viewport.size[axis] / 2;
 		float offset = (float)draw->viewport.start[axis] + scale;
 		float band = (LGISA_GUARD_BAND_PIXELS - fabsf(offset)) / fabsf(scale);
+		float from = draw->scissor.start[axis], to = from + draw->scissor.size[axis];
 		/* Primitives are clipped only to the guard band, so the scissor does the rest. */
-		uint32_t first = fmaxf(fmaxf(offset - fabsf(scale), 0), draw->scissor.start[axis]);
-		uint32_t end = fmaxf(fminf(offset + fabsf(scale),
-					   draw->scissor.start[axis] + draw->scissor.size[axis]), 0);
+		uint32_t first = fmaxf(fmaxf(offset - fabsf(scale), from), 0);
+		uint32_t end = fmaxf(fminf(offset + fabsf(scale), to), 0);
 
 		put_float(&viewport[LGISA_VIEWPORT_SCALE(axis)], scale);
 		put_float(&viewport[LGISA_VIEWPORT_OFFSET(axis)], offset);
@@ -65,12 +65,13 @@ static void put_viewport(uint32_t *state, const struct draw *draw)
 	put_float(&viewport[LGISA_VIEWPORT_MAX_DEPTH], fmaxf(range[0], range[1]));
 }
 
-static void put_surface(uint32_t *record, const struct draw_surface *surface, uint32_t swizzle)
+void draw_surface_record(const struct draw_surface *surface, uint32_t swizzle, uint32_t *record)
 {
 	if (!surface->address)
 		return;
 	put_address(&record[LGPU_SURFACE_ADDRESS], surface->address);
-	record[LGPU_SURFACE_LAYOUT] = surface->format | LGPU_FIELD_PREP(LGPU_SURFACE_SWIZZLE, swizzle) |
+	record[LGPU_SURFACE_LAYOUT] =
+		surface->format | LGPU_FIELD_PREP(LGPU_SURFACE_SWIZZLE, swizzle) |
 		LGPU_FIELD_PREP(LGPU_SURFACE_TILING, surface->tiled * LGPU_TILING_4X4);
 	record[LGPU_SURFACE_SIZE] = LGPU_PAIR(surface->width, surface->height);
 	record[LGPU_SURFACE_STRIDES] = 1 | LGPU_FIELD_PREP(LGPU_SURFACE_PITCH, surface->pitch);
@@ -84,23 +85,28 @@ static uint32_t *scalars_of(uint32_t *state, enum lgisa_shader_slot slot)
 
 static void put_roots(uint32_t *state, const struct draw *draw)
 {
-	static const uint8_t slots[] = { LGISA_SLOT_VERTEX, LGISA_SLOT_FRAGMENT, LGISA_SLOT_GEOMETRY };
+	static const uint8_t slots[] = { LGISA_SLOT_VERTEX, LGISA_SLOT_FRAGMENT,
+					 LGISA_SLOT_GEOMETRY };
 	bool geometry = state[LGISA_GFX_STAGES] & LGISA_STAGES_GEOMETRY;
 
 	for (int i = 0; i < 2 + geometry; i++) {
 		put_address(scalars_of(state, slots[i]) + LGISA_SCALAR_CONSTANTS, draw->constants);
-		put_address(scalars_of(state, slots[i]) + LGISA_SCALAR_DESCRIPTORS, draw->descriptors);
+		put_address(scalars_of(state, slots[i]) + LGISA_SCALAR_DESCRIPTORS,
+			    draw->descriptors);
 	}
 	if (geometry)
 		scalars_of(state, LGISA_SLOT_GEOMETRY)[LGISA_SCALAR_DESCRIPTORS + 1] |=
 			LGISA_GEOMETRY_ROOT_FLAG;
-	put_address(scalars_of(state, LGISA_SLOT_VERTEX) + LGISA_SCALAR_ATTRIBUTES, draw->attributes);
+	put_address(scalars_of(state, LGISA_SLOT_VERTEX) + LGISA_SCALAR_ATTRIBUTES,
+		    draw->attributes);
 	memcpy(&state[LGISA_GFX_SHADER(LGISA_SLOT_PREFETCHED)],
 	       &state[LGISA_GFX_SHADER(LGISA_SLOT_VERTEX)], LGISA_SHADER_DWORDS * sizeof(*state));
 }
 
 static void put_state(uint32_t *state, const struct draw *draw)
 {
+	uint32_t swizzle = draw->target.bgra ? LGPU_SWIZZLE_BGRA : LGPU_SWIZZLE_RGBA;
+
 	memcpy(state, draw->program->state, sizeof(draw->program->state));
 	state[LGISA_GFX_DRAW] = draw->index_bytes | PREP(DRAW_TOPOLOGY, draw->topology) |
 				PREP(DRAW_RESTART, draw->restart);
@@ -124,10 +130,10 @@ static void put_state(uint32_t *state, const struct draw *draw)
 	memcpy(&state[LGISA_GFX_STENCIL(0)], draw->stencil, sizeof(draw->stencil));
 	state[LGISA_GFX_MERGE] = draw->merge;
 	state[LGISA_GFX_BLEND(0)] = draw->blend;
-	memcpy(&state[LGISA_GFX_BLEND_CONSTANT], draw->blend_constant, sizeof(draw->blend_constant));
-	put_surface(&state[LGISA_GFX_TARGET(0)], &draw->target,
-		    draw->target.bgra ? LGPU_SWIZZLE_BGRA : LGPU_SWIZZLE_RGBA);
-	put_surface(&state[LGISA_GFX_DEPTH_SURFACE], &draw->depth_surface, 0);
+	memcpy(&state[LGISA_GFX_BLEND_CONSTANT], draw->blend_constant,
+	       sizeof(draw->blend_constant));
+	draw_surface_record(&draw->target, swizzle, &state[LGISA_GFX_TARGET(0)]);
+	draw_surface_record(&draw->depth_surface, 0, &state[LGISA_GFX_DEPTH_SURFACE]);
 	put_roots(state, draw);
 }
 
@@ -138,7 +144,8 @@ void draw_record(const struct draw *draw, uint32_t record[DRAW_DWORDS])
 	memset(record, 0, DRAW_DWORDS * sizeof(*record));
 	record[0] = LGPU_LG2_PKT(LGPU_LG2_OP_INVALIDATE, LGPU_LG2_CACHES_ALL);
 	record[1] = LGPU_LG2_OP_RESET_STATE;
-	record[2] = LGPU_LG2_OP_WRITE_STATE | LGPU_FIELD_PREP(LGPU_LG2_STATE_COUNT, LGISA_GFX_STATE_DWORDS);
+	record[2] = LGPU_LG2_OP_WRITE_STATE |
+		    LGPU_FIELD_PREP(LGPU_LG2_STATE_COUNT, LGISA_GFX_STATE_DWORDS);
 	put_state(&record[DRAW_STATE_AT], draw);
 	tail[0] = LGPU_LG2_OP_RUN;
 	tail[1] = LGPU_LG2_PKT(LGPU_LG2_OP_FLUSH, LGPU_LG2_CACHES_ALL);

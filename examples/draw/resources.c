@@ -23,7 +23,9 @@ static uint32_t power_of_two(uint32_t value, uint32_t least)
 struct draw_surface draw_surface(uint32_t width, uint32_t height, enum lgisa_surface_format format,
 				 bool tiled)
 {
-	return (struct draw_surface){ 0, width, height, power_of_two(width, MIN_PITCH), format, tiled, false };
+	uint32_t pitch = power_of_two(width, MIN_PITCH);
+
+	return (struct draw_surface){ 0, width, height, pitch, format, tiled, false };
 }
 
 uint64_t draw_surface_size(const struct draw_surface *surface, uint32_t pixel_bytes)
@@ -46,7 +48,8 @@ uint64_t draw_vertices(struct draw_arena *arena, const void *vertices, uint32_t 
 		       unsigned int attribute_count)
 {
 	uint64_t base = draw_upload(arena, vertices, (size_t)count * stride);
-	uint64_t table = draw_upload(arena, NULL, sizeof(uint32_t) * DESCRIPTOR_DWORDS * attribute_count);
+	uint64_t table =
+		draw_upload(arena, NULL, sizeof(uint32_t) * DESCRIPTOR_DWORDS * attribute_count);
 	uint32_t *words = draw_memory(arena, table);
 
 	for (unsigned int i = 0; i < attribute_count; i++, words += DESCRIPTOR_DWORDS) {
@@ -62,8 +65,8 @@ uint64_t draw_vertices(struct draw_arena *arena, const void *vertices, uint32_t 
 }
 
 /* Each level follows the one before, because the arena aligns as the texture unit does. */
-static struct draw_surface upload_level(struct draw_arena *arena, const struct draw_texture *texture,
-					uint32_t number)
+static struct draw_surface upload_level(struct draw_arena *arena,
+					const struct draw_texture *texture, uint32_t number)
 {
 	struct draw_surface level = draw_surface(texture->width, power_of_two(texture->height, 1),
 						 LGISA_SURFACE_RGBA, texture->tiled);
@@ -82,6 +85,7 @@ static struct draw_surface upload_level(struct draw_arena *arena, const struct d
 uint64_t draw_texture(struct draw_arena *arena, const struct draw_texture *texture)
 {
 	const struct draw_surface base = upload_level(arena, texture, 0);
+	const uint32_t tiling = texture->tiled ? LGISA_TILING_4X4 : LGISA_TILING_LINEAR;
 	const struct {
 		uint32_t image[12], sampler[DESCRIPTOR_DWORDS];
 	} slot = {
@@ -91,7 +95,7 @@ uint64_t draw_texture(struct draw_arena *arena, const struct draw_texture *textu
 			IMAGE2_USUAL | LGPU_FIELD_PREP(LGISA_IMG2_WIDTH, texture->width) |
 				LGPU_FIELD_PREP(LGISA_IMG2_HEIGHT, texture->height),
 			SELECT_XYZW | LGPU_FIELD_PREP(LGISA_IMG3_LAST_LEVEL, texture->levels - 1) |
-				LGPU_FIELD_PREP(LGISA_IMG3_TILING, texture->tiled * LGISA_TILING_4X4) |
+				LGPU_FIELD_PREP(LGISA_IMG3_TILING, tiling) |
 				LGPU_FIELD_PREP(LGISA_IMG3_PADDED, texture->levels > 1) |
 				LGPU_FIELD_PREP(LGISA_IMG3_TYPE, LGISA_IMAGE_2D),
 			1 | LGPU_FIELD_PREP(LGISA_IMG4_PITCH, base.pitch),

@@ -39,7 +39,8 @@ static inline void golden_draw_write(uint32_t *memory)
 		{ GOLDEN_STATE(0x308), 7, {
 			0x45fff400, 0x45fff400, 0x45fff400, 0x45fff400, 0, 0xffff, 0x00040004 } },
 		{ GOLDEN_STATE(0x340), 1, { 0x78000000 } },
-		{ GOLDEN_STATE(0x370), 7, { 0x4000, 1, 0x06880000, 0x00040004, 0x00400001, 0, 0x60 } },
+		{ GOLDEN_STATE(0x370), 7, {
+			0x4000, 1, 0x06880000, 0x00040004, 0x00400001, 0, 0x60 } },
 		{ GOLDEN_STATE(0x4c0), 1, { 0x24 } },
 		{ GOLDEN_STATE(0x4dc), 1, { 0x404 } },
 		{ GOLDEN_STATE(0x530), 3, { 0x0020f077, 0, 9 } },

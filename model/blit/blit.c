@@ -131,7 +131,8 @@ static void log_guesses(const struct lgm_log *log, const struct lgm_blit *blit)
 	bool copies = blit->source == LGM_BLIT_IMAGE;
 
 	if (blit->source == LGM_BLIT_WHITE)
-		lgm_guess(log, "a constant fill blends white with a colour of four 16-bit channels");
+		lgm_guess(log,
+			  "a constant fill blends white with a colour of four 16-bit channels");
 	else if (blit->source == LGM_BLIT_PATTERN)
 		lgm_guess(log, "a pattern is 8x8 colours, counted from the surface's corner");
 	else if (!target->plain)
@@ -144,7 +145,8 @@ static void log_guesses(const struct lgm_log *log, const struct lgm_blit *blit)
 		lgm_guess(log, "a blit's nearest filter rounds down, and its source may repeat");
 	if (copies && !lgm_surface_same_pixels(&target->surface, &blit->image))
 		lgm_guess(log, "a blit converts to the nearest value, with component X lowest");
-	if (target->surface.tile_shift == LGPU_TILING_8X8 || blit->image.tile_shift == LGPU_TILING_8X8)
+	if (target->surface.tile_shift == LGPU_TILING_8X8 ||
+	    blit->image.tile_shift == LGPU_TILING_8X8)
 		lgm_guess(log, "8x8 tiles continue the order of 4x4 ones");
 }
 

@@ -24,8 +24,9 @@ struct lgm_blit {
 /* The constant, or a pixel of the pattern: four 16-bit channels, R lowest. */
 static inline lgm_color lgm_blit_color(const uint32_t *words)
 {
-	return (lgm_color){ (uint16_t)words[0], words[0] >> 16, (uint16_t)words[1], words[1] >> 16 } /
-	       (float)UINT16_MAX;
+	lgm_color color = { words[0] & 0xffff, words[0] >> 16, words[1] & 0xffff, words[1] >> 16 };
+
+	return color / (float)UINT16_MAX;
 }
 
 /* The result is that of drawing one pixel at a time, in the order of the scan. */

@@ -20,31 +20,45 @@ struct scan {
 	struct lgm_packet *packet;
 	const struct lgm_blit *blit;
 	uint32_t solid;		/* for fill_run() */
+	/* By access: the latest mapping, which often reaches into the next row. */
+	struct window {
+		uint64_t address, size;
+		uint8_t *memory;
+	} windows[2];
 };
 
 /*
  * Draws up to @count pixels from (@i, @j) of the box, and returns how many it
  * drew. Only a fault at the first makes that 0.
  */
-typedef uint32_t scanner(const struct scan *scan, uint32_t i, uint32_t j, uint32_t count);
+typedef uint32_t scanner(struct scan *scan, uint32_t i, uint32_t j, uint32_t count);
 
-static void *map_run(const struct scan *scan, const struct lgm_surface *surface, uint32_t x,
+static void *map_run(struct scan *scan, const struct lgm_surface *surface, uint32_t x,
 		     uint32_t y, enum lgm_access access, uint32_t *count)
 {
-	uint64_t size;
-	void *memory = lgm_port_map(scan->packet->port, scan->packet->vmid,
-				    lgm_surface_address(surface, x, y), access, &size);
+	uint64_t address = lgm_surface_address(surface, x, y);
+	struct window *window = &scan->windows[access];
 
-	*count = memory ? lgm_min(*count, size / surface->format.bytes) : 0;
-	return memory;
+	if (address - window->address >= window->size) {
+		window->address = address;
+		window->memory = lgm_port_map(scan->packet->port, scan->packet->vmid, address,
+					      access, &window->size);
+		if (!window->memory) {
+			*count = 0;
+			return NULL;
+		}
+	}
+	address -= window->address;
+	*count = lgm_min(*count, (window->size - address) >> __builtin_ctz(surface->format.bytes));
+	return window->memory + address;
 }
 
-static void *map_target(const struct scan *scan, uint32_t i, uint32_t j, uint32_t *count)
+static void *map_target(struct scan *scan, uint32_t i, uint32_t j, uint32_t *count)
 {
 	const struct lgm_blit *blit = scan->blit;
 
-	return map_run(scan, &blit->target.surface, blit->first[0] + i, blit->first[1] + j, LGM_WRITE,
-		       count);
+	return map_run(scan, &blit->target.surface, blit->first[0] + i, blit->first[1] + j,
+		       LGM_WRITE, count);
 }
 
 static void fill(uint8_t *to, unsigned int bytes, uint32_t count, uint32_t pixel)
@@ -60,7 +74,7 @@ static void fill(uint8_t *to, unsigned int bytes, uint32_t count, uint32_t pixel
 		memcpy(to + i * bytes, &pixel, bytes);
 }
 
-static uint32_t fill_run(const struct scan *scan, uint32_t i, uint32_t j, uint32_t count)
+static uint32_t fill_run(struct scan *scan, uint32_t i, uint32_t j, uint32_t count)
 {
 	unsigned int bytes = scan->blit->target.surface.format.bytes;
 	uint8_t *to = map_target(scan, i, j, &count);
@@ -71,7 +85,7 @@ static uint32_t fill_run(const struct scan *scan, uint32_t i, uint32_t j, uint32
 	return count;
 }
 
-static uint32_t copy_run(const struct scan *scan, uint32_t i, uint32_t j, uint32_t count)
+static uint32_t copy_run(struct scan *scan, uint32_t i, uint32_t j, uint32_t count)
 {
 	const struct lgm_blit *blit = scan->blit;
 	unsigned int bytes = blit->image.format.bytes;
@@ -82,8 +96,8 @@ static uint32_t copy_run(const struct scan *scan, uint32_t i, uint32_t j, uint32
 	if (!to)
 		return 0;
 	/* A scan that runs into what it has just written smears it. */
-	if ((uintptr_t)to > (uintptr_t)from)
-		count = lgm_min(count, ((uintptr_t)to - (uintptr_t)from) / bytes);
+	if (to != from && (uintptr_t)to - (uintptr_t)from < count * bytes)
+		count = ((uintptr_t)to - (uintptr_t)from) / bytes;
 	memmove(to, from, (size_t)count * bytes);
 	scan->packet->cost += RUN_COST + count * bytes;
 	return count;
@@ -159,16 +173,18 @@ static void *map_pixel(const struct scan *scan, uint32_t i, uint32_t j)
 			       blit->first[0] + i, blit->first[1] + j, LGM_WRITE);
 }
 
-static uint32_t move_pixels(const struct scan *scan, uint32_t i, uint32_t j, uint32_t count)
+static uint32_t move_pixels(struct scan *scan, uint32_t i, uint32_t j, uint32_t count)
 {
 	const struct lgm_blit *blit = scan->blit;
 	uint32_t done;
 
-	for (done = 0; done < lgm_min(count, MAX_PIXELS); done++, i += blit->backwards[0] ? -1 : 1) {
+	for (done = 0; done < lgm_min(count, MAX_PIXELS);
+	     done++, i += blit->backwards[0] ? -1 : 1) {
 		void *to = map_pixel(scan, i, j);
 		lgm_pixel pixel;
 
-		if (!to || !fetch(scan, coordinate(blit, 0, i, j), coordinate(blit, 1, i, j), &pixel))
+		if (!to ||
+		    !fetch(scan, coordinate(blit, 0, i, j), coordinate(blit, 1, i, j), &pixel))
 			break;
 		lgm_pixel_store(&blit->target.surface, to, pixel);
 	}
@@ -176,12 +192,13 @@ static uint32_t move_pixels(const struct scan *scan, uint32_t i, uint32_t j, uin
 	return done;
 }
 
-static uint32_t shade_pixels(const struct scan *scan, uint32_t i, uint32_t j, uint32_t count)
+static uint32_t shade_pixels(struct scan *scan, uint32_t i, uint32_t j, uint32_t count)
 {
 	const struct lgm_blit *blit = scan->blit;
 	uint32_t done;
 
-	for (done = 0; done < lgm_min(count, MAX_PIXELS); done++, i += blit->backwards[0] ? -1 : 1) {
+	for (done = 0; done < lgm_min(count, MAX_PIXELS);
+	     done++, i += blit->backwards[0] ? -1 : 1) {
 		void *to = map_pixel(scan, i, j);
 		lgm_color color;
 
@@ -197,7 +214,8 @@ static bool is_solid(const struct lgm_blit *blit)
 {
 	return !blit->target.uses_old_pixel &&
 	       (blit->source == LGM_BLIT_WHITE ||
-		(blit->source == LGM_BLIT_IMAGE && blit->image.width == 1 && blit->image.height == 1));
+		(blit->source == LGM_BLIT_IMAGE && blit->image.width == 1 &&
+		 blit->image.height == 1));
 }
 
 static bool keeps_bits(const struct lgm_blit *blit)
@@ -205,7 +223,8 @@ static bool keeps_bits(const struct lgm_blit *blit)
 	int64_t fractions = (blit->start[0] | blit->start[1] | blit->step[0] | blit->step[1]) &
 			    (ONE_TEXEL - 1);
 
-	return blit->source == LGM_BLIT_IMAGE && blit->target.plain && !(blit->linear && fractions) &&
+	return blit->source == LGM_BLIT_IMAGE && blit->target.plain &&
+	       !(blit->linear && fractions) &&
 	       lgm_surface_same_pixels(&blit->target.surface, &blit->image);
 }
 

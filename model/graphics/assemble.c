@@ -14,7 +14,8 @@ static bool read_index(struct lgm_pipeline *pipeline, uint32_t place, uint32_t *
 	pipeline->budget -= INDEX_COST;
 	*index = bytes ? 0 : place;
 	return lgm_port_read(packet->port, packet->vmid,
-			     lgm_join(&pipeline->state[LGISA_GFX_INDICES]) + place * bytes, index, bytes);
+			     lgm_join(&pipeline->state[LGISA_GFX_INDICES]) + place * bytes, index,
+			     bytes);
 }
 
 static enum lgm_outcome measure_run(struct lgm_pipeline *pipeline)
@@ -66,8 +67,9 @@ static unsigned int lane_for(struct lgm_assembler *assembler, uint32_t number)
 static void launch_vertices(struct lgm_pipeline *pipeline)
 {
 	const struct lgm_assembler *assembler = &pipeline->assembler;
-	struct lgm_wave *wave = lgm_stage_launch(&pipeline->stages[LGM_VERTEX],
-						 LGM_ALL_LANES >> (LGISA_LANES - assembler->vertex_count));
+	struct lgm_wave *wave =
+		lgm_stage_launch(&pipeline->stages[LGM_VERTEX],
+				 LGM_ALL_LANES >> (LGISA_LANES - assembler->vertex_count));
 
 	memcpy(wave->v[0], assembler->numbers, sizeof(assembler->numbers));
 	if (lgm_state_field(pipeline, VERTEX, VERTEX_INSTANCE_ID))
@@ -86,17 +88,18 @@ static enum lgm_outcome fill_batch(struct lgm_pipeline *pipeline, enum lgisa_top
 	for (count = 0; count < lgm_min(total - assembler->next, LGM_BATCH_PRIMITIVES); count++) {
 		struct lgm_primitive *primitive = &assembler->batch[count];
 
-		*primitive = lgm_topology_pick(topology, assembler->run_length, assembler->next + count,
-					       first_provokes);
+		*primitive = lgm_topology_pick(topology, assembler->run_length,
+					       assembler->next + count, first_provokes);
 		if (assembler->vertex_count + primitive->count > LGISA_LANES)
 			break;
 		for (unsigned int i = 0; i < primitive->count; i++) {
 			uint32_t index;
 
-			if (!read_index(pipeline, assembler->run_start + primitive->vertices[i], &index))
+			if (!read_index(pipeline, assembler->run_start + primitive->vertices[i],
+					&index))
 				return LGM_FAULT;
-			primitive->vertices[i] =
-				lane_for(assembler, index + pipeline->state[LGISA_GFX_FIRST_VERTEX]);
+			index += pipeline->state[LGISA_GFX_FIRST_VERTEX];
+			primitive->vertices[i] = lane_for(assembler, index);
 		}
 	}
 	assembler->next += count;

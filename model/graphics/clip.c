@@ -51,9 +51,10 @@ static unsigned int load_point(const struct lgm_pipeline *pipeline, const struct
 		distances[2 * axis + 1] = limit - values[axis];
 	}
 	lgm_for_each_lane(plane, planes) {
+		unsigned int channel = pipeline->layout.first_distance + plane - FIRST_DISTANCE;
+
 		if (plane >= FIRST_DISTANCE)
-			distances[plane] = lgm_vertex_value(pipeline, vertex->position,
-				pipeline->layout.first_distance + plane - FIRST_DISTANCE);
+			distances[plane] = lgm_vertex_value(pipeline, vertex->position, channel);
 		outside |= !is_inside(point, plane) << plane;
 	}
 	return outside;
@@ -63,7 +64,8 @@ static unsigned int load_point(const struct lgm_pipeline *pipeline, const struct
 static struct point intersect(const struct point *inside, const struct point *outside,
 			      unsigned int plane, bool edge)
 {
-	double from = inside->values[FIRST_PLANE + plane], to = outside->values[FIRST_PLANE + plane];
+	double from = inside->values[FIRST_PLANE + plane],
+	       to = outside->values[FIRST_PLANE + plane];
 	struct point point = { .edge = edge };
 
 	for (size_t i = 0; i < LGM_ARRAY_SIZE(point.values); i++)
@@ -83,7 +85,8 @@ static void cut(struct chain *out, const struct chain *in, unsigned int plane, b
 {
 	out->count = 0;
 	for (unsigned int i = 0; i < in->count; i++) {
-		const struct point *point = &in->points[i], *next = &in->points[(i + 1) % in->count];
+		const struct point *point = &in->points[i],
+				   *next = &in->points[(i + 1) % in->count];
 
 		if (is_inside(point, plane))
 			append(out, *point);
@@ -107,7 +110,8 @@ static bool project(const struct lgm_pipeline *pipeline, const struct point *poi
 			return false;
 	}
 	for (unsigned int axis = X; axis <= Y; axis++)
-		corner->at[axis] = lrint(fmin(fmax(window[axis], -FAR_AWAY), FAR_AWAY) * LGM_SUBPIXELS);
+		corner->at[axis] =
+			lrint(fmin(fmax(window[axis], -FAR_AWAY), FAR_AWAY) * LGM_SUBPIXELS);
 	corner->values[LGM_WEIGHT_1] = point->values[WEIGHT_1] * inverse_w;
 	corner->values[LGM_WEIGHT_2] = point->values[WEIGHT_2] * inverse_w;
 	corner->values[LGM_INVERSE_W] = inverse_w;
@@ -132,7 +136,8 @@ static bool is_filler(const struct point *point)
 void lgm_clip(struct lgm_pipeline *pipeline, const struct lgm_primitive *primitive,
 	      const struct lgm_vertex *vertices)
 {
-	unsigned int culling = lgm_state_field(pipeline, CLIP, CLIP_CULL_DISTANCES) << FIRST_DISTANCE;
+	unsigned int culling = lgm_state_field(pipeline, CLIP, CLIP_CULL_DISTANCES)
+			       << FIRST_DISTANCE;
 	unsigned int clipping = clipping_planes(pipeline), any_outside = 0, all_outside = ~0U;
 	struct lgm_polygon *polygon = &pipeline->polygon;
 	struct chain chains[2], *chain = &chains[0];

@@ -27,16 +27,18 @@ static struct test prepare(const struct lgm_pipeline *pipeline)
 	uint32_t stencil = pipeline->state[LGISA_GFX_STENCIL(pipeline->polygon.back)];
 	float from = lgm_float(pipeline->viewport[LGISA_VIEWPORT_MIN_DEPTH]);
 	float to = lgm_float(pipeline->viewport[LGISA_VIEWPORT_MAX_DEPTH]);
+	bool stencils = pipeline->tests_stencil && (stencil & LGISA_STENCIL_ENABLE);
 	bool clamps = depth & (LGISA_DEPTH_CLAMP_NEAR | LGISA_DEPTH_CLAMP_FAR);
 
 	return (struct test){
 		.is_float = pipeline->depth.format.number == LGISA_NUMBER_FLOAT,
 		.least = clamps && from > 0 && from <= 1 ? from : 0,
 		.most = clamps && to >= 0 && to < 1 ? to + 0.0f : 1,
-		.depth_compare = pipeline->tests_depth ? LGPU_FIELD_GET(LGISA_DEPTH_COMPARE, depth) :
-							 LGISA_LT | LGISA_EQ | LGISA_GT,
+		.depth_compare = pipeline->tests_depth ?
+					 LGPU_FIELD_GET(LGISA_DEPTH_COMPARE, depth) :
+					 LGISA_LT | LGISA_EQ | LGISA_GT,
 		.writes_depth = pipeline->tests_depth && (depth & LGISA_DEPTH_WRITE),
-		.stencil = pipeline->tests_stencil && (stencil & LGISA_STENCIL_ENABLE) ? stencil : 0,
+		.stencil = stencils ? stencil : 0,
 		.reference = LGPU_FIELD_GET(LGISA_DEPTH_REFERENCE(pipeline->polygon.back), depth),
 	};
 }
@@ -45,7 +47,8 @@ static uint32_t quantise(const struct test *test, float depth)
 {
 	/* In this order a NaN becomes the least. */
 	depth = depth > test->least ? (depth < test->most ? depth : test->most) : test->least;
-	return test->is_float ? lgm_float_bits(depth) : (uint32_t)((double)depth * MAX_DEPTH24 + 0.5);
+	return test->is_float ? lgm_float_bits(depth) :
+				(uint32_t)((double)depth * MAX_DEPTH24 + 0.5);
 }
 
 static bool passes(unsigned int outcomes, uint32_t incoming, uint32_t stored)
@@ -86,8 +89,8 @@ static bool test_element(const struct test *test, uint32_t depth, struct element
 
 		op = pass ? LGPU_FIELD_GET(LGISA_STENCIL_ON_PASS, test->stencil) :
 			    LGPU_FIELD_GET(LGISA_STENCIL_ON_DEPTH_FAIL, test->stencil);
-		if (!passes(LGPU_FIELD_GET(LGISA_STENCIL_COMPARE, test->stencil), test->reference & read,
-			    element->stencil & read)) {
+		if (!passes(LGPU_FIELD_GET(LGISA_STENCIL_COMPARE, test->stencil),
+			    test->reference & read, element->stencil & read)) {
 			op = LGPU_FIELD_GET(LGISA_STENCIL_ON_FAIL, test->stencil);
 			pass = false;
 		}
@@ -98,6 +101,26 @@ static bool test_element(const struct test *test, uint32_t depth, struct element
 	if ((pass && test->writes_depth) || op == LGISA_STENCIL_REPLACE)
 		element->depth = depth;
 	return pass;
+}
+
+static struct element load_element(const struct test *test, const struct lgm_surface *surface,
+				   const void *memory)
+{
+	lgm_pixel pixel = lgm_pixel_load(surface, memory);
+
+	if (test->is_float)
+		return (struct element){ pixel[0], pixel[1] };
+	return (struct element){ pixel[0] >> STENCIL_BITS, pixel[0] };
+}
+
+static void store_element(const struct test *test, const struct lgm_surface *surface, void *memory,
+			  struct element element)
+{
+	lgm_pixel pixel = { element.depth << STENCIL_BITS | element.stencil };
+
+	if (test->is_float)
+		pixel = (lgm_pixel){ element.depth, element.stencil };
+	lgm_pixel_store(surface, memory, pixel);
 }
 
 enum lgm_outcome lgm_depth_test(struct lgm_pipeline *pipeline, uint32_t *lanes)
@@ -115,17 +138,12 @@ enum lgm_outcome lgm_depth_test(struct lgm_pipeline *pipeline, uint32_t *lanes)
 
 	test = prepare(pipeline);
 	lgm_for_each_lane(lane, *lanes) {
-		lgm_pixel pixel = lgm_pixel_load(surface, pixels[lane]);
-		struct element element = test.is_float ? (struct element){ pixel[0], pixel[1] } :
-					 (struct element){ pixel[0] >> STENCIL_BITS, pixel[0] };
+		uint32_t depth = quantise(&test, pipeline->quads.depth[lane]);
+		struct element element = load_element(&test, surface, pixels[lane]);
 
-		passed |= (uint32_t)test_element(&test, quantise(&test, pipeline->quads.depth[lane]),
-						 &element) << lane;
-		if (!updates)
-			continue;
-		lgm_pixel_store(surface, pixels[lane], test.is_float ?
-				(lgm_pixel){ element.depth, (pixel[1] & ~UINT8_MAX) | element.stencil } :
-				(lgm_pixel){ element.depth << STENCIL_BITS | element.stencil });
+		passed |= (uint32_t)test_element(&test, depth, &element) << lane;
+		if (updates)
+			store_element(&test, surface, pixels[lane], element);
 	}
 	*lanes = passed;
 	pipeline->budget -= TEST_COST;

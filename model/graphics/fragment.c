@@ -26,7 +26,8 @@ static void evaluate(const struct lgm_pipeline *pipeline, unsigned int plane,
 {
 	const struct lgm_raster *raster = &pipeline->raster;
 	const struct lgm_quads *quads = &pipeline->quads;
-	float base = raster->base[plane], per_x = raster->per_x[plane], per_y = raster->per_y[plane];
+	float base = raster->base[plane], per_x = raster->per_x[plane],
+	      per_y = raster->per_y[plane];
 	float x = 0.5f - raster->origin[0], y = 0.5f - raster->origin[1];
 
 	for (unsigned int lane = 0; lane < LGISA_LANES; lane++)
@@ -38,7 +39,8 @@ static void evaluate(const struct lgm_pipeline *pipeline, unsigned int plane,
 static void weigh(const struct lgm_pipeline *pipeline, unsigned int vertex, bool perspective,
 		  float *restrict values)
 {
-	float w = lgm_vertex_value(pipeline, pipeline->polygon.vertices[vertex].position, POSITION_W);
+	float w =
+		lgm_vertex_value(pipeline, pipeline->polygon.vertices[vertex].position, POSITION_W);
 	float inverse_w[LGISA_LANES];
 
 	evaluate(pipeline, LGM_WEIGHT_1 + vertex - 1, values);
@@ -56,13 +58,14 @@ static float window_value(const struct lgm_pipeline *pipeline, enum lgisa_preloa
 			  unsigned int lane)
 {
 	const struct lgm_quads *quads = &pipeline->quads;
+	bool flip = lgm_state_field(pipeline, RASTER, RASTER_FLIP_Y);
 	float y = (float)quads->y[lane] + 0.5f;
 
 	switch (input) {
 	case LGISA_PRELOAD_X:
 		return (float)quads->x[lane] + 0.5f;
 	case LGISA_PRELOAD_Y:
-		return lgm_state_field(pipeline, RASTER, RASTER_FLIP_Y) ? (float)pipeline->height - y : y;
+		return flip ? (float)pipeline->height - y : y;
 	case LGISA_PRELOAD_Z:
 		return quads->depth[lane];
 	case LGISA_PRELOAD_FACING:
@@ -139,8 +142,8 @@ static lgm_color exported_color(const struct lgm_pipeline *pipeline, unsigned in
 	lgm_pixel halves = { rg, rg >> 16, ba, ba >> 16 }, magnitude = (halves & 0x7fff) << 13;
 	lgm_pixel not_finite = (lgm_pixel)((halves & 0x7c00) == 0x7c00);
 
-	return (lgm_color)((lgm_pixel)((lgm_color)magnitude * 0x1p112f) | (not_finite & 0x7f800000) |
-			   (halves & 0x8000) << 16);
+	return (lgm_color)((lgm_pixel)((lgm_color)magnitude * 0x1p112f) |
+			   (not_finite & 0x7f800000) | (halves & 0x8000) << 16);
 }
 
 /* Takes the exported depth, and drops the lanes whose exported mask lacks the one sample. */
@@ -165,7 +168,8 @@ enum lgm_outcome lgm_fragments_merge(struct lgm_pipeline *pipeline)
 
 	/* Nothing is written until nothing can fault any more. */
 	for (unsigned int n = 0; n < pipeline->target_count; n++)
-		if (!lgm_quads_map(pipeline, &pipeline->targets[n].surface, lanes, LGM_WRITE, pixels[n]))
+		if (!lgm_quads_map(pipeline, &pipeline->targets[n].surface, lanes, LGM_WRITE,
+				   pixels[n]))
 			return LGM_FAULT;
 	if (!tests_early(pipeline) && lgm_depth_test(pipeline, &lanes) != LGM_DONE)
 		return LGM_FAULT;
@@ -175,10 +179,11 @@ enum lgm_outcome lgm_fragments_merge(struct lgm_pipeline *pipeline)
 		unsigned int channel = pipeline->color_channels[n];
 
 		lgm_for_each_lane(lane, lanes) {
-			lgm_color color = exported_color(pipeline, channel, lane);
+			lgm_color color = exported_color(pipeline, channel, lane), second = color;
 
-			lgm_target_write(target, pixels[n][lane], color, target->uses_second_source ?
-					 exported_color(pipeline, channel + 2, lane) : color);
+			if (target->uses_second_source)
+				second = exported_color(pipeline, channel + 2, lane);
+			lgm_target_write(target, pixels[n][lane], color, second);
 		}
 		pipeline->budget -= target->surface.packed ? TARGET_COST : 8 * TARGET_COST;
 	}

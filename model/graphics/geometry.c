@@ -22,11 +22,13 @@ static unsigned int round_up_to_power_of_two(unsigned int value)
 
 enum lgm_outcome lgm_geometry_decode(struct lgm_pipeline *pipeline)
 {
-	static const uint8_t outputs[] = { 0, LGISA_POINTS, LGISA_LINE_STRIP, LGISA_TRIANGLE_STRIP };
+	static const uint8_t outputs[] = { 0, LGISA_POINTS, LGISA_LINE_STRIP,
+					   LGISA_TRIANGLE_STRIP };
 	unsigned int distances = lgm_state_field(pipeline, GEOMETRY, GEOMETRY_DISTANCES);
 	unsigned int varyings = lgm_state_field(pipeline, GEOMETRY_OUTPUT, RECORD_VARYINGS);
 	unsigned int rows = lgm_state_field(pipeline, GEOMETRY_OUTPUT, RECORD_POSITION_ROWS);
-	unsigned int most = lgm_state_field(pipeline, GEOMETRY, GEOMETRY_MAX_VERTICES) ?: LGM_MAX_EMITS;
+	unsigned int most = lgm_state_field(pipeline, GEOMETRY, GEOMETRY_MAX_VERTICES) ?:
+				    LGM_MAX_EMITS;
 	unsigned int extras = lgm_state_field(pipeline, GEOMETRY, GEOMETRY_POINT_SIZE) +
 			      (distances + LGM_COMPONENTS - 1) / LGM_COMPONENTS;
 	unsigned int kind = lgm_state_field(pipeline, STAGES, STAGES_OUTPUT);
@@ -46,11 +48,14 @@ enum lgm_outcome lgm_geometry_decode(struct lgm_pipeline *pipeline)
 		lgm_state_field(pipeline, GEOMETRY_OUTPUT, RECORD_EXPORT);
 
 	if (!kind)
-		return lgm_packet_refuse(pipeline->packet, "the geometry stage has no kind of output");
+		return lgm_packet_refuse(pipeline->packet,
+					 "the geometry stage has no kind of output");
 	if (geometry->position_step * most > ROW_CHANNELS * rows)
-		return lgm_packet_refuse(pipeline->packet, "%u positions do not fit %u rows", most, rows);
+		return lgm_packet_refuse(pipeline->packet, "%u positions do not fit %u rows", most,
+					 rows);
 	if (geometry->varyings_at + geometry->varyings_step * most > LGM_GEOMETRY_CHANNELS)
-		return lgm_packet_refuse(pipeline->packet, "a geometry record has at most %u channels",
+		return lgm_packet_refuse(pipeline->packet,
+					 "a geometry record has at most %u channels",
 					 LGM_GEOMETRY_CHANNELS);
 	return LGM_DONE;
 }
@@ -78,12 +83,13 @@ static const struct lgm_op *run_emit(struct lgm_wave *wave, const struct lgm_op 
 {
 	struct lgm_pipeline *pipeline = wave->owner;
 	struct lgm_geometry *geometry = &pipeline->geometry;
+	bool triangles = geometry->output == LGISA_TRIANGLE_STRIP;
 	uint32_t *separator = &wave->v[lgm_operand(op, LGISA_DATA)][0];
 	uint32_t spare[LGISA_LANES], vertex = lgm_wave_source(wave, op, 0, spare)[0];
 
 	if (!(wave->s[op->mask] & 1))
 		return op + 1;
-	if ((op->variant == LGISA_STAGE_EMIT3) != (geometry->output == LGISA_TRIANGLE_STRIP))
+	if (op->variant != (triangles ? LGISA_STAGE_EMIT3 : LGISA_STAGE_EMIT2))
 		return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, 0,
 				     "triangles need v_emit3, and lines and points v_emit2");
 	if (vertex >= geometry->max_vertices || geometry->emit_count == geometry->max_vertices)
@@ -126,10 +132,13 @@ void lgm_strips_step(struct lgm_pipeline *pipeline)
 	primitive = lgm_topology_pick(geometry->output, length, geometry->next++,
 				      lgm_state_field(pipeline, RASTER, RASTER_FIRST_PROVOKES));
 	for (unsigned int i = 0; i < primitive.count; i++) {
-		unsigned int vertex = geometry->emits[geometry->strip + primitive.vertices[i]].vertex;
+		unsigned int vertex =
+			geometry->emits[geometry->strip + primitive.vertices[i]].vertex;
 
-		vertices[i].position = record + geometry->position_at + vertex * geometry->position_step;
-		vertices[i].varyings = record + geometry->varyings_at + vertex * geometry->varyings_step;
+		vertices[i].position =
+			record + geometry->position_at + vertex * geometry->position_step;
+		vertices[i].varyings =
+			record + geometry->varyings_at + vertex * geometry->varyings_step;
 	}
 	lgm_clip(pipeline, &primitive, vertices);
 }

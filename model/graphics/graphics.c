@@ -159,14 +159,16 @@ static void *create(struct lgm_gpu *gpu)
 	return NULL;
 }
 
+static const struct lgm_packet_type packets[] = {
+	{ "RUN",		LGPU_LG2_OP_RUN,		1, false, draw },
+	{ "DUMP_COUNTER",	LGPU_LG2_OP_DUMP_COUNTER,	3, false, dump_counter },
+	{ "RESET_COUNTER",	LGPU_LG2_OP_RESET_COUNTER,	1, false, reset_counter },
+	{ "BORDER_COLORS",	LGPU_LG2_OP_BORDER_COLORS,	3, false, set_border_colors },
+	{}
+};
+
 const struct lgm_engine_ops lgm_graphics_engine = {
-	.packets = (const struct lgm_packet_type[]){
-		{ "RUN",		LGPU_LG2_OP_RUN,		1, false, draw },
-		{ "DUMP_COUNTER",	LGPU_LG2_OP_DUMP_COUNTER,	3, false, dump_counter },
-		{ "RESET_COUNTER",	LGPU_LG2_OP_RESET_COUNTER,	1, false, reset_counter },
-		{ "BORDER_COLORS",	LGPU_LG2_OP_BORDER_COLORS,	3, false, set_border_colors },
-		{}
-	},
+	.packets = packets,
 	.create = create,
 	.destroy = destroy,
 	.reset = reset,

@@ -18,22 +18,27 @@ static lgm_pixel coefficients(const struct lgm_pipeline *pipeline, unsigned int 
 		{ 0, 1, 0, 0 }, { 0, 0, 1, 0 }, { 0, 0, 0, 0 }, { 1, 0, 0, 1 },
 	};
 	unsigned int input = lgm_fragment_input(pipeline, slot / LGM_COMPONENTS);
-	unsigned int channel = LGM_COMPONENTS * (input & LGISA_INPUT_VARYING) + slot % LGM_COMPONENTS;
+	unsigned int channel =
+		LGM_COMPONENTS * (input & LGISA_INPUT_VARYING) + slot % LGM_COMPONENTS;
 	const struct lgm_polygon *polygon = &pipeline->polygon;
 	uint32_t provoking;
 	lgm_color values;
 
 	if ((input & LGISA_INPUT_POINT_COORD) &&
-	    (polygon->vertex_count == 1 || (input & LGISA_INPUT_VARYING) >= pipeline->layout.varyings))
+	    (polygon->vertex_count == 1 ||
+	     (input & LGISA_INPUT_VARYING) >= pipeline->layout.varyings))
 		return (lgm_pixel)point_coordinate[slot % LGM_COMPONENTS];
 
 	provoking = polygon->provoking.varyings[channel * pipeline->layout.stride];
 	if (pipeline->state[LGISA_GFX_RASTER] & LGISA_RASTER_FLAT)
 		return (lgm_pixel){ provoking, 0, 0, provoking };
-	values = lgm_color_splat(lgm_vertex_value(pipeline, polygon->vertices[0].varyings, channel));
+	values =
+		lgm_color_splat(lgm_vertex_value(pipeline, polygon->vertices[0].varyings, channel));
 	for (unsigned int i = 1; i < 3; i++)
-		values[i] = lgm_vertex_value(pipeline, polygon->vertices[i].varyings, channel) - values[0];
-	return ((lgm_pixel)values & (lgm_pixel){ ~0U, ~0U, ~0U }) | (lgm_pixel){ 0, 0, 0, provoking };
+		values[i] = lgm_vertex_value(pipeline, polygon->vertices[i].varyings, channel) -
+			    values[0];
+	return ((lgm_pixel)values & (lgm_pixel){ ~0U, ~0U, ~0U }) |
+	       (lgm_pixel){ 0, 0, 0, provoking };
 }
 
 /* It writes whole quads, or a lane whose neighbours are off could not interpolate. */

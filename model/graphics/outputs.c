@@ -52,7 +52,8 @@ static enum lgm_outcome attach(struct lgm_pipeline *pipeline, struct lgm_surface
 		return stall_on(pipeline, problem);
 	if (formats == color_formats && fields.format < LGISA_SURFACE_R + TYPES &&
 	    fields.format % TYPES >= LGISA_SURFACE_SINT8)
-		return stall_on(pipeline, "an integer colour target, whose export format is unknown");
+		return stall_on(pipeline,
+				"an integer colour target, whose export format is unknown");
 	problem = lgm_surface_init(surface, &fields, formats);
 	if (problem)
 		return lgm_surface_fault(pipeline->packet, surface, LGM_WRITE, problem);
@@ -111,8 +112,10 @@ static enum lgm_outcome decode_targets(struct lgm_pipeline *pipeline, bool *any_
 		outcome = written ? add_target(pipeline, record, blend, channel) : LGM_DONE;
 		if (outcome != LGM_DONE)
 			return outcome;
-		if (written && !dual && pipeline->targets[pipeline->target_count - 1].uses_second_source)
-			return lgm_packet_refuse(pipeline->packet, "blending lacks its second source");
+		if (written && !dual &&
+		    pipeline->targets[pipeline->target_count - 1].uses_second_source)
+			return lgm_packet_refuse(pipeline->packet,
+						 "blending lacks its second source");
 		*any_mask |= !!(blend & LGPU_BLEND_WRITE);
 		channel += format ? FP16_CHANNELS << dual : 0;
 	}
@@ -136,12 +139,14 @@ enum lgm_outcome lgm_outputs_decode(struct lgm_pipeline *pipeline)
 	outcome = attach(pipeline, &pipeline->depth, record, depth_formats);
 	if (outcome != LGM_DONE)
 		return outcome;
-	stencil = (state[LGISA_GFX_STENCIL(0)] | state[LGISA_GFX_STENCIL(1)]) & LGISA_STENCIL_ENABLE;
+	stencil = (state[LGISA_GFX_STENCIL(0)] | state[LGISA_GFX_STENCIL(1)]) &
+		  LGISA_STENCIL_ENABLE;
 	pipeline->tests_depth = state[LGISA_GFX_DEPTH] & LGISA_DEPTH_TEST;
 	pipeline->tests_stencil = stencil && (pipeline->depth.code == LGISA_SURFACE_D24S8 ||
 					      pipeline->depth.code == LGISA_SURFACE_D32FS8);
 	/* Silicon loses these updates when no colour is written. */
 	pipeline->updates_depth_surface =
-		any_mask && (pipeline->tests_stencil || (state[LGISA_GFX_DEPTH] & LGISA_DEPTH_WRITE));
+		any_mask &&
+		(pipeline->tests_stencil || (state[LGISA_GFX_DEPTH] & LGISA_DEPTH_WRITE));
 	return LGM_DONE;
 }

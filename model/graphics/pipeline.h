@@ -181,7 +181,8 @@ static inline float lgm_vertex_value(const struct lgm_pipeline *pipeline, const 
 }
 
 /* The entry of the state's map for fragment input @index. */
-static inline unsigned int lgm_fragment_input(const struct lgm_pipeline *pipeline, unsigned int index)
+static inline unsigned int lgm_fragment_input(const struct lgm_pipeline *pipeline,
+					      unsigned int index)
 {
 	return (uint16_t)(pipeline->state[LGISA_GFX_INPUTS + index / 2] >> 16 * (index % 2));
 }

@@ -32,8 +32,8 @@ static void find_span(const struct lgm_pipeline *pipeline, int32_t y, int32_t sp
 		/* A centre on an edge is inside if that is a left one, or a level top one. */
 		bool owns = dy ? dy < 0 : (dx > 0) != bottom_rule;
 		/* Pixel x is inside if dy * LGM_SUBPIXELS * x is less than this. */
-		int64_t reach = dx * (y * LGM_SUBPIXELS + CENTRE - from[1]) + dy * (from[0] - CENTRE) +
-				owns;
+		int64_t reach = dx * (y * LGM_SUBPIXELS + CENTRE - from[1]) +
+				dy * (from[0] - CENTRE) + owns;
 
 		if (dy > 0)
 			span[1] = limit(-divide_down(-reach, dy * LGM_SUBPIXELS), span);

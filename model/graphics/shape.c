@@ -7,6 +7,7 @@
 
 #define SETUP_COST	80
 #define MAX_WIDTH	16384.0
+#define OFFSET_UNIT	(1.0 / (1 << 25))
 #define POINT_SIZE_CHANNEL 4
 
 struct planes {
@@ -31,8 +32,10 @@ static struct planes planes_through(const struct lgm_corner *a, const struct lgm
 		double to_b = b->values[i] - a->values[i], to_c = c->values[i] - a->values[i];
 
 		planes.base[i] = a->values[i];
-		planes.per_x[i] = (to_b * (c->at[1] - a->at[1]) - to_c * (b->at[1] - a->at[1])) * scale;
-		planes.per_y[i] = (to_c * (b->at[0] - a->at[0]) - to_b * (c->at[0] - a->at[0])) * scale;
+		planes.per_x[i] =
+			(to_b * (c->at[1] - a->at[1]) - to_c * (b->at[1] - a->at[1])) * scale;
+		planes.per_y[i] =
+			(to_c * (b->at[0] - a->at[0]) - to_b * (c->at[0] - a->at[0])) * scale;
 	}
 	return planes;
 }
@@ -42,7 +45,7 @@ static double depth_offset(const struct lgm_pipeline *pipeline, const struct lgm
 {
 	struct planes planes = planes_through(pipeline->polygon.corners, widest, widest + 1);
 	double limit = lgm_float(pipeline->state[LGISA_GFX_OFFSET_CLAMP]);
-	double offset = lgm_float(pipeline->state[LGISA_GFX_OFFSET_UNITS]) * 0x1p-25 +
+	double offset = lgm_float(pipeline->state[LGISA_GFX_OFFSET_UNITS]) * OFFSET_UNIT +
 			lgm_float(pipeline->state[LGISA_GFX_OFFSET_SLOPE]) *
 			fmax(fabs(planes.per_x[LGM_DEPTH]), fabs(planes.per_y[LGM_DEPTH]));
 
@@ -95,7 +98,8 @@ static void start(struct lgm_pipeline *pipeline, const struct lgm_corner *origin
 	for (unsigned int axis = 0; axis < 2; axis++)
 		raster->origin[axis] = (float)origin->at[axis] / LGM_SUBPIXELS;
 	for (unsigned int i = 0; i < LGM_PLANES; i++) {
-		raster->base[i] = planes->base[i] + (i == LGM_DEPTH ? pipeline->polygon.depth_offset : 0);
+		raster->base[i] =
+			planes->base[i] + (i == LGM_DEPTH ? pipeline->polygon.depth_offset : 0);
 		raster->per_x[i] = planes->per_x[i];
 		raster->per_y[i] = planes->per_y[i];
 	}
@@ -111,7 +115,7 @@ static void start_triangle(struct lgm_pipeline *pipeline, const struct lgm_corne
 	struct planes planes;
 
 	/* Snapping can turn a sliver of a clipped polygon over, onto its neighbour. */
-	if (!area || (area > 0) != clockwise)
+	if (clockwise ? area <= 0 : area >= 0)
 		return;
 	memcpy(pipeline->raster.outline[0], a->at, sizeof(a->at));
 	memcpy(pipeline->raster.outline[1], (clockwise ? b : c)->at, sizeof(a->at));
@@ -134,7 +138,7 @@ static void start_line(struct lgm_pipeline *pipeline, const struct lgm_corner *a
 	double dx = b->at[0] - a->at[0], dy = b->at[1] - a->at[1];
 	unsigned int major = fabs(dy) > fabs(dx), minor = !major;
 	bool backwards = b->at[major] < a->at[major];
-	/* Of the two ends, the one at the higher coordinate owns its pixel centres if this is set. */
+	/* Whether a pixel centre on an end goes to the end at the higher coordinate. */
 	bool high_owns = major && (pipeline->state[LGISA_GFX_RASTER] & LGISA_RASTER_BOTTOM_EDGE);
 	struct planes planes;
 
@@ -163,7 +167,8 @@ static double point_size(const struct lgm_pipeline *pipeline, const struct lgm_c
 {
 	double sizes[3];
 
-	if (!pipeline->layout.point_size || lgm_state_field(pipeline, RASTER, RASTER_FIXED_POINT_SIZE))
+	if (!pipeline->layout.point_size ||
+	    lgm_state_field(pipeline, RASTER, RASTER_FIXED_POINT_SIZE))
 		return lgm_state_field(pipeline, WIDTHS, WIDTHS_POINT) / 4.0;
 	for (unsigned int i = 0; i < 3; i++)
 		sizes[i] = lgm_vertex_value(pipeline, pipeline->polygon.vertices[i].position,
@@ -206,7 +211,8 @@ void lgm_polygon_step(struct lgm_pipeline *pipeline)
 	if (polygon->fill == LGISA_FILL_SOLID)
 		start_triangle(pipeline, polygon->corners, corner + 1, corner + 2);
 	else if (corner->edge && polygon->fill == LGISA_FILL_LINE)
-		start_line(pipeline, corner, &polygon->corners[polygon->next % polygon->corner_count]);
+		start_line(pipeline, corner,
+			   &polygon->corners[polygon->next % polygon->corner_count]);
 	else if (corner->edge)
 		start_point(pipeline, corner);
 }

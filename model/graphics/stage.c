@@ -84,7 +84,8 @@ enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id
 
 struct lgm_wave *lgm_stage_launch(struct lgm_stage *stage, uint32_t lanes)
 {
-	memcpy(stage->wave->s, &stage->record[LGISA_SHADER_SCALARS], LGISA_SCALARS * sizeof(uint32_t));
+	memcpy(stage->wave->s, &stage->record[LGISA_SHADER_SCALARS],
+	       LGISA_SCALARS * sizeof(uint32_t));
 	lgm_wave_start(stage->wave, lgm_join(&stage->record[LGISA_SHADER_ENTRY]), lanes);
 	stage->exported = 0;
 	stage->running = true;

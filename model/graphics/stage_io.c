@@ -111,10 +111,11 @@ static const struct lgm_op *run_export(struct lgm_wave *wave, const struct lgm_o
 	if (!stage)
 		return NULL;
 	/* A fragment shader may export colours that no target takes. */
-	if (wave->index == LGM_FRAGMENT ? count < stage->export_count : count != stage->export_count)
+	if (wave->index == LGM_FRAGMENT ? count < stage->export_count :
+					  count != stage->export_count)
 		return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, LGM_NO_LANE,
-				     "sioexport hands on %u channels, but the state needs %u", count,
-				     stage->export_count);
+				     "sioexport hands on %u channels, but the state needs %u",
+				     count, stage->export_count);
 	stage->exported |= wave->s[op->mask];
 	return op + 1;
 }

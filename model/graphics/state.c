@@ -36,7 +36,8 @@ static enum lgm_outcome lay_out_vertices(struct lgm_pipeline *pipeline, unsigned
 					 enabled, distances);
 	if (room < POSITION_CHANNELS + point_size ||
 	    (distances && room < layout->first_distance + distances))
-		return lgm_packet_refuse(pipeline->packet, "%u position channels are too few", room);
+		return lgm_packet_refuse(pipeline->packet, "%u position channels are too few",
+					 room);
 	return LGM_DONE;
 }
 
@@ -56,7 +57,8 @@ static enum lgm_outcome decode_vertex_output(struct lgm_pipeline *pipeline)
 		outcome = lgm_geometry_decode(pipeline);
 		if (outcome != LGM_DONE)
 			return outcome;
-		return lay_out_vertices(pipeline, lgm_state_field(pipeline, GEOMETRY, GEOMETRY_DISTANCES),
+		return lay_out_vertices(pipeline,
+					lgm_state_field(pipeline, GEOMETRY, GEOMETRY_DISTANCES),
 					lgm_state_field(pipeline, GEOMETRY, GEOMETRY_POINT_SIZE),
 					pipeline->geometry.position_step);
 	}
@@ -71,7 +73,8 @@ static enum lgm_outcome check_inputs(const struct lgm_pipeline *pipeline)
 	unsigned int inputs = lgm_state_field(pipeline, FRAGMENT, FRAGMENT_INPUTS);
 
 	if (inputs > LGISA_GFX_VARYINGS)
-		return lgm_packet_refuse(pipeline->packet, "there cannot be %u fragment inputs", inputs);
+		return lgm_packet_refuse(pipeline->packet, "there cannot be %u fragment inputs",
+					 inputs);
 	for (unsigned int i = 0; i < inputs; i++) {
 		unsigned int input = lgm_fragment_input(pipeline, i);
 
@@ -79,13 +82,14 @@ static enum lgm_outcome check_inputs(const struct lgm_pipeline *pipeline)
 			continue;
 		if (input & ~LGISA_INPUT_VARYING) {
 			lgm_unimplemented(pipeline->log,
-					  "GPIPE: stalls on a generated fragment input, 0x%x", input);
+					  "GPIPE: stalls on a generated fragment input, 0x%x",
+					  input);
 			return LGM_STALL;
 		}
 		if (input >= pipeline->layout.varyings)
 			return lgm_packet_refuse(pipeline->packet,
-						 "fragment input %u takes varying %u of %u", i, input,
-						 pipeline->layout.varyings);
+						 "fragment input %u takes varying %u of %u", i,
+						 input, pipeline->layout.varyings);
 	}
 	return LGM_DONE;
 }

@@ -40,13 +40,15 @@ static struct lgm_primitive triangle(uint32_t a, uint32_t b, uint32_t c, uint8_t
 }
 
 /* The diagonal runs from @provoking, so that both halves have that vertex. */
-static struct lgm_primitive half_quad(const uint32_t corners[4], unsigned int provoking, bool second)
+static struct lgm_primitive half_quad(const uint32_t corners[4], unsigned int provoking,
+				      bool second)
 {
 	return triangle(corners[provoking], corners[(provoking + 1 + second) % 4],
 			corners[(provoking + 2 + second) % 4], 0, second ? EDGE(0) : EDGE(2));
 }
 
-static struct lgm_primitive strip_with_adjacency(uint32_t at, bool odd, bool last, bool first_provokes)
+static struct lgm_primitive strip_with_adjacency(uint32_t at, bool odd, bool last,
+						 bool first_provokes)
 {
 	uint32_t before = at ? at - 2 : 1, after = last ? at + 5 : at + 6;
 
@@ -59,8 +61,8 @@ static struct lgm_primitive strip_with_adjacency(uint32_t at, bool odd, bool las
 	};
 }
 
-struct lgm_primitive lgm_topology_pick(enum lgisa_topology topology, uint32_t length, uint32_t index,
-				       bool first_provokes)
+struct lgm_primitive lgm_topology_pick(enum lgisa_topology topology, uint32_t length,
+				       uint32_t index, bool first_provokes)
 {
 	const struct group *group = &groups[topology];
 	bool odd = index % 2, last = index + 1 == lgm_topology_count(topology, length);

@@ -19,8 +19,8 @@ struct lgm_primitive {
 
 uint32_t lgm_topology_count(enum lgisa_topology topology, uint32_t length);
 /* Primitive @index of a run of @length, with places in the run for vertices. */
-struct lgm_primitive lgm_topology_pick(enum lgisa_topology topology, uint32_t length, uint32_t index,
-				       bool first_provokes);
+struct lgm_primitive lgm_topology_pick(enum lgisa_topology topology, uint32_t length,
+				       uint32_t index, bool first_provokes);
 struct lgm_primitive lgm_primitive_without_adjacency(const struct lgm_primitive *primitive);
 
 #endif

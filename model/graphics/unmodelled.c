@@ -25,12 +25,15 @@ static const struct feature {
 	{ LGISA_GFX_VERTEX, LGISA_VERTEX_VIEWPORT, true, "a viewport from the vertex shader" },
 	{ LGISA_GFX_GEOMETRY, LGISA_GEOMETRY_STREAMS, true, "geometry streams" },
 	{ LGISA_GFX_GEOMETRY, LGISA_GEOMETRY_LAYER, true, "a layer from the geometry shader" },
-	{ LGISA_GFX_GEOMETRY, LGISA_GEOMETRY_VIEWPORT, true, "a viewport from the geometry shader" },
-	{ LGISA_GFX_GEOMETRY, LGISA_GEOMETRY_ID_OUT, true, "a primitive id from the geometry shader" },
+	{ LGISA_GFX_GEOMETRY, LGISA_GEOMETRY_VIEWPORT, true,
+	  "a viewport from the geometry shader" },
+	{ LGISA_GFX_GEOMETRY, LGISA_GEOMETRY_ID_OUT, true,
+	  "a primitive id from the geometry shader" },
 	{ LGISA_GFX_PRELOAD, 0x00000088, true, "fragment input registers 3 and 7" },
 	{ LGISA_GFX_PRELOAD, 0xa0880000, false, "computing fragment inputs 3, 7, 13 and 15" },
 	{ LGISA_GFX_FRAGMENT, LGISA_FRAGMENT_PRIMITIVE_ID, true, "the fragment's primitive id" },
-	{ LGISA_GFX_FRAGMENT, LGISA_FRAGMENT_STENCIL_OUT, true, "stencil from the fragment shader" },
+	{ LGISA_GFX_FRAGMENT, LGISA_FRAGMENT_STENCIL_OUT, true,
+	  "stencil from the fragment shader" },
 	{ LGISA_GFX_FRAGMENT, LGISA_FRAGMENT_DISCARD_OUT, false, "the discard-mask output" },
 };
 
@@ -48,22 +51,28 @@ static const struct gap {
 	{ 0x534, 0x538, 0xffffec00 }, { 0x53c, 0x540, ALL_BITS }, { 0x780, 0x800, ALL_BITS },
 };
 
+static void report_gap(const struct lgm_log *log, const uint32_t *state, const struct gap *gap)
+{
+	for (unsigned int at = gap->start; at < gap->end; at += sizeof(*state))
+		if (state[at / sizeof(*state)] & gap->bits)
+			lgm_unimplemented(log, "GPIPE: draws without bits 0x%08x of state 0x%03x",
+					  state[at / sizeof(*state)] & gap->bits, at);
+}
+
 bool lgm_state_is_modelled(const struct lgm_log *log, const uint32_t *state)
 {
 	bool modelled = true;
 
-	for (size_t i = 0; i < LGM_ARRAY_SIZE(gaps); i++)
-		for (unsigned int at = gaps[i].start; at < gaps[i].end; at += sizeof(*state))
-			if (state[at / sizeof(*state)] & gaps[i].bits)
-				lgm_unimplemented(log, "GPIPE: draws without bits 0x%08x of state 0x%03x",
-						  state[at / sizeof(*state)] & gaps[i].bits, at);
+	for (const struct gap *gap = gaps; gap < gaps + LGM_ARRAY_SIZE(gaps); gap++)
+		report_gap(log, state, gap);
 
 	for (size_t i = 0; i < LGM_ARRAY_SIZE(features); i++) {
 		const struct feature *feature = &features[i];
 
 		if (!(state[feature->word] & feature->bits))
 			continue;
-		lgm_unimplemented(log, "GPIPE: %s %s", feature->essential ? "stalls on" : "draws without",
+		lgm_unimplemented(log, "GPIPE: %s %s",
+				  feature->essential ? "stalls on" : "draws without",
 				  feature->name);
 		modelled &= !feature->essential;
 	}

@@ -9,7 +9,7 @@
 #include "shader/format.h"
 
 /* R, G, B, A. */
-typedef float lgm_color __attribute__((vector_size(16)));
+typedef float lgm_color __attribute__((vector_size(4 * sizeof(uint32_t))));
 /* A pixel as it is stored, padded with zeros. */
 typedef uint32_t lgm_pixel __attribute__((vector_size(16)));
 typedef int32_t lgm_ints __attribute__((vector_size(16)));
@@ -58,7 +58,8 @@ lgm_pixel lgm_surface_mask(const struct lgm_surface *surface, unsigned int chann
 bool lgm_surface_same_pixels(const struct lgm_surface *to, const struct lgm_surface *from);
 
 /* Within a tile, the bits of x and y alternate. */
-static inline uint64_t lgm_surface_address(const struct lgm_surface *surface, uint32_t x, uint32_t y)
+static inline uint64_t lgm_surface_address(const struct lgm_surface *surface, uint32_t x,
+					   uint32_t y)
 {
 	static const uint8_t spread[8] = { 0, 1, 4, 5, 16, 17, 20, 21 };
 	uint32_t within = (1U << surface->tile_shift) - 1;

@@ -151,9 +151,11 @@ static lgm_pixel combine_bits(unsigned int truth_table, lgm_pixel source, lgm_pi
 lgm_pixel lgm_target_merge(const struct lgm_target *target, lgm_color source, lgm_color second,
 			   lgm_pixel old)
 {
-	lgm_pixel pixel = lgm_pixel_pack(&target->surface,
-					 target->blends ? blend(target, source, second, old) : source);
+	lgm_pixel pixel;
 
+	if (target->blends)
+		source = blend(target, source, second, old);
+	pixel = lgm_pixel_pack(&target->surface, source);
 	if (target->logic_op != LGPU_LOGIC_COPY)
 		pixel = combine_bits(target->logic_op, pixel, old);
 	return (pixel & target->mask) | (old & ~target->mask);

@@ -101,7 +101,7 @@ void set_control(struct fixture *f, const char *name, uint64_t value);
 
 /* There has been exactly one guest error since the last call, and it holds @text. */
 void expect_error(struct fixture *f, const char *text);
-/* Since the last call, something was reported as not modelled, and the latest report holds @text. */
+/* The latest report of something that is not modelled is new, and holds @text. */
 void expect_unimplemented(struct fixture *f, const char *text);
 /* For tests that make many. Returns how many there were. */
 unsigned int forgive_errors(struct fixture *f);

@@ -99,9 +99,7 @@ static void check(struct bench *bench, const struct operation *op, int tolerance
 				int theirs = component_at(bench->expected, &op->dst, x, y, i);
 
 				if (abs(ours - theirs) > tolerance)
-					g_error("component %u at %u,%u is %d, not %d; formats %#x to %u",
-						i, x, y, ours, theirs, op->src.format->source_code,
-						op->dst.format->target_code);
+					g_error("%u,%u[%u] is %d, not %d", x, y, i, ours, theirs);
 			}
 			memcpy(pixel_at(bench->expected, &op->dst, x, y),
 			       pixel_at(found, &op->dst, x, y), op->dst.format->bytes);
@@ -204,7 +202,8 @@ static int vary_overlap(struct operation *op)
 {
 	op->src = op->dst;
 	op->start[0] = between(0, op->src.width - op->width) << 15;
-	op->start[1] = (between(0, 1) ? (int32_t)op->y : between(0, op->src.height - op->height)) << 15;
+	op->start[1] = (between(0, 1) ? (int32_t)op->y : between(0, op->src.height - op->height))
+		       << 15;
 	op->direction = between(0, 3);
 	return 0;
 }
@@ -343,11 +342,12 @@ static void test_vendor_words(struct fixture *f)
 static void test_bad_state(struct fixture *f)
 {
 	static const struct { unsigned int word; uint32_t flip; } cases[] = {
-		{ 2, 0x10 }, { 2, 0x100000 }, { 3, 0x10 }, { 3, 0x100000 },	/* the box */
-		{ 16, 0x1f0000 }, { 11, 0x1f0000 }, { 15, 0x10 }, { 10, 0x100000 },	/* pitch, size */
-		{ 14, 0x07 }, { 11, 0x7000 }, { 14, 0x1000 }, { 11, 0x50 },	/* format, tiling */
+		/* The box, then pitches and sizes, then codes, and last addresses. */
+		{ 2, 0x10 }, { 2, 0x100000 }, { 3, 0x10 }, { 3, 0x100000 },
+		{ 16, 0x1f0000 }, { 11, 0x1f0000 }, { 15, 0x10 }, { 10, 0x100000 },
+		{ 14, 0x07 }, { 11, 0x7000 }, { 14, 0x1000 }, { 11, 0x50 },
 		{ 14, 0x40000 }, { 0, 0x400 }, { 20, 0x0f }, { 20, 0x71 }, { 20, 0xe1 },
-		{ 12, 2 }, { 8, 1 }, { 13, 0x20 }, { 9, 0x20 }, { 13, 0x20000 },	/* addresses */
+		{ 12, 2 }, { 8, 1 }, { 13, 0x20 }, { 9, 0x20 }, { 13, 0x20000 },
 	};
 	g_autofree struct bench *bench = new_bench(f);
 

@@ -108,8 +108,8 @@ static double source_at(uint8_t *memory, const struct operation *op, uint32_t i,
 	return fmin(fmax(sum, 0), 1);
 }
 
-static double factor(const struct operation *op, uint32_t code, const double *src, const double *dst,
-		     unsigned int channel)
+static double factor(const struct operation *op, uint32_t code, const double *src,
+		     const double *dst, unsigned int channel)
 {
 	const double values[] = {
 		0, 1, src[channel], src[3], dst[3], dst[channel],
@@ -127,7 +127,11 @@ static double blend(const struct operation *op, const double *src, const double 
 	double s = src[channel] * factor(op, op->source_factor[alpha], src, dst, channel);
 	double d = dst[channel] * factor(op, op->destination_factor[alpha], src, dst, channel);
 	const double results[] = {
-		s + d, s - d, d - s, fmin(src[channel], dst[channel]), fmax(src[channel], dst[channel]),
+		s + d,
+		s - d,
+		d - s,
+		fmin(src[channel], dst[channel]),
+		fmax(src[channel], dst[channel]),
 	};
 
 	return fmin(fmax(results[op->equation[alpha]], 0), 1);

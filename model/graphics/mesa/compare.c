@@ -6,6 +6,7 @@
  * With a directory it also saves both pictures there, side by side.
  */
 #include <err.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,8 @@ static uint64_t render_model(const struct pass *pass, struct draw *draw)
 	draw->attributes = draw_vertices(&client.arena, pass->vertices, pass->vertex_count,
 					 sizeof(struct vertex), attributes, 2);
 	if (pass->indices)
-		draw->indices = draw_upload(&client.arena, pass->indices, draw->count * draw->index_bytes);
+		draw->indices =
+			draw_upload(&client.arena, pass->indices, draw->count * draw->index_bytes);
 	if (pass->texture)
 		draw->descriptors = draw_texture(&client.arena, pass->texture);
 	draw_record(draw, &words[1]);
@@ -59,6 +61,7 @@ static uint64_t render_mesa(const struct pass *pass, const struct draw *draw)
 {
 	/* The topologies have OpenGL's own numbers. */
 	GLenum mode = draw->topology;
+	GLenum type = draw->index_bytes == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
 	GLuint query, count;
 
 	opengl_program(pass->vertex->glsl, pass->geometry ? pass->geometry->glsl : NULL,
@@ -75,9 +78,8 @@ static uint64_t render_mesa(const struct pass *pass, const struct draw *draw)
 	glGenQueries(1, &query);
 	glBeginQuery(GL_SAMPLES_PASSED, query);
 	if (pass->indices)
-		glDrawElementsInstancedBaseVertex(mode, draw->count,
-			draw->index_bytes == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT, pass->indices,
-			draw->instances, draw->first);
+		glDrawElementsInstancedBaseVertex(mode, draw->count, type, pass->indices,
+						  draw->instances, draw->first);
 	else
 		glDrawArraysInstanced(mode, draw->first, draw->count, draw->instances);
 	glEndQuery(GL_SAMPLES_PASSED);
@@ -151,7 +153,8 @@ static bool is_edge(picture pixels, unsigned int x, unsigned int y)
 	for (unsigned int i = 0; i < 9; i++) {
 		unsigned int column = x + i % 3 - 1, row = y + i / 3 - 1;
 
-		if (column < SIDE && row < SIDE && distance(pixels[row][column], pixels[y][x]) > EDGE_CONTRAST)
+		if (column < SIDE && row < SIDE &&
+		    distance(pixels[row][column], pixels[y][x]) > EDGE_CONTRAST)
 			return true;
 	}
 	return false;
@@ -175,9 +178,9 @@ static bool judge(unsigned int number, const char *name, picture ours, picture t
 	}
 	good = drawn >= LEAST_DRAWN && !wrong && excused <= EXCUSED_SHARE * drawn &&
 	       samples.difference <= EXCUSED_SHARE * samples.mesa;
-	printf("%s %u %s\n# %u pixels drawn, %u wrong, %u excused on edges; %llu samples, off by %llu\n",
-	       good ? "ok" : "not ok", number, name, drawn, wrong, excused,
-	       (unsigned long long)samples.mesa, (unsigned long long)samples.difference);
+	printf("%s %u %s\n", good ? "ok" : "not ok", number, name);
+	printf("# %u pixels drawn, %u wrong, %u excused on edges\n", drawn, wrong, excused);
+	printf("# %" PRIu64 " samples, off by %" PRIu64 "\n", samples.mesa, samples.difference);
 	return good;
 }
 
@@ -210,6 +213,8 @@ int main(int argc, char **argv)
 	counter = draw_upload(&client.arena, NULL, sizeof(uint64_t));
 
 	for (const struct scene *scene = scenes; scene->name; scene++) {
+		if (scene->only && strcmp(scene->only, argv[1]) != 0)
+			continue;
 		draw_scene(scene, ours, theirs);
 		good &= judge(++count, scene->name, ours, theirs);
 		if (argc == 3)

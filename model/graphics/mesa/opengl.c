@@ -56,7 +56,7 @@ void opengl_open(const char *renderer, uint32_t width, uint32_t height)
 GLuint opengl_program(const char *vertex, const char *geometry, const char *fragment)
 {
 	static const GLenum types[] = { GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER };
-	const char *sources[] = { vertex, geometry, fragment };
+	const char *const sources[3] = { vertex, geometry, fragment };
 	GLuint program = glCreateProgram();
 	char log[1000];
 	GLint good;
@@ -100,19 +100,21 @@ void opengl_texture(const struct draw_texture *texture)
 	if (!texels)
 		errx(EXIT_FAILURE, "out of memory");
 	for (uint32_t level = 0; level < texture->levels; level++) {
-		uint32_t width = texture->width >> level ?: 1, height = texture->height >> level ?: 1;
+		uint32_t width = texture->width >> level ?: 1,
+			 height = texture->height >> level ?: 1;
 
 		for (uint32_t i = 0; i < width * height; i++)
 			texels[i] = texture->texel(level, i % width, i / width);
-		glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-			     texels);
+		glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, width, height, 0, GL_RGBA,
+			     GL_UNSIGNED_BYTE, texels);
 	}
 	free(texels);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, texture->levels - 1);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[texture->wrap[0]]);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[texture->wrap[1]]);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filters[0][texture->linear]);
-	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filters[texture->mip][texture->linear]);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+			filters[texture->mip][texture->linear]);
 }
 
 static void enable(GLenum capability, bool on)
@@ -123,12 +125,14 @@ static void enable(GLenum capability, bool on)
 static void set_raster(const struct draw *draw)
 {
 	static const GLenum fills[] = { GL_FILL, GL_LINE, GL_POINT };
-	bool front = draw->raster & LGISA_RASTER_CULL_FRONT, back = draw->raster & LGISA_RASTER_CULL_BACK;
+	bool front = draw->raster & LGISA_RASTER_CULL_FRONT,
+	     back = draw->raster & LGISA_RASTER_CULL_BACK;
 
 	/* OpenGL draws row 0 at the bottom, which mirrors the winding and the sprites. */
 	glFrontFace(draw->raster & LGISA_RASTER_CLOCKWISE_FRONT ? GL_CCW : GL_CW);
 	glPointParameteri(GL_POINT_SPRITE_COORD_ORIGIN,
-			  draw->raster & LGISA_RASTER_SPRITE_TOP_LEFT ? GL_LOWER_LEFT : GL_UPPER_LEFT);
+			  draw->raster & LGISA_RASTER_SPRITE_TOP_LEFT ? GL_LOWER_LEFT :
+									GL_UPPER_LEFT);
 	enable(GL_CULL_FACE, front || back);
 	glCullFace(!front ? GL_BACK : back ? GL_FRONT_AND_BACK : GL_FRONT);
 	glPolygonMode(GL_FRONT, fills[GET(RASTER_FRONT_FILL, draw->raster)]);
@@ -136,7 +140,8 @@ static void set_raster(const struct draw *draw)
 	glProvokingVertex(draw->raster & LGISA_RASTER_FIRST_PROVOKES ? GL_FIRST_VERTEX_CONVENTION :
 								       GL_LAST_VERTEX_CONVENTION);
 	enable(GL_POINT_SPRITE, true);
-	enable(GL_PROGRAM_POINT_SIZE, draw->program->state[LGISA_GFX_VERTEX] & LGISA_VERTEX_POINT_SIZE);
+	enable(GL_PROGRAM_POINT_SIZE,
+	       draw->program->state[LGISA_GFX_VERTEX] & LGISA_VERTEX_POINT_SIZE);
 	glPointSize(draw->point_size);
 	glLineWidth(draw->line_width);
 	enable(GL_POLYGON_OFFSET_FILL, draw->raster & LGISA_RASTER_OFFSET(LGISA_FILL_SOLID));
@@ -149,7 +154,8 @@ static void set_raster(const struct draw *draw)
 static void set_depth(const struct draw *draw)
 {
 	static const GLenum ops[] = {
-		GL_KEEP, GL_ZERO, GL_REPLACE, GL_INCR, GL_DECR, GL_INCR_WRAP, GL_DECR_WRAP, GL_INVERT,
+		GL_KEEP, GL_ZERO,      GL_REPLACE,   GL_INCR,
+		GL_DECR, GL_INCR_WRAP, GL_DECR_WRAP, GL_INVERT,
 	};
 
 	glDepthRange(draw->depth_range[0], draw->depth_range[1]);
@@ -163,9 +169,11 @@ static void set_depth(const struct draw *draw)
 		uint32_t word = draw->stencil[back];
 
 		glStencilFuncSeparate(face, GL_NEVER + GET(STENCIL_COMPARE, word),
-				      GET(DEPTH_REFERENCE(back), draw->depth), GET(STENCIL_READ_MASK, word));
+				      GET(DEPTH_REFERENCE(back), draw->depth),
+				      GET(STENCIL_READ_MASK, word));
 		glStencilOpSeparate(face, ops[GET(STENCIL_ON_FAIL, word)],
-				    ops[GET(STENCIL_ON_DEPTH_FAIL, word)], ops[GET(STENCIL_ON_PASS, word)]);
+				    ops[GET(STENCIL_ON_DEPTH_FAIL, word)],
+				    ops[GET(STENCIL_ON_PASS, word)]);
 		glStencilMaskSeparate(face, GET(STENCIL_WRITE_MASK, word));
 	}
 }
@@ -178,11 +186,12 @@ static void set_blend(const struct draw *draw)
 		GL_ZERO, GL_ONE, GL_SRC_COLOR, GL_SRC_ALPHA, GL_DST_ALPHA, GL_DST_COLOR,
 		GL_SRC_ALPHA_SATURATE, GL_CONSTANT_COLOR, GL_CONSTANT_ALPHA,
 		[LGPU_FACTOR_ZERO] = GL_ZERO, GL_ONE_MINUS_SRC_COLOR, GL_ONE_MINUS_SRC_ALPHA,
-		GL_ONE_MINUS_DST_ALPHA, GL_ONE_MINUS_DST_COLOR, GL_ZERO, GL_ONE_MINUS_CONSTANT_COLOR,
-		GL_ONE_MINUS_CONSTANT_ALPHA,
+		GL_ONE_MINUS_DST_ALPHA, GL_ONE_MINUS_DST_COLOR, GL_ZERO,
+		GL_ONE_MINUS_CONSTANT_COLOR, GL_ONE_MINUS_CONSTANT_ALPHA,
 	}, logic_ops[] = {
-		GL_CLEAR, GL_NOR, GL_AND_INVERTED, GL_COPY_INVERTED, GL_AND_REVERSE, GL_INVERT, GL_XOR,
-		GL_NAND, GL_AND, GL_EQUIV, GL_NOOP, GL_OR_INVERTED, GL_COPY, GL_OR_REVERSE, GL_OR, GL_SET,
+		GL_CLEAR, GL_NOR, GL_AND_INVERTED, GL_COPY_INVERTED, GL_AND_REVERSE, GL_INVERT,
+		GL_XOR, GL_NAND, GL_AND, GL_EQUIV, GL_NOOP, GL_OR_INVERTED, GL_COPY, GL_OR_REVERSE,
+		GL_OR, GL_SET,
 	};
 	uint32_t color = LGPU_FIELD_GET(LGPU_BLEND_COLOR, draw->blend);
 	uint32_t alpha = LGPU_FIELD_GET(LGPU_BLEND_ALPHA, draw->blend);

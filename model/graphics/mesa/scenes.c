@@ -30,7 +30,8 @@ static void enter_cell(struct pass *pass, unsigned int cell)
 	pass->draw.scissor = pass->draw.viewport;
 }
 
-static void scatter(struct pass *pass, enum lgisa_topology topology, unsigned int count, float reach)
+static void scatter(struct pass *pass, enum lgisa_topology topology, unsigned int count,
+		    float reach)
 {
 	for (unsigned int i = 0; i < count; i++)
 		vertices[i] = (struct vertex){
@@ -78,7 +79,10 @@ static void choose_shading(struct pass *pass, unsigned int choice)
 static void triangles(struct pass *pass)
 {
 	static const uint8_t topologies[] = {
-		LGISA_TRIANGLES, LGISA_TRIANGLE_STRIP, LGISA_TRIANGLE_FAN, LGISA_TRIANGLES_ADJACENCY,
+		LGISA_TRIANGLES,
+		LGISA_TRIANGLE_STRIP,
+		LGISA_TRIANGLE_FAN,
+		LGISA_TRIANGLES_ADJACENCY,
 	};
 
 	for (unsigned int cell = 0; cell < CELLS; cell++) {
@@ -95,20 +99,25 @@ static void quads_and_polygons(struct pass *pass)
 		enum lgisa_topology topology = LGISA_QUADS + cell / 3 % 3;
 
 		enter_cell(pass, cell);
-		choose_shading(pass, cell);
+		/* OpenGL lets quads ignore the first-vertex convention, and Mesa's do. */
+		choose_shading(pass, topology == LGISA_POLYGON ? cell : cell % 3 != 0);
 		scatter(pass, topology, 9, 0);
 		for (unsigned int i = 0; i < 9; i++) {
-			float angle = (float)i * (topology == LGISA_QUADS ? 1.45f : 0.68f) + (float)cell;
+			float angle =
+				(float)i * (topology == LGISA_QUADS ? 1.45f : 0.68f) + (float)cell;
 			float size = topology == LGISA_QUADS && i >= 4 ? 0.4f : 0.9f;
 			unsigned int rung = i / 2;
 
 			if (topology == LGISA_QUAD_STRIP)
-				place(i, 0.55f * (float)rung - 0.85f, between(0.3f, 0.9f) * (i % 2 ? 1 : -1));
+				place(i, 0.55f * (float)rung - 0.85f,
+				      between(0.3f, 0.9f) * (i % 2 ? 1 : -1));
 			else
 				place(i, size * cosf(angle), size * sinf(angle));
 			/* How a quad is split is not specified, so its colours lie in a plane. */
-			for (unsigned int axis = 0; axis < 4 && pass->fragment == &smooth_fragment; axis++)
-				vertices[i].color[axis] = 0.5f + 0.5f * vertices[i].position[axis % 2];
+			for (unsigned int axis = 0; axis < 4 && pass->fragment == &smooth_fragment;
+			     axis++)
+				vertices[i].color[axis] =
+					0.5f + 0.5f * vertices[i].position[axis % 2];
 		}
 		render(pass);
 	}
@@ -152,7 +161,8 @@ static void indexed(struct pass *pass)
 		scatter(pass, LGISA_TRIANGLES + cell % 3, MAX_VERTICES, 0.95f);
 		pass->draw.restart = cell / 8;
 		for (unsigned int i = 0; i < ARRAY_SIZE(wide); i++) {
-			wide[i] = pass->draw.restart && lrand48() % 5 == 0 ? UINT32_MAX : lrand48() % 32;
+			wide[i] = pass->draw.restart && lrand48() % 5 == 0 ? UINT32_MAX :
+									     lrand48() % 32;
 			narrow[i] = wide[i];
 		}
 		pass->draw.count = ARRAY_SIZE(wide);
@@ -203,8 +213,9 @@ static void clipping(struct pass *pass)
 			vertices[i].position[3] = between(cell < 8 ? -0.6f : 0.8f, 2);
 		}
 		pass->vertex = cell >= 12 ? &clipping_vertex : &plain_vertex;
-		pass->draw.clip = cell >= 12 ? cell % 4 : 0;
-		pass->draw.depth = cell / 4 == 2 ? LGISA_DEPTH_CLAMP_NEAR | LGISA_DEPTH_CLAMP_FAR : 0;
+		pass->draw.clip = cell >= 12 ? 1 + cell % 3 : 0;
+		pass->draw.depth = cell / 4 == 2 ? LGISA_DEPTH_CLAMP_NEAR | LGISA_DEPTH_CLAMP_FAR :
+						   0;
 		render(pass);
 	}
 }
@@ -216,7 +227,8 @@ static void culling(struct pass *pass)
 		enter_cell(pass, cell);
 		scatter(pass, cell % 2 ? LGISA_TRIANGLE_STRIP : LGISA_TRIANGLES, 12, 0.95f);
 		add_perspective(pass);
-		pass->draw.raster = PREP(RASTER_CULL_FRONT, cell / 2) | PREP(RASTER_CULL_BACK, cell / 4) |
+		pass->draw.raster = PREP(RASTER_CULL_FRONT, cell / 2) |
+				    PREP(RASTER_CULL_BACK, cell / 4) |
 				    PREP(RASTER_CLOCKWISE_FRONT, cell / 8);
 		render(pass);
 	}
@@ -263,7 +275,8 @@ static void perspective(struct pass *pass)
 /* Smooth within a level, and different for each. */
 static uint32_t texel(uint32_t level, uint32_t x, uint32_t y)
 {
-	return (x << level) * 3 % 256 | (y << level) * 5 % 256 << 8 | level * 36 << 16 | 0xffU << 24;
+	return (x << level) * 3 % 256 | (y << level) * 5 % 256 << 8 | level * 36 << 16 |
+	       0xffU << 24;
 }
 
 static uint32_t coarse_texel(uint32_t level, uint32_t x, uint32_t y)
@@ -271,7 +284,8 @@ static uint32_t coarse_texel(uint32_t level, uint32_t x, uint32_t y)
 	return (x + 7 * y + 1) * 2654435761U;
 }
 
-static void textured_square(struct pass *pass, const struct draw_texture *texture, float from, float to)
+static void textured_square(struct pass *pass, const struct draw_texture *texture, float from,
+			    float to)
 {
 	square(pass, 0.93f);
 	for (unsigned int i = 0; i < 4; i++) {
@@ -291,7 +305,10 @@ static void texture_wrap(struct pass *pass)
 
 	for (unsigned int cell = 0; cell < CELLS; cell++) {
 		const struct draw_texture texture = {
-			5, 3, 1, coarse_texel, cell / 4 % 2, { wraps[cell % 5], wraps[cell / 2 % 5] }, cell % 2
+			.width = 5, .height = 3, .levels = 1, .texel = coarse_texel,
+			.tiled = cell / 4 % 2,
+			.wrap = { wraps[cell % 5], wraps[cell / 2 % 5] },
+			.linear = cell % 2,
 		};
 
 		enter_cell(pass, cell);
@@ -306,8 +323,11 @@ static void texture_mipmaps(struct pass *pass)
 {
 	for (unsigned int cell = 0; cell < CELLS; cell++) {
 		const struct draw_texture texture = {
-			64, 48, 7, texel, cell / 3 % 2, { LGISA_WRAP_MIRROR, LGISA_WRAP_MIRROR }, true,
-			cell % 2 ? LGISA_MIP_LINEAR : LGISA_MIP_NEAREST,
+			.width = 64, .height = 48, .levels = 7, .texel = texel,
+			.tiled = cell / 3 % 2,
+			.wrap = { LGISA_WRAP_MIRROR, LGISA_WRAP_MIRROR },
+			.linear = true,
+			.mip = cell % 2 ? LGISA_MIP_LINEAR : LGISA_MIP_NEAREST,
 		};
 
 		enter_cell(pass, cell);
@@ -404,7 +424,8 @@ static void logic_operations(struct pass *pass)
 		for (unsigned int n = 0; n < 9 * 4; n++)
 			vertices[n / 4].color[n % 4] = (float)(lrand48() % 256) / 255;
 		if (i >= CELLS)
-			pass->draw.merge = LGPU_MERGE_LOGIC_ENABLE | LGPU_FIELD_PREP(LGPU_MERGE_LOGIC_OP, i);
+			pass->draw.merge = LGPU_MERGE_LOGIC_ENABLE |
+					   LGPU_FIELD_PREP(LGPU_MERGE_LOGIC_OP, i);
 		render(pass);
 	}
 }
@@ -420,22 +441,26 @@ static void occlusion(struct pass *pass)
 	}
 }
 
+/*
+ * The two renderers disagree with each other on a few: softpipe places points and
+ * lines up to a pixel away, and llvmpipe only estimates the level of detail.
+ */
 const struct scene scenes[] = {
 	{ "triangles", triangles },
 	{ "quads-and-polygons", quads_and_polygons },
-	{ "lines", lines },
-	{ "points", points },
+	{ "lines", lines, .only = "llvmpipe" },
+	{ "points", points, .only = "llvmpipe" },
 	{ "indexed", indexed },
 	{ "instanced", instanced },
 	{ "geometry-sprouts", geometry_sprouts },
-	{ "geometry-adjacency", geometry_adjacency },
+	{ "geometry-adjacency", geometry_adjacency, .only = "llvmpipe" },
 	{ "clipping", clipping },
 	{ "culling", culling },
-	{ "fill-modes", fill_modes },
+	{ "fill-modes", fill_modes, .only = "llvmpipe" },
 	{ "viewport-and-scissor", viewport_and_scissor },
 	{ "perspective", perspective },
 	{ "texture-wrap", texture_wrap },
-	{ "texture-mipmaps", texture_mipmaps },
+	{ "texture-mipmaps", texture_mipmaps, .only = "softpipe" },
 	{ "depth", depth },
 	{ "stencil", stencil },
 	{ "blending", blending },

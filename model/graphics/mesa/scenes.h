@@ -39,6 +39,7 @@ struct scene {
 	/* Gets a pass with the plain shaders and the default state, to change and render. */
 	void (*draw)(struct pass *pass);
 	bool tiled;
+	const char *only;	/* the one renderer to compare with, or NULL for both */
 };
 
 /* Ends with one that has no name. */

@@ -10,15 +10,18 @@
 #define SHOW	"color v[24:27]\n end_fragment\n"
 
 /* In GLSL the writer of a varying chooses how it is interpolated. */
-#define BLOCK	"Data { vec4 smooth_value; flat vec4 flat_value; noperspective vec4 linear_value; }"
+#define BLOCK \
+	"Data { vec4 smooth_value; flat vec4 flat_value; noperspective vec4 linear_value; }"
 #define PUT \
 	"out " BLOCK ";\n" \
-	"void put(vec4 p, vec4 c) { gl_Position = p; smooth_value = flat_value = linear_value = c; }\n"
+	"void put(vec4 p, vec4 c)\n" \
+	"{ gl_Position = p; smooth_value = flat_value = linear_value = c; }\n"
 #define VERTEX(body) \
 	"layout(location = 0) in vec4 position; layout(location = 1) in vec4 color;\n" PUT \
 	"void main() { " body " }"
 #define GEOMETRY(layouts, body) layouts "in " BLOCK " data[];\n" PUT "void main() { " body " }"
-#define FRAGMENT(body) "in " BLOCK "; uniform sampler2D image; out vec4 result; void main() { " body " }"
+#define FRAGMENT(body) \
+	"in " BLOCK "; uniform sampler2D image; out vec4 result; void main() { " body " }"
 
 const struct shader plain_vertex = {
 	{ FETCH FINISH, 1 },
@@ -30,19 +33,22 @@ const struct shader instanced_vertex = {
 		FETCH "v_fcvt_f32_u32 p0, v2, v1\n v_mac_imm_f32 p0, v4, v2, 0.17\n"
 		"v_mac_imm_f32 p0, v5, v2, 0.11\n v_mac_imm_f32 p0, v8, v2, 0.1\n" FINISH, 1
 	},
-	VERTEX("put(position + gl_InstanceID * vec4(0.17, 0.11, 0, 0),"
+	VERTEX("put(position + gl_InstanceID * vec4(0.17, 0.11, 0, 0),\n"
 	       "    color + gl_InstanceID * vec4(0.1, 0, 0, 0));"),
 };
 
 const struct shader sized_vertex = {
-	{ FETCH "v_mul_imm_f32 p0, v12, v11, 20.0\n output v[12:15], 4\n" FINISH, 1, .point_size = true },
+	{
+		FETCH "v_mul_imm_f32 p0, v12, v11, 20.0\n output v[12:15], 4\n" FINISH,
+		1, .point_size = true
+	},
 	VERTEX("put(position, color); gl_PointSize = 20 * color.a;"),
 };
 
 const struct shader clipping_vertex = {
 	{
-		FETCH "v_sub_f32 p0, v12, v8, 0.5\n v_sub_f32 p0, v13, v9, v10\n output v[12:15], 4\n"
-		FINISH, 1, .distances = 2
+		FETCH "v_sub_f32 p0, v12, v8, 0.5\n v_sub_f32 p0, v13, v9, v10\n"
+		"output v[12:15], 4\n" FINISH, 1, .distances = 2
 	},
 	VERTEX("put(position, color); gl_ClipDistance[0] = color.r - 0.5;"
 	       "gl_ClipDistance[1] = color.g - color.b;"),
@@ -51,7 +57,8 @@ const struct shader clipping_vertex = {
 /* A point becomes a square and, after a cut, a triangle. Blue shows the primitive's id. */
 const struct shader sprout_geometry = {
 	{
-		".macro corner x, y\n v_add_imm_f32 p0, v12, v4, \\x\n v_add_imm_f32 p0, v13, v5, \\y\n"
+		".macro corner x, y\n v_add_imm_f32 p0, v12, v4, \\x\n"
+		"v_add_imm_f32 p0, v13, v5, \\y\n"
 		"emit v[12:15], v[8:11]\n v_mul_f32 p0, v8, v8, 0.5\n .endm\n"
 		"begin_geometry\n input v[4:7], 0, 0\n input v[8:11], 0, 4\n"
 		"v_mov_b32 p0, v14, v6\n v_mov_b32 p0, v15, v7\n"
@@ -76,8 +83,9 @@ const struct shader outline_geometry = {
 		1, .output = 2, .max_vertices = 12
 	},
 	GEOMETRY("layout(triangles_adjacency) in; layout(line_strip, max_vertices = 12) out;\n",
-		 "for (int i = 0; i < 4; i++) {"
-		 "put(gl_in[2 * i % 6].gl_Position, data[(2 * i + 1) % 6].smooth_value); EmitVertex(); }"),
+		 "for (int i = 0; i < 4; i++) {\n"
+		 "put(gl_in[2 * i % 6].gl_Position, data[(2 * i + 1) % 6].smooth_value);\n"
+		 "EmitVertex(); }"),
 };
 
 const struct shader smooth_fragment = {
@@ -114,7 +122,8 @@ const struct shader window_fragment = {
 		"v_mov_b32 p0, v26, v16\n v_mul_f32 p0, v27, v14, v15\n" SHOW,
 		.preloads = 0x1f << LGISA_PRELOAD_X
 	},
-	FRAGMENT("result = vec4(gl_FragCoord.xy / 256, gl_FrontFacing, gl_FragCoord.z * gl_FragCoord.w);"),
+	FRAGMENT("result = vec4(gl_FragCoord.xy / 256, gl_FrontFacing,\n"
+		 "gl_FragCoord.z * gl_FragCoord.w);"),
 };
 
 /* Keeps what is more than half red, at a depth of its green. */
@@ -124,5 +133,6 @@ const struct shader discard_fragment = {
 		"siowrrot_imm p0, v25, 0 sio:1 channum:EXPORTS chan:0\n" SHOW,
 		1, .preloads = PERSPECTIVE, .outputs = LGISA_FRAGMENT_DEPTH_OUT
 	},
-	FRAGMENT("if (smooth_value.r <= 0.5) discard; result = smooth_value; gl_FragDepth = result.g;"),
+	FRAGMENT("if (smooth_value.r <= 0.5) discard;\n"
+		 "result = smooth_value; gl_FragDepth = result.g;"),
 };

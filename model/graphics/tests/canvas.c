@@ -26,6 +26,7 @@ struct canvas *new_canvas(struct fixture *f, const struct draw_shader *vertex,
 	struct draw_surface depth = draw_surface(SIDE, SIDE, 39, false);
 	struct buffer memory = client_buffer(f, LGM_RIG_VRAM, ARENA_BYTES);
 	struct canvas *c = g_new0(struct canvas, 1);
+	uint32_t descriptor[] = { 0, 0, RESULT_BYTES, 0x27fac };
 	uint64_t results;
 
 	c->f = f;
@@ -42,8 +43,8 @@ struct canvas *new_canvas(struct fixture *f, const struct draw_shader *vertex,
 			  fragment ?: &plain_fragment);
 	c->draw = draw_defaults(&target, &depth);
 	c->draw.program = &c->program;
-	c->draw.constants = draw_upload(&c->arena,
-					(uint32_t[]){ LO(results), HI(results), RESULT_BYTES, 0x27fac }, 16);
+	memcpy(descriptor, &results, sizeof(results));
+	c->draw.constants = draw_upload(&c->arena, descriptor, sizeof(descriptor));
 	return c;
 }
 
@@ -52,7 +53,8 @@ void set_vertices(struct canvas *c, const struct vertex *vertices, unsigned int 
 	static const struct draw_attribute attributes[] = { { 0, 14, 7 }, { 16, 14, 7 } };
 
 	c->draw.count = count;
-	c->draw.attributes = draw_vertices(&c->arena, vertices, count, sizeof(*vertices), attributes, 2);
+	c->draw.attributes =
+		draw_vertices(&c->arena, vertices, count, sizeof(*vertices), attributes, 2);
 	draw_record(&c->draw, c->record);
 }
 

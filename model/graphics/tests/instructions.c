@@ -48,7 +48,9 @@ static void test_record_moves(struct fixture *f)
 		"siordrot_imm_c4 p0, v[32:35], 0 sio:0 channum:20 chan:8\n"
 		".rept 12, i\n result v[24 + i], i\n .endr\n end_vertex\n",
 	};
-	static const uint32_t expected[] = { 400, 300, 200, 100, 900, 1000, 1100, 1200, 500, 600, 700, 800 };
+	static const uint32_t expected[] = {
+		400, 300, 200, 100, 900, 1000, 1100, 1200, 500, 600, 700, 800,
+	};
 	g_autofree struct canvas *c = new_canvas(f, &vertex, NULL, NULL);
 	const struct vertex vertices[32] = { 0 };
 
@@ -58,7 +60,8 @@ static void test_record_moves(struct fixture *f)
 		set_vertices(c, vertices, count);
 		draw(c);
 		for (unsigned int i = 0; i < count * G_N_ELEMENTS(expected); i++)
-			g_assert_cmpuint(RESULT(c, i / count, i % count), ==, expected[i / count] + i % count);
+			g_assert_cmpuint(RESULT(c, i / count, i % count), ==,
+					 expected[i / count] + i % count);
 	}
 }
 
@@ -77,7 +80,7 @@ static float result_at(struct canvas *c, unsigned int row, unsigned int lane)
 }
 
 #define expect_float(c, row, lane, value) \
-	g_assert_cmpfloat_with_epsilon(result_at(c, row, lane), value, 1e-4)
+	g_assert_cmpfloat_with_epsilon(result_at(c, row, lane), value, 0.0001)
 
 static void test_fragment_launch(struct fixture *f)
 {
@@ -151,7 +154,8 @@ static void test_geometry_input(struct fixture *f)
 		".rept 6, i\n input v[8:11], i, 4\n result v9, i\n .endr\n"
 		"v_mov_b32 p0, v20, 2\n v_mov_b32 p0, v21, 5\n"
 		"siordrot_id p0, v8, v21, v20, 0 sio:0 channum:12\n result v8, 6\n"
-		"v_mov_b32 p0, v20, 3\n siordrot_id p0, v8, v21, v20, 0 sio:0 channum:16\n result v8, 7\n"
+		"v_mov_b32 p0, v20, 3\n"
+		"siordrot_id p0, v8, v21, v20, 0 sio:0 channum:16\n result v8, 7\n"
 		"result v1, 8\n result v2, 9\n v_mov_b32 p0, v8, s7\n result v8, 10\n exit\n",
 	};
 	/* The second and last triangle of a strip with adjacency. */
@@ -176,7 +180,9 @@ static void test_geometry_input(struct fixture *f)
 	g_assert_cmphex(RESULT(c, 10, 0), ==, 0x12);
 }
 
-#define PASS_ON(vertex) "input v[4:7], " #vertex ", 0\n input v[8:11], " #vertex ", 4\n emit v[4:7], v[8:11]\n"
+#define PASS_MACRO \
+	".macro pass vertex\n input v[4:7], \\vertex, 0\n input v[8:11], \\vertex, 4\n" \
+	"emit v[4:7], v[8:11]\n .endm\n"
 
 static void test_geometry_passes_through(struct fixture *f)
 {
@@ -184,7 +190,7 @@ static void test_geometry_passes_through(struct fixture *f)
 		.varyings = 1,
 		.output = 3,
 		.max_vertices = 3,
-		.source = "begin_geometry\n" PASS_ON(0) PASS_ON(1) PASS_ON(2) "end_geometry\n",
+		.source = PASS_MACRO "begin_geometry\n pass 0\n pass 1\n pass 2\n end_geometry\n",
 	};
 	g_autofree struct canvas *c = new_canvas(f, NULL, &geometry, NULL);
 
@@ -202,8 +208,8 @@ static void test_emit_and_cut(struct fixture *f)
 {
 	/* The last vertex is filler. */
 	static const struct vertex vertices[] = {
-		WHITE_AT(0.5f, 0.5f), WHITE_AT(3.5f, 0.5f), WHITE_AT(3.5f, 2.5f), WHITE_AT(0.5f, 2.5f),
-		WHITE_AT(5.5f, 1.5f), { { 0 }, { 1, 1, 1, 1 } },
+		WHITE_AT(0.5f, 0.5f), WHITE_AT(3.5f, 0.5f), WHITE_AT(3.5f, 2.5f),
+		WHITE_AT(0.5f, 2.5f), WHITE_AT(5.5f, 1.5f), { { 0 }, { 1, 1, 1, 1 } },
 	};
 	static const struct { unsigned int primitives; const char *picture; } outputs[] = {
 		{ 8, "#..# .....# #..#" }, { 4, "#### ...# .###" }, { 1, "### ..#" },
@@ -214,8 +220,8 @@ static void test_emit_and_cut(struct fixture *f)
 			.varyings = 1,
 			.output = i + 1,
 			.max_vertices = 40,
-			.source = "begin_geometry\n" PASS_ON(0) PASS_ON(1) PASS_ON(2) "cut\n"
-				  PASS_ON(2) PASS_ON(3) "cut\n" PASS_ON(0) "cut\n" PASS_ON(4) PASS_ON(5)
+			.source = PASS_MACRO "begin_geometry\n pass 0\n pass 1\n pass 2\n cut\n"
+				  "pass 2\n pass 3\n cut\n pass 0\n cut\n pass 4\n pass 5\n"
 				  "end_geometry\n",
 		};
 		g_autofree struct canvas *c = new_canvas(f, NULL, &geometry, NULL);

@@ -19,3 +19,11 @@ foreach name : ['instructions', 'outputs', 'raster', 'refusals']
     timeout: 300,
   )
 endforeach
+
+fuzzers += {
+  'graphics': {
+    'sources': files('fuzz.c'),
+    'dependencies': [model_dep, draw_dep],
+    'args': ['-runs=3000', '-max_len=97', '-len_control=0'],
+  },
+}

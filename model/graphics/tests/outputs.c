@@ -189,10 +189,11 @@ static void test_formats(struct fixture *f)
 	STATE(c, 0x060) = 0x00070006;
 	STATE(c, 0x064) = 0x00060005;
 	for (size_t i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {
-		size_t index = i % 2 ? 4 * PITCH + 16 + 6 : 5 * PITCH + 6;
+		size_t index = (i & 1) ? 4 * PITCH + 16 + 6 : 5 * PITCH + 6;
 
 		memset(expected, 0, sizeof(expected));
-		memcpy(expected + index * cases[i / 2].bytes, cases[i / 2].stored, cases[i / 2].bytes);
+		memcpy(expected + index * cases[i / 2].bytes, cases[i / 2].stored,
+		       cases[i / 2].bytes);
 		STATE(c, 0x378) = cases[i / 2].layout | (i % 2 ? 0x2000 : 0);
 		clear(c);
 		draw(c);
@@ -258,11 +259,13 @@ static void test_border_colors(struct fixture *f)
 	static const struct draw_shader fragment = {
 		.varyings = 1,
 		.preloads = 0x2,
-		.source = "varying v[24:25], 2\n texture v[28:31], v[24:25]\n color v[28:31]\n end_fragment\n",
+		.source = "varying v[24:25], 2\n texture v[28:31], v[24:25]\n"
+			  "color v[28:31]\n end_fragment\n",
 	};
+	static const uint32_t entry[8] = { [4] = 0x11223344 };
 	static const struct draw_texture texture = { 2, 2, 1, red_texel, false, { 6, 6 } };
 	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
-	uint64_t table = draw_upload(&c->arena, (uint32_t[8]){ [4] = 0x11223344 }, 32);
+	uint64_t table = draw_upload(&c->arena, entry, sizeof(entry));
 
 	c->draw.descriptors = draw_texture(&c->arena, &texture);
 	emit(f, 0xa1, LO(table), HI(table));

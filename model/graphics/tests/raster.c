@@ -19,7 +19,7 @@ static uint32_t crc32_of(const uint8_t *bytes, size_t size)
 static void test_golden(struct fixture *f)
 {
 	struct lgm_rig_buffer memory = lgm_rig_alloc(f->rig, LGM_RIG_RAM, GOLDEN_BYTES);
-	g_autofree uint32_t *expected = g_malloc0(GOLDEN_BYTES);
+	uint32_t *expected = lgm_rig_alloc(f->rig, LGM_RIG_RAM, GOLDEN_BYTES).cpu;
 
 	g_assert_true(lgm_rig_map(f->rig, f->directory, GOLDEN_ADDRESS, &memory, READ_WRITE));
 	golden_draw_write(memory.cpu);
@@ -53,7 +53,10 @@ static void test_delta_record(struct fixture *f)
 static void test_fill_rule(struct fixture *f)
 {
 	static const struct vertex square[] = {
-		WHITE_AT(0.5f, 0.5f), WHITE_AT(3.5f, 0.5f), WHITE_AT(3.5f, 2.5f), WHITE_AT(0.5f, 2.5f),
+		WHITE_AT(0.5f, 0.5f),
+		WHITE_AT(3.5f, 0.5f),
+		WHITE_AT(3.5f, 2.5f),
+		WHITE_AT(0.5f, 2.5f),
 	};
 	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
@@ -74,7 +77,8 @@ static void test_watertight(struct fixture *f)
 
 	for (int round = 0; round < 16; round++) {
 		for (int i = 0; i < 41; i++) {
-			double angle = (i + g_test_rand_double() / 2) * G_PI / 20, reach = i ? 40 : 6;
+			double angle = (i + g_test_rand_double() / 2) * G_PI / 20,
+			       reach = i ? 40 : 6;
 			float w = g_test_rand_double_range(0.5, 4);
 
 			fan[i] = (struct vertex){
@@ -106,7 +110,8 @@ static double weights_at(const struct vertex *v, double x, double y, double weig
 	for (int i = 0; i < 3; i++) {
 		const float *a = v[(i + 1) % 3].position, *b = v[(i + 2) % 3].position;
 
-		weights[i] = (a[0] - x * a[3]) * (b[1] - y * b[3]) - (b[0] - x * b[3]) * (a[1] - y * a[3]);
+		weights[i] = (a[0] - x * a[3]) * (b[1] - y * b[3]) -
+			     (b[0] - x * b[3]) * (a[1] - y * a[3]);
 		sum += weights[i];
 	}
 	for (int i = 0; i < 3; i++) {
@@ -172,7 +177,9 @@ static void test_random_triangles(struct fixture *f)
 static void test_topologies(struct fixture *f)
 {
 	/* Of 101 vertices, which take several waves. */
-	static const unsigned int primitives[] = { 101, 50, 101, 100, 33, 99, 99, 50, 98, 99, 25, 98, 16, 48 };
+	static const unsigned int primitives[] = {
+		101, 50, 101, 100, 33, 99, 99, 50, 98, 99, 25, 98, 16, 48,
+	};
 	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 	struct vertex vertices[101] = { 0 };
 
@@ -199,8 +206,8 @@ static void test_indices(struct fixture *f)
 
 	set_vertices(c, vertices, G_N_ELEMENTS(vertices));
 	for (unsigned int bytes = 2; bytes <= 4; bytes += 2) {
-		uint64_t address = draw_upload(&c->arena, bytes == 2 ? (void *)narrow : (void *)wide,
-					       10 * bytes);
+		const void *indices = bytes == 2 ? (void *)narrow : (void *)wide;
+		uint64_t address = draw_upload(&c->arena, indices, 10 * bytes);
 
 		STATE(c, 0x000) = 0x10300 | bytes;
 		STATE(c, 0x004) = 10;
@@ -232,7 +239,10 @@ static void test_facing(struct fixture *f)
 static void test_polygon_outline(struct fixture *f)
 {
 	static const struct vertex square[] = {
-		WHITE_AT(0.5f, 0.5f), WHITE_AT(4.5f, 0.5f), WHITE_AT(4.5f, 3.5f), WHITE_AT(0.5f, 3.5f),
+		WHITE_AT(0.5f, 0.5f),
+		WHITE_AT(4.5f, 0.5f),
+		WHITE_AT(4.5f, 3.5f),
+		WHITE_AT(0.5f, 3.5f),
 	};
 	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 

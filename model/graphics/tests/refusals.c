@@ -34,12 +34,14 @@ static void test_unmodelled(struct fixture *f)
 {
 	static const struct change stalling[] = {
 		{ 0x038, 0x1, "layer" }, { 0x4c0, 0x1, "VS stage" }, { 0x4c0, 0x2, "tessellation" },
-		{ 0x4c0, 0x10, "stream-out" }, { 0x4c0, 0x40, "fused" }, { 0x4d8, 0x100, "edge flags" },
-		{ 0x4d8, 0x400, "layer from the vertex" }, { 0x4d8, 0x800, "viewport from the vertex" },
-		{ 0x4e0, 0x20, "streams" }, { 0x4e0, 0x200000, "layer from the geometry" },
-		{ 0x4e0, 0x400000, "viewport from the geometry" }, { 0x4e0, 0x800000, "primitive id" },
-		{ 0x4f0, 0x20, "generated" }, { 0x530, 0x8, "registers 3 and 7" },
-		{ 0x534, 0x1, "primitive id" }, { 0x534, 0x2, "stencil" }, { 0x538, 0x1, "export format" },
+		{ 0x4c0, 0x10, "stream-out" }, { 0x4c0, 0x40, "fused" },
+		{ 0x4d8, 0x100, "edge flags" }, { 0x4d8, 0x400, "layer from the vertex" },
+		{ 0x4d8, 0x800, "viewport from the vertex" }, { 0x4e0, 0x20, "streams" },
+		{ 0x4e0, 0x200000, "layer from the geometry" },
+		{ 0x4e0, 0x400000, "viewport from the geometry" },
+		{ 0x4e0, 0x800000, "primitive id" }, { 0x4f0, 0x20, "generated" },
+		{ 0x530, 0x8, "registers 3 and 7" }, { 0x534, 0x1, "primitive id" },
+		{ 0x534, 0x2, "stencil" }, { 0x538, 0x1, "export format" },
 		{ 0x378, 0x7, "integer" }, { 0x378, 0x800, "multisample" }, { 0x488, 0x1, "level" },
 	}, passing[] = {
 		{ 0x030, 0x8, "line stipple" }, { 0x034, 0x20000, "smooth lines" },
@@ -67,8 +69,9 @@ static void test_unmodelled(struct fixture *f)
 static void test_bad_state(struct fixture *f)
 {
 	static const struct change changes[] = {
-		{ 0x000, 0x3, "3 bytes" }, { 0x000, 0xa00, "primitive" }, { 0x030, 0x3000, "fill mode" },
-		{ 0x034, 0x1, "distances" }, { 0x4c0, 0x20, "vertex stage" }, { 0x4c0, 0x8, "kind of output" },
+		{ 0x000, 0x3, "3 bytes" }, { 0x000, 0xa00, "primitive" },
+		{ 0x030, 0x3000, "fill mode" }, { 0x034, 0x1, "distances" },
+		{ 0x4c0, 0x20, "vertex stage" }, { 0x4c0, 0x8, "kind of output" },
 		{ 0x4d8, 0x200, "position channels" }, { 0x4dc, 0x20000, "do not fit" },
 		{ 0x4dc, 0x100, "the state needs 9" }, { 0x4f0, 0x1, "varying 1 of 1" },
 		{ 0x534, 0x200, "33 fragment inputs" }, { 0x534, 0x10, "slot 0" },
@@ -89,10 +92,12 @@ static void test_bad_state(struct fixture *f)
 static void test_faults(struct fixture *f)
 {
 	static const struct change changes[] = {
-		{ 0x374, 0x20, "target" }, { 0x370, 0x2, "target alignment" }, { 0x378, 0x7f, "format" },
-		{ 0x380, 0x480000, "pitch" }, { 0x37c, 0x10, "width" }, { 0x340, 0xf, "equation" },
-		{ 0x478, 0x27, "depth format" }, { 0x000, 0x2, "indices" }, { 0x614, 0x20, "vertex code" },
-		{ 0x644, 0x20, "attributes" }, { 0x734, 0x20, "fragment code" }, { 0x474, 0x20, "depth" },
+		{ 0x374, 0x20, "target" }, { 0x370, 0x2, "target alignment" },
+		{ 0x378, 0x7f, "format" }, { 0x380, 0x480000, "pitch" }, { 0x37c, 0x10, "width" },
+		{ 0x340, 0xf, "equation" }, { 0x478, 0x27, "depth format" },
+		{ 0x000, 0x2, "indices" }, { 0x614, 0x20, "vertex code" },
+		{ 0x644, 0x20, "attributes" }, { 0x734, 0x20, "fragment code" },
+		{ 0x474, 0x20, "depth" },
 	};
 	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
@@ -110,12 +115,26 @@ static void test_faults(struct fixture *f)
 	expect_healthy(f);
 }
 
+/* @stage is 0 for the vertex shader, 1 for the geometry shader and 2 for the fragment shader. */
+static struct canvas *canvas_with(struct fixture *f, int stage, const struct draw_shader *shader)
+{
+	const struct draw_shader *shaders[3] = { 0 };
+
+	shaders[stage] = shader;
+	return new_canvas(f, shaders[0], shaders[1], shaders[2]);
+}
+
 static void test_bad_shaders(struct fixture *f)
 {
-	static const struct { int stage; bool unknown; const char *source, *text; } cases[] = {
+	static const struct {
+		int stage;
+		bool unknown;
+		const char *source, *text;
+	} cases[] = {
 		{ 0, false, "exit\n", "not exported" },
 		{ 0, false, "sioexport p0 sio:1 channum:8\n", "output is sio:0" },
-		{ 0, false, "siowrrot_imm_c4 p0, v[0:3], 0 sio:0 channum:8 chan:253\n", "256 channels" },
+		{ 0, false, "siowrrot_imm_c4 p0, v[0:3], 0 sio:0 channum:8 chan:253\n",
+		  "256 channels" },
 		{ 0, true, "v_emit3 p0, v0, v1, s0\n", "this stage" },
 		{ 0, true, "v_interp_1_f32 p0, v0, v1, v2\n", "this stage" },
 		{ 0, true, "siordrot_id p0, v0, v1, v2, 0 sio:0 channum:8\n", "geometry shader" },
@@ -124,19 +143,22 @@ static void test_bad_shaders(struct fixture *f)
 		{ 1, false, "v_emit2 p0, v2, 0, s0\n", "need v_emit3" },
 		{ 1, false, "v_emit3 p0, v2, 3, s0\n", "the 3 vertices" },
 		{ 1, false, "1: v_emit3 p0, v2, 0, s0\n b 1b\n", "the 3 vertices" },
-		{ 1, false, "v_mov_b32 p0, v2, -1\n siowrrot p0, v0, v2, 0x80 sio:1 channum:8\n", "4097" },
+		{ 1, false, "v_mov_b32 p0, v2, -1\n siowrrot p0, v0, v2, 0x80 sio:1 channum:8\n",
+		  "4097" },
 		{ 2, false, "load_sm_interp p0, v0, s9, 4\n", "slot 4" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-		const struct draw_shader shader = { cases[i].source, 1, .output = 3, .max_vertices = 3 };
-		g_autofree struct canvas *c = new_canvas(f, cases[i].stage == 0 ? &shader : NULL,
-							 cases[i].stage == 1 ? &shader : NULL,
-							 cases[i].stage == 2 ? &shader : NULL);
+		const struct draw_shader shader = { cases[i].source, 1, .output = 3,
+						    .max_vertices = 3 };
+		g_autofree struct canvas *c = canvas_with(f, cases[i].stage, &shader);
 
 		set_cover(c, 0.5f, 1, 1, 1, 1);
 		draw(c);
-		(cases[i].unknown ? expect_unimplemented : expect_error)(f, cases[i].text);
+		if (cases[i].unknown)
+			expect_unimplemented(f, cases[i].text);
+		else
+			expect_error(f, cases[i].text);
 		expect_stuck(c);
 	}
 }
@@ -160,12 +182,11 @@ static void expect_endless(struct canvas *c)
 
 static void test_endless_shaders(struct fixture *f)
 {
-	static const struct draw_shader loop = { "1: barrier\n b 1b\n", 1, .output = 3, .max_vertices = 3 };
+	static const struct draw_shader loop = { "1: barrier\n b 1b\n", 1, .output = 3,
+						 .max_vertices = 3 };
 
 	for (int stage = 0; stage < 3; stage++) {
-		g_autofree struct canvas *c = new_canvas(f, stage == 0 ? &loop : NULL,
-							 stage == 1 ? &loop : NULL,
-							 stage == 2 ? &loop : NULL);
+		g_autofree struct canvas *c = canvas_with(f, stage, &loop);
 
 		set_cover(c, 0.5f, 1, 1, 1, 1);
 		expect_endless(c);
