@@ -15,3 +15,14 @@ if get_option('emulator') and opencl_dep.found()
     timeout: 600,
   )
 endif
+
+if get_option('emulator') and pixman_dep.found()
+  benchmark('blit', executable('blit', 'blit.c', dependencies: client_dep), timeout: 300)
+endif
+
+if get_option('emulator') and get_option('mesa')
+  cube_bench = executable('cube', 'cube.c', dependencies: opengl_dep)
+  foreach renderer : ['softpipe', 'llvmpipe']
+    benchmark('cube-' + renderer, cube_bench, args: renderer, timeout: 300)
+  endforeach
+endif
