@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <err.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,15 +76,16 @@ static struct picture read_ppm(const char *path)
 	FILE *file = strcmp(path, "-") != 0 ? fopen(path, "rb") : stdin;
 	struct picture picture;
 	uint32_t width, height;
-	uint8_t bytes[3] = {};
+	uint8_t bytes[3];
 
-	if (!file || (fread(bytes, 2, 1, file) != 1 && ferror(file)))
+	if (!file)
 		err(EXIT_USAGE, "%s", path);
-	if (memcmp(bytes, "P6", 2) != 0)
-		errx(EXIT_USAGE, "%s: not a binary PPM", path);
+	if (fread(bytes, 2, 1, file) != 1 || memcmp(bytes, "P6", 2) != 0)
+		errx(EXIT_USAGE, "%s: %s", path,
+		     ferror(file) ? strerror(errno) : "not a binary PPM");
 	width = read_number(file);
-	height = read_number(file);
-	if (!width || !height || width > MAX_SIDE || height > MAX_SIDE)
+	height = width ? read_number(file) : 0;
+	if (!height || width > MAX_SIDE || height > MAX_SIDE)
 		errx(EXIT_USAGE, "%s: the size is not from 1x1 to %dx%d", path, MAX_SIDE, MAX_SIDE);
 	if (read_number(file) != UINT8_MAX)
 		errx(EXIT_USAGE, "%s: the channels do not have 8 bits", path);

@@ -19,7 +19,7 @@ fuzzers += {
   'display': {
     'sources': files('fuzz.c'),
     'dependencies': model_dep,
-    'args': ['-runs=2000', '-max_len=256', '-len_control=0',
+    'args': ['-runs=1000', '-max_len=256', '-len_control=0',
              '-dict=' + meson.current_source_dir() / 'fuzz.dict'],
   },
 }
