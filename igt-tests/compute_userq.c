@@ -106,7 +106,7 @@ static void test_life_cycle(void)
 static void test_positions(void)
 {
 	struct client client = open_compute_client();
-	uint64_t *positions = (uint64_t *)client.buf.cpu + (RING_OFFSET - 64) / sizeof(uint64_t);
+	uint64_t *positions = (uint64_t *)((char *)client.buf.cpu + RING_OFFSET - 64);
 
 	igt_require_emulator();
 	igt_assert_ok(try_good(&client, CREATE));
@@ -138,7 +138,7 @@ static void test_holds_its_mapping(void)
 static void test_outlives_its_handle(void)
 {
 	struct client client = open_compute_client();
-	uint64_t *positions = (uint64_t *)client.buf.cpu + (RING_OFFSET - 64) / sizeof(uint64_t);
+	uint64_t *positions = (uint64_t *)((char *)client.buf.cpu + RING_OFFSET - 64);
 
 	igt_require_emulator();
 	igt_assert_ok(try_good(&client, CREATE));

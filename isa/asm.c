@@ -120,8 +120,10 @@ static uint32_t run_if(struct assembler *as, const struct block *outer, uint32_t
 		as->origin.line = end + 1;
 		asm_fail(as, NULL, "the .if on line %u has a second .else", at + 1);
 	}
-	run_nested(as, (struct block){ taken ? at + 1 : middle + 1, taken ? middle : end,
-				       outer->call });
+	if (taken)
+		run_nested(as, (struct block){ at + 1, middle, outer->call });
+	else
+		run_nested(as, (struct block){ middle + 1, end, outer->call });
 	return end;
 }
 

@@ -18,9 +18,9 @@ static int check_resources(const struct lgpu_resources *resources)
 }
 
 int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size,
-		       const struct lgpu_resources *resources, struct lgpu_kernel **result)
+		       const struct lgpu_resources *resources, struct lgpu_kernel **kernel)
 {
-	struct lgpu_kernel *kernel;
+	struct lgpu_kernel *made;
 	void *memory;
 	int ret;
 
@@ -29,25 +29,25 @@ int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size
 		return -EINVAL;
 	if (!lgpu_is_lg2(device))
 		return -ENODEV;
-	kernel = calloc(1, sizeof(*kernel));
-	if (!kernel)
+	made = calloc(1, sizeof(*made));
+	if (!made)
 		return -ENOMEM;
-	kernel->resources = *resources;
-	kernel->resources.sgprs = max_u64(resources->sgprs, LGPU_PRESET_SGPRS);
-	kernel->resources.vgprs = max_u64(resources->vgprs, LGPU_PRESET_VGPRS);
+	made->resources = *resources;
+	made->resources.sgprs = max_u64(resources->sgprs, LGPU_PRESET_SGPRS);
+	made->resources.vgprs = max_u64(resources->vgprs, LGPU_PRESET_VGPRS);
 
 	/* Instruction fetch runs ahead by up to a page. */
 	ret = lgpu_bo_create(device, size + device->info.va_alignment, LOONGGPU_GEM_DOMAIN_GTT, 0,
-			     &kernel->code);
+			     &made->code);
 	if (!ret)
-		ret = lgpu_bo_map(kernel->code, &memory);
+		ret = lgpu_bo_map(made->code, &memory);
 	if (ret) {
-		lgpu_kernel_free(kernel);
+		lgpu_kernel_free(made);
 		return ret;
 	}
 	memcpy(memory, code, size);
-	lgpu_bo_unmap(kernel->code);
-	*result = kernel;
+	lgpu_bo_unmap(made->code);
+	*kernel = made;
 	return 0;
 }
 

@@ -22,9 +22,10 @@ struct control {
 	uint8_t arguments[LGPU_MAX_ARGUMENT_BYTES];
 	atomic_uint_least64_t signal;
 	uint32_t descriptor[LGPU_DESCRIPTOR_DWORDS] __attribute__((aligned(LGPU_SIGNAL_BYTES)));
-	atomic_uint_least64_t wptr __attribute__((aligned(LOONGGPU_USERQ_INDEX_SIZE)));
-	atomic_uint_least64_t rptr;
-	uint8_t ring[] __attribute__((aligned(LOONGGPU_USERQ_INDEX_SIZE)));
+	struct {
+		atomic_uint_least64_t wptr, rptr;
+	} __attribute__((aligned(LOONGGPU_USERQ_INDEX_SIZE)));
+	uint8_t ring[];
 };
 
 struct lgpu_queue {
@@ -83,9 +84,9 @@ static int hold(struct lgpu_queue *queue, struct lgpu_bo *bo)
 	return ret;
 }
 
-int lgpu_queue_create(struct lgpu_device *device, uint32_t ring_size, struct lgpu_queue **result)
+int lgpu_queue_create(struct lgpu_device *device, uint32_t ring_size, struct lgpu_queue **queue)
 {
-	struct lgpu_queue *queue;
+	struct lgpu_queue *made;
 	int ret;
 
 	if (!lgpu_is_lg2(device) || !device->info.accelerated)
@@ -95,21 +96,21 @@ int lgpu_queue_create(struct lgpu_device *device, uint32_t ring_size, struct lgp
 		return -EOPNOTSUPP;
 	if (ring_size > LOONGGPU_USERQ_MAX_SIZE)
 		return -EINVAL;
-	queue = calloc(1, sizeof(*queue));
-	if (!queue)
+	made = calloc(1, sizeof(*made));
+	if (!made)
 		return -ENOMEM;
 
-	queue->ring_size = ring_size ? ring_size : LOONGGPU_USERQ_MAX_SIZE;
-	ret = lgpu_bo_create(device, sizeof(struct control) + queue->ring_size,
-			     LOONGGPU_GEM_DOMAIN_GTT, 0, &queue->bo);
+	made->ring_size = ring_size ? ring_size : LOONGGPU_USERQ_MAX_SIZE;
+	ret = lgpu_bo_create(device, sizeof(struct control) + made->ring_size,
+			     LOONGGPU_GEM_DOMAIN_GTT, 0, &made->bo);
 	if (!ret)
-		ret = lgpu_bo_map(queue->bo, (void **)&queue->control);
+		ret = lgpu_bo_map(made->bo, (void **)&made->control);
 	if (!ret)
-		ret = operate(queue, LOONGGPU_USERQ_OP_CREATE);
+		ret = operate(made, LOONGGPU_USERQ_OP_CREATE);
 	if (ret)
-		lgpu_queue_free(queue);
+		lgpu_queue_free(made);
 	else
-		*result = queue;
+		*queue = made;
 	return ret;
 }
 

@@ -3,6 +3,7 @@
 #include <err.h>
 #include <getopt.h>
 #include <spawn.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,11 +36,18 @@ struct command {
 	unsigned int count;
 };
 
-#define add_word(command, ...) do { \
-	if ((command)->count == MAX_WORDS || \
-	    asprintf(&(command)->words[(command)->count++], __VA_ARGS__) < 0) \
-		errx(EXIT_FAILURE, "the command line is too long"); \
-} while (0)
+__attribute__((format(printf, 2, 3)))
+static void add_word(struct command *command, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	if (command->count == MAX_WORDS ||
+	    vasprintf(&command->words[command->count], format, arguments) < 0)
+		errx(EXIT_FAILURE, "the command line is too long");
+	va_end(arguments);
+	command->count++;
+}
 
 static bool move_file(const char *path, void *data, size_t size, bool write)
 {

@@ -174,7 +174,7 @@ static void test_limits(void)
 static void test_program_facts(void)
 {
 	static const char counted[] =
-		".macro m\nload_s_flat_w4 s[20:23], s[6:7], 0, 0\n.endm\n\nm\nv_not_b32 p3, v9, scc";
+		".macro m\nload_s_flat_w4 s[20:23], s0-s1, 0, 0\n.endm\n\nm\nv_not_b32 p3, v9, scc";
 	static const char declared[] = ".vgprs 5\n.sgprs 30\n.shared 4096\n.denormals flush\n";
 	struct lgisa_program program;
 	struct lgisa_error error;

@@ -132,8 +132,8 @@ static void assert_round_trip(const uint64_t *words, size_t count, bool all_spel
 static void test_round_trip(void)
 {
 	enum { COUNT = 16 * LGISA_INSN_COUNT };
+	static uint64_t words[COUNT];
 	GRand *rand = g_rand_new_with_seed(1);
-	g_autofree uint64_t *words = g_new(uint64_t, COUNT);
 
 	for (int valid = 0; valid < 2; valid++) {
 		for (size_t i = 0; i < COUNT; i++)

@@ -180,7 +180,7 @@ static bool find_texels(struct lgm_image *image, struct lgm_wave *wave, const st
 const struct lgm_op *lgm_run_image_load(struct lgm_wave *wave, const struct lgm_op *op)
 {
 	uint32_t texels[LGISA_LANES][4] = { 0 };
-	struct lgm_image image;
+	struct lgm_image image = { 0 };
 	struct places places;
 
 	if (!find_texels(&image, wave, op, op->variant & LGISA_TEX_LEVEL, &places))
@@ -197,7 +197,7 @@ const struct lgm_op *lgm_run_image_load(struct lgm_wave *wave, const struct lgm_
 
 const struct lgm_op *lgm_run_image_store(struct lgm_wave *wave, const struct lgm_op *op)
 {
-	struct lgm_image image;
+	struct lgm_image image = { 0 };
 	struct places places;
 
 	if (!find_texels(&image, wave, op, op->variant & LGISA_TEX_LEVEL, &places))
@@ -219,7 +219,7 @@ const struct lgm_op *lgm_run_image_store(struct lgm_wave *wave, const struct lgm
 
 const struct lgm_op *lgm_run_image_atomic(struct lgm_wave *wave, const struct lgm_op *op)
 {
-	struct lgm_image image;
+	struct lgm_image image = { 0 };
 	struct places places;
 
 	if (!find_texels(&image, wave, op, false, &places))

@@ -45,7 +45,7 @@ static inline uint32_t lgm_insert_byte(uint32_t word, uint32_t index, uint8_t by
 
 /* The operations of address and loop arithmetic, which the scalar ALU compiles in place. */
 static __always_inline uint64_t lgm_basic_op(enum lgisa_op op, unsigned int variant, uint32_t a,
-					       uint32_t b, uint32_t c)
+					     uint32_t b, uint32_t c)
 {
 	switch (op) {
 	case LGISA_OP_ADD:

@@ -90,8 +90,8 @@ static __always_inline void copy(void *to, const void *from, unsigned int size)
 }
 
 static __always_inline bool transfer(struct lgm_wave *wave, const struct lgm_op *op, int lane,
-				       uint64_t address, void *data, unsigned int size,
-				       enum lgm_access access)
+				     uint64_t address, void *data, unsigned int size,
+				     enum lgm_access access)
 {
 	unsigned int vmid = wave->config->vmid;
 	uint64_t contiguous;
@@ -236,8 +236,8 @@ static __attribute__((noinline)) const struct lgm_op *load_scalars_slowly(struct
 }
 
 static __always_inline const struct lgm_op *load_scalars(struct lgm_wave *wave,
-							   const struct lgm_op *op, bool flat,
-							   unsigned int size)
+							 const struct lgm_op *op, bool flat,
+							 unsigned int size)
 {
 	uint64_t address = !flat ? lgm_buffer_base(wave, op) :
 		lgm_scalar_pair(wave, lgm_operand(op, LGISA_ADDR)) + op->literal +

@@ -24,7 +24,11 @@ if host_machine.cpu_family() == 'x86_64'
   # Registers of a wave stay in the host's only if the short loops are unrolled early, at -O3.
   # Tracking variables through this much inlined code would double the time to compile it.
   model_link_whole += static_library('shader-simd', 'simd/avx2.c', 'simd/avx512.c',
-    c_args: [get_option('optimization') == '2' ? '-O3' : [], get_option('debug') ? '-g1' : []],
+    c_args: [
+      get_option('optimization') == '2' ? '-O3' : [],
+      get_option('debug') ? '-g1' : [],
+      get_option('b_sanitize') == 'none' ? [] : '-DLGM_SANITIZED',
+    ],
     include_directories: model_inc,
     pic: true,
   )

@@ -34,6 +34,6 @@ static inline uint32_t lgm_float_bits(float value)
  * have one, lies above it. NaNs keep the top of their payload.
  */
 uint32_t lgm_small_to_f32(uint32_t small, unsigned int mantissa_bits);
-uint32_t lgm_f32_to_small(uint32_t f32, unsigned int mantissa_bits, bool toward_zero);
+uint32_t lgm_f32_to_small(uint32_t bits, unsigned int mantissa_bits, bool toward_zero);
 
 #endif

@@ -226,8 +226,9 @@ static float footprint(const struct sampling *s, unsigned int lane)
 static float level_of_detail(const struct sampling *s, unsigned int lane)
 {
 	int32_t bias = (int32_t)(s->sampler[2] << 18) >> 18;
-	float least = (float)LGPU_FIELD_GET(LGISA_SMP1_MIN_LOD, s->sampler[1]) / LOD_ONE;
-	float most = (float)LGPU_FIELD_GET(LGISA_SMP1_MAX_LOD, s->sampler[1]) / LOD_ONE;
+	uint32_t min_lod = LGPU_FIELD_GET(LGISA_SMP1_MIN_LOD, s->sampler[1]);
+	uint32_t max_lod = LGPU_FIELD_GET(LGISA_SMP1_MAX_LOD, s->sampler[1]);
+	float least = (float)min_lod / LOD_ONE, most = (float)max_lod / LOD_ONE;
 	float lod = s->level ? operand(s->level, 0, lane) :
 		    s->op->variant & LGISA_TEX_LEVEL0 ? 0 : footprint(s, lane);
 

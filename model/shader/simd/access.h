@@ -20,7 +20,7 @@ struct window {
 	uint32_t origin;		/* the one of them that @memory stands for */
 };
 
-static __always_inline TARGET uint32_t lanes_that_differ(const struct row *row, uint32_t first,
+static inline EXPANDED TARGET uint32_t lanes_that_differ(const struct row *row, uint32_t first,
 							 uint32_t step)
 {
 	uint32_t bits = 0;
@@ -31,7 +31,7 @@ static __always_inline TARGET uint32_t lanes_that_differ(const struct row *row, 
 }
 
 /* Gives the size of the memory from the first lane's address on, or 0. */
-static __always_inline TARGET uint64_t map_global(struct lgm_wave *wave, const struct lgm_op *op,
+static inline EXPANDED TARGET uint64_t map_global(struct lgm_wave *wave, const struct lgm_op *op,
 						  bool flat, enum lgm_access access, bool translate,
 						  struct window *window)
 {
@@ -63,9 +63,9 @@ static __always_inline TARGET uint64_t map_global(struct lgm_wave *wave, const s
 }
 
 /* Returns the window's size, or 0. Unless it may @translate, this makes no call. */
-static __always_inline TARGET uint64_t open_window(struct lgm_wave *wave, const struct lgm_op *op,
-			       enum lgisa_format format, enum lgm_access access, bool translate,
-			       struct window *window)
+static inline EXPANDED TARGET uint64_t open_window(struct lgm_wave *wave, const struct lgm_op *op,
+						   enum lgisa_format format, enum lgm_access access,
+						   bool translate, struct window *window)
 {
 	window->first = __builtin_ctz(window->lanes);
 	window->addresses = wave->v[lgm_operand(op, LGISA_ADDR)];
@@ -81,8 +81,8 @@ static __always_inline TARGET uint64_t open_window(struct lgm_wave *wave, const 
 	return wave->shared_size - op->literal;
 }
 
-static __always_inline TARGET bool holds_all(const struct lgm_wave *wave, const struct lgm_op *op,
-			 const struct window *window, uint64_t size)
+static inline EXPANDED TARGET bool holds_all(const struct lgm_wave *wave, const struct lgm_op *op,
+					     const struct window *window, uint64_t size)
 {
 	struct row addresses = read_vgpr(wave, lgm_operand(op, LGISA_ADDR));
 	vec last = splat(size - op->variant);
@@ -93,14 +93,14 @@ static __always_inline TARGET bool holds_all(const struct lgm_wave *wave, const 
 	return size >= op->variant && !(outside & window->lanes);
 }
 
-static __always_inline TARGET uint8_t *lane_memory(const struct window *window, unsigned int lane)
+static inline EXPANDED TARGET uint8_t *lane_memory(const struct window *window, unsigned int lane)
 {
 	return window->memory + (window->addresses[lane] - window->origin);
 }
 
 /* Whether each lane's word is @step bytes after its neighbour's. */
-static __always_inline TARGET bool is_regular(const struct lgm_wave *wave, const struct lgm_op *op,
-			  const struct window *window, uint32_t step)
+static inline EXPANDED TARGET bool is_regular(const struct lgm_wave *wave, const struct lgm_op *op,
+					      const struct window *window, uint32_t step)
 {
 	struct row addresses = read_vgpr(wave, lgm_operand(op, LGISA_ADDR));
 	uint32_t start = window->addresses[window->first] - step * window->first;
@@ -109,12 +109,12 @@ static __always_inline TARGET bool is_regular(const struct lgm_wave *wave, const
 }
 
 /* Where lane 0 would go, which need not be inside the window. */
-static __always_inline TARGET unaligned_vec *consecutive(const struct window *window)
+static inline EXPANDED TARGET unaligned_vec *consecutive(const struct window *window)
 {
 	return (unaligned_vec *)((uintptr_t)lane_memory(window, window->first) - 4 * window->first);
 }
 
-static __always_inline TARGET void move_lanes(struct lgm_wave *wave, const struct window *window,
+static inline EXPANDED TARGET void move_lanes(struct lgm_wave *wave, const struct window *window,
 					      size_t vgpr, size_t size, enum lgm_access access)
 {
 	lgm_for_each_lane(lane, window->lanes) {
@@ -134,7 +134,7 @@ static __always_inline TARGET void move_lanes(struct lgm_wave *wave, const struc
 	wave->cost += LGM_LANE_LOOP_COST / 4;
 }
 
-static __always_inline TARGET void move_scattered(struct lgm_wave *wave,
+static inline EXPANDED TARGET void move_scattered(struct lgm_wave *wave,
 						  const struct window *window, size_t vgpr,
 						  size_t size, enum lgm_access access)
 {
@@ -148,7 +148,7 @@ static __always_inline TARGET void move_scattered(struct lgm_wave *wave,
 		move_lanes(wave, window, vgpr, 1, access);
 }
 
-static __always_inline TARGET const struct lgm_op *
+static inline EXPANDED TARGET const struct lgm_op *
 run_any(struct lgm_wave *wave, const struct lgm_op *op, enum lgm_access access)
 {
 	size_t vgpr = access == LGM_WRITE ? lgm_operand(op, LGISA_DATA) : op->dst;
@@ -197,7 +197,7 @@ static TARGET __attribute__((noinline)) const struct lgm_op *store_any(struct lg
 }
 
 /* The memory of an access in which all lanes take consecutive words, if the port has it at hand. */
-static __always_inline TARGET unaligned_vec *whole_row(struct lgm_wave *wave,
+static inline EXPANDED TARGET unaligned_vec *whole_row(struct lgm_wave *wave,
 						       const struct lgm_op *op,
 						       enum lgisa_format format,
 						       enum lgm_access access)
@@ -217,7 +217,7 @@ static __always_inline TARGET unaligned_vec *whole_row(struct lgm_wave *wave,
 	return consecutive(&window);
 }
 
-static __always_inline TARGET const struct lgm_op *
+static inline EXPANDED TARGET const struct lgm_op *
 run_load(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_format format)
 {
 	const unaligned_vec *memory = whole_row(wave, op, format, LGM_READ);
@@ -231,7 +231,7 @@ run_load(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_format forma
 	return lgm_next(wave, op);
 }
 
-static __always_inline TARGET const struct lgm_op *
+static inline EXPANDED TARGET const struct lgm_op *
 run_store(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_format format)
 {
 	unaligned_vec *memory = whole_row(wave, op, format, LGM_WRITE);

@@ -8,13 +8,13 @@
 #define EXPONENT	0x7f800000u
 #define TWO_TO_31	0x4f000000u
 
-static __always_inline TARGET vec where(signed_vec truth, vec a, vec b)
+static inline EXPANDED TARGET vec where(signed_vec truth, vec a, vec b)
 {
 	return ((vec)truth & a) | (~(vec)truth & b);
 }
 
 /* Bytes 0 and 2 of each lane, or with @odd 1 and 3, widened to halves. */
-static __always_inline TARGET vec widen_bytes(vec bytes, bool odd, bool is_signed)
+static inline EXPANDED TARGET vec widen_bytes(vec bytes, bool odd, bool is_signed)
 {
 	halves_vec bias = (halves_vec)splat(is_signed ? 0x00800080 : 0);
 	halves_vec halves = odd ? (halves_vec)bytes >> 8 : (halves_vec)bytes & 0xff;
@@ -22,14 +22,14 @@ static __always_inline TARGET vec widen_bytes(vec bytes, bool odd, bool is_signe
 	return (vec)((halves ^ bias) - bias);
 }
 
-static __always_inline TARGET vec dot_half(vec a, vec b, bool odd, unsigned int variant)
+static inline EXPANDED TARGET vec dot_half(vec a, vec b, bool odd, unsigned int variant)
 {
 	return multiply_halves(widen_bytes(a, odd, variant & LGISA_SIGNED_A),
 			       widen_bytes(b, odd, variant & LGISA_SIGNED_B));
 }
 
 /* @bits are the carries in, or the selection. */
-static __always_inline TARGET vec integer_part(enum lgisa_op operation, unsigned int variant, vec a,
+static inline EXPANDED TARGET vec integer_part(enum lgisa_op operation, unsigned int variant, vec a,
 					       vec b, vec c, uint32_t bits)
 {
 	switch (operation) {
@@ -85,7 +85,7 @@ static __always_inline TARGET vec integer_part(enum lgisa_op operation, unsigned
 	}
 }
 
-static __always_inline TARGET const struct lgm_op *
+static inline EXPANDED TARGET const struct lgm_op *
 run_integer(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	uint32_t lanes = wave->s[op->mask], bits = wave->s[op->src[2] & LGM_SEL_INDEX];
@@ -113,14 +113,14 @@ run_integer(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operat
 	return lgm_next(wave, op);
 }
 
-static __always_inline TARGET void flush(struct row *row)
+static inline EXPANDED TARGET void flush(struct row *row)
 {
 	for_each_part(i)
 		row->part[i] = where((row->part[i] & EXPONENT) == 0, row->part[i] & LGM_SIGN,
 				     row->part[i]);
 }
 
-static __always_inline TARGET signed_vec is_nan(vec a)
+static inline EXPANDED TARGET signed_vec is_nan(vec a)
 {
 	real_vec x = (real_vec)a, same = x;
 
@@ -128,7 +128,7 @@ static __always_inline TARGET signed_vec is_nan(vec a)
 }
 
 /* The lesser or the greater, with -0 below +0; some NaN if either is one. */
-static __always_inline TARGET vec extreme(vec a, vec b, bool greater)
+static inline EXPANDED TARGET vec extreme(vec a, vec b, bool greater)
 {
 	signed_vec x = (signed_vec)(a ^ (vec)((signed_vec)a >> 31) >> 1);
 	signed_vec y = (signed_vec)(b ^ (vec)((signed_vec)b >> 31) >> 1);
@@ -136,7 +136,7 @@ static __always_inline TARGET vec extreme(vec a, vec b, bool greater)
 	return where(greater ? x > y : x < y, a, b) | (vec)(is_nan(a) | is_nan(b));
 }
 
-static __always_inline TARGET real_vec real_part(enum lgisa_op operation, real_vec a, real_vec b,
+static inline EXPANDED TARGET real_vec real_part(enum lgisa_op operation, real_vec a, real_vec b,
 						 real_vec c)
 {
 	switch (operation) {
@@ -162,7 +162,7 @@ static __always_inline TARGET real_vec real_part(enum lgisa_op operation, real_v
 	}
 }
 
-static __always_inline TARGET struct row real_row(enum lgisa_op operation, const struct row *a,
+static inline EXPANDED TARGET struct row real_row(enum lgisa_op operation, const struct row *a,
 						  const struct row *b, const struct row *c)
 {
 	struct row result;
@@ -177,7 +177,7 @@ static __always_inline TARGET struct row real_row(enum lgisa_op operation, const
  * The commonest instructions at their commonest: denormals kept, no abs or neg, and
  * no scalar source but number @scalar. @general takes over if any lane gets a NaN.
  */
-static __always_inline TARGET const struct lgm_op *
+static inline EXPANDED TARGET const struct lgm_op *
 run_plain(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation,
 	  unsigned int scalar, lgm_handler *general)
 {
@@ -198,7 +198,7 @@ run_plain(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operatio
 	return lgm_next(wave, op);
 }
 
-static __always_inline TARGET const struct lgm_op *
+static inline EXPANDED TARGET const struct lgm_op *
 run_real(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	uint32_t lanes = wave->s[op->mask];
@@ -223,7 +223,7 @@ run_real(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation
 }
 
 /* From FP32. A denormal gives zero in each of these, so the mode does not matter. */
-static __always_inline TARGET const struct lgm_op *
+static inline EXPANDED TARGET const struct lgm_op *
 run_conversion(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	uint32_t lanes = wave->s[op->mask], unusual = 0;
@@ -253,7 +253,7 @@ run_conversion(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op ope
 	return lgm_next(wave, op);
 }
 
-static __always_inline TARGET const struct lgm_op *
+static inline EXPANDED TARGET const struct lgm_op *
 run_compare(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	bool real = operation == LGISA_OP_CMP_F32;
@@ -281,7 +281,7 @@ run_compare(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operat
 }
 
 /* Adds one 8x8x16 product to the pair of registers @sums. */
-static __always_inline TARGET void multiply_tile(const struct row *a, const struct row *b,
+static inline EXPANDED TARGET void multiply_tile(const struct row *a, const struct row *b,
 						 unsigned int variant, struct row sums[2])
 {
 	for (unsigned int odd = 0; odd < 2; odd++) {
@@ -302,7 +302,7 @@ static __always_inline TARGET void multiply_tile(const struct row *a, const stru
 }
 
 /* The first two sources are plain VGPRs, and the third is those or zero. */
-static __always_inline TARGET const struct lgm_op *
+static inline EXPANDED TARGET const struct lgm_op *
 run_matrix(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	const size_t tiles = operation == LGISA_OP_MMA_8816 ? 1 : 4;
@@ -327,7 +327,7 @@ run_matrix(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operati
 	return lgm_next(wave, op);
 }
 
-static __always_inline TARGET const struct lgm_op *
+static inline EXPANDED TARGET const struct lgm_op *
 run_lane_fetch(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation)
 {
 	struct row address = read_vgpr(wave, lgm_operand(op, LGISA_ADDR));

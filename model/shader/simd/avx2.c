@@ -8,12 +8,12 @@
 #include "shader/simd/row.h"
 
 /* Each lane's bit, in the top bit of that lane. */
-static __always_inline TARGET __m256i from_bits(uint32_t bits)
+static inline EXPANDED TARGET __m256i from_bits(uint32_t bits)
 {
 	return (__m256i)(splat(bits) << (31 - lane_numbers(0)));
 }
 
-static __always_inline TARGET uint32_t test(enum test kind, vec a, vec b)
+static inline EXPANDED TARGET uint32_t test(enum test kind, vec a, vec b)
 {
 	switch (kind) {
 	case BELOW:
@@ -31,22 +31,22 @@ static __always_inline TARGET uint32_t test(enum test kind, vec a, vec b)
 	}
 }
 
-static __always_inline TARGET vec choose(uint32_t bits, vec a, vec b)
+static inline EXPANDED TARGET vec choose(uint32_t bits, vec a, vec b)
 {
 	return (vec)_mm256_blendv_ps((__m256)b, (__m256)a, (__m256)from_bits(bits));
 }
 
-static __always_inline TARGET vec load_some(uint32_t bits, const void *memory)
+static inline EXPANDED TARGET vec load_some(uint32_t bits, const void *memory)
 {
 	return (vec)_mm256_maskload_epi32(memory, from_bits(bits));
 }
 
-static __always_inline TARGET void store_some(uint32_t bits, void *memory, vec value)
+static inline EXPANDED TARGET void store_some(uint32_t bits, void *memory, vec value)
 {
 	_mm256_maskstore_epi32(memory, from_bits(bits), (__m256i)value);
 }
 
-static __always_inline TARGET vec permute(const struct row *row, vec lanes)
+static inline EXPANDED TARGET vec permute(const struct row *row, vec lanes)
 {
 	__m256 odd = (__m256)(lanes << 28), upper = (__m256)(lanes << 27), from[PARTS];
 
@@ -56,33 +56,33 @@ static __always_inline TARGET vec permute(const struct row *row, vec lanes)
 				     _mm256_blendv_ps(from[2], from[3], odd), upper);
 }
 
-static __always_inline TARGET vec quad_lane(vec value, unsigned int index)
+static inline EXPANDED TARGET vec quad_lane(vec value, unsigned int index)
 {
 	return (vec)_mm256_permutevar_ps((__m256)value, (__m256i)splat(index));
 }
 
-static __always_inline TARGET vec multiply_halves(vec a, vec b)
+static inline EXPANDED TARGET vec multiply_halves(vec a, vec b)
 {
 	return (vec)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }
 
-static __always_inline TARGET real_vec fused(real_vec a, real_vec b, real_vec c)
+static inline EXPANDED TARGET real_vec fused(real_vec a, real_vec b, real_vec c)
 {
 	return _mm256_fmadd_ps(a, b, c);
 }
 
-static __always_inline TARGET real_vec square_root(real_vec a)
+static inline EXPANDED TARGET real_vec square_root(real_vec a)
 {
 	return _mm256_sqrt_ps(a);
 }
 
-static __always_inline TARGET real_vec integral(enum lgisa_op op, real_vec a)
+static inline EXPANDED TARGET real_vec integral(enum lgisa_op op, real_vec a)
 {
 	return op == LGISA_OP_FLOOR_F32 ? _mm256_round_ps(a, _MM_FROUND_TO_NEG_INF) :
 					  _mm256_round_ps(a, _MM_FROUND_TO_NEAREST_INT);
 }
 
-static __always_inline TARGET vec to_half(real_vec a)
+static inline EXPANDED TARGET vec to_half(real_vec a)
 {
 	return (vec)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(a, _MM_FROUND_TO_ZERO));
 }

@@ -7,7 +7,7 @@
 
 #include "shader/simd/row.h"
 
-static __always_inline TARGET uint32_t test(enum test kind, vec a, vec b)
+static inline EXPANDED TARGET uint32_t test(enum test kind, vec a, vec b)
 {
 	switch (kind) {
 	case BELOW:
@@ -25,54 +25,54 @@ static __always_inline TARGET uint32_t test(enum test kind, vec a, vec b)
 	}
 }
 
-static __always_inline TARGET vec choose(uint32_t bits, vec a, vec b)
+static inline EXPANDED TARGET vec choose(uint32_t bits, vec a, vec b)
 {
 	return (vec)_mm512_mask_blend_epi32(bits, (__m512i)b, (__m512i)a);
 }
 
-static __always_inline TARGET vec load_some(uint32_t bits, const void *memory)
+static inline EXPANDED TARGET vec load_some(uint32_t bits, const void *memory)
 {
 	return (vec)_mm512_maskz_loadu_epi32(bits, memory);
 }
 
-static __always_inline TARGET void store_some(uint32_t bits, void *memory, vec value)
+static inline EXPANDED TARGET void store_some(uint32_t bits, void *memory, vec value)
 {
 	_mm512_mask_storeu_epi32(memory, bits, (__m512i)value);
 }
 
-static __always_inline TARGET vec permute(const struct row *row, vec lanes)
+static inline EXPANDED TARGET vec permute(const struct row *row, vec lanes)
 {
 	return (vec)_mm512_permutex2var_epi32((__m512i)row->part[0], (__m512i)lanes,
 					      (__m512i)row->part[1]);
 }
 
-static __always_inline TARGET vec quad_lane(vec value, unsigned int index)
+static inline EXPANDED TARGET vec quad_lane(vec value, unsigned int index)
 {
 	return (vec)_mm512_permutevar_ps((__m512)value, (__m512i)splat(index));
 }
 
-static __always_inline TARGET vec multiply_halves(vec a, vec b)
+static inline EXPANDED TARGET vec multiply_halves(vec a, vec b)
 {
 	return (vec)_mm512_madd_epi16((__m512i)a, (__m512i)b);
 }
 
-static __always_inline TARGET real_vec fused(real_vec a, real_vec b, real_vec c)
+static inline EXPANDED TARGET real_vec fused(real_vec a, real_vec b, real_vec c)
 {
 	return _mm512_fmadd_ps(a, b, c);
 }
 
-static __always_inline TARGET real_vec square_root(real_vec a)
+static inline EXPANDED TARGET real_vec square_root(real_vec a)
 {
 	return _mm512_sqrt_ps(a);
 }
 
-static __always_inline TARGET real_vec integral(enum lgisa_op op, real_vec a)
+static inline EXPANDED TARGET real_vec integral(enum lgisa_op op, real_vec a)
 {
 	return op == LGISA_OP_FLOOR_F32 ? _mm512_roundscale_ps(a, _MM_FROUND_TO_NEG_INF) :
 					  _mm512_roundscale_ps(a, _MM_FROUND_TO_NEAREST_INT);
 }
 
-static __always_inline TARGET vec to_half(real_vec a)
+static inline EXPANDED TARGET vec to_half(real_vec a)
 {
 	return (vec)_mm512_cvtepu16_epi32(_mm512_cvtps_ph(a,
 							  _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC));

@@ -12,6 +12,13 @@
 
 #include "shader/handlers.h"
 
+/* A sanitizer would instrument each copy of every function before constants prune it. */
+#ifdef LGM_SANITIZED
+#define EXPANDED
+#else
+#define EXPANDED	__attribute__((always_inline))
+#endif
+
 #define PARTS		(LGISA_LANES / WIDTH)
 #define likely(x)	__builtin_expect(!!(x), 1)
 #define for_each_part(i) for (size_t (i) = 0; (i) < PARTS; (i)++)
@@ -28,32 +35,32 @@ struct row {
 
 /* One bit for each lane in which the test is true. */
 enum test { BELOW, BELOW_SIGNED, SAME, REAL_LESS, REAL_EQUAL, UNORDERED };
-static __always_inline TARGET uint32_t test(enum test kind, vec a, vec b);
+static inline EXPANDED TARGET uint32_t test(enum test kind, vec a, vec b);
 /* @a where the low WIDTH of @bits are set, else @b. */
-static __always_inline TARGET vec choose(uint32_t bits, vec a, vec b);
+static inline EXPANDED TARGET vec choose(uint32_t bits, vec a, vec b);
 /* These touch no memory for the lanes that @bits leaves out. */
-static __always_inline TARGET vec load_some(uint32_t bits, const void *memory);
-static __always_inline TARGET void store_some(uint32_t bits, void *memory, vec value);
+static inline EXPANDED TARGET vec load_some(uint32_t bits, const void *memory);
+static inline EXPANDED TARGET void store_some(uint32_t bits, void *memory, vec value);
 /* Any lanes of @row; and for each lane, lane @index of its own quad. */
-static __always_inline TARGET vec permute(const struct row *row, vec lanes);
-static __always_inline TARGET vec quad_lane(vec value, unsigned int index);
+static inline EXPANDED TARGET vec permute(const struct row *row, vec lanes);
+static inline EXPANDED TARGET vec quad_lane(vec value, unsigned int index);
 /* The sum of the products of each lane's two signed halves. */
-static __always_inline TARGET vec multiply_halves(vec a, vec b);
-static __always_inline TARGET real_vec fused(real_vec a, real_vec b, real_vec c);
-static __always_inline TARGET real_vec square_root(real_vec a);
+static inline EXPANDED TARGET vec multiply_halves(vec a, vec b);
+static inline EXPANDED TARGET real_vec fused(real_vec a, real_vec b, real_vec c);
+static inline EXPANDED TARGET real_vec square_root(real_vec a);
 /* @op is LGISA_OP_FLOOR_F32 or LGISA_OP_RNDNE_F32. */
-static __always_inline TARGET real_vec integral(enum lgisa_op op, real_vec a);
+static inline EXPANDED TARGET real_vec integral(enum lgisa_op op, real_vec a);
 /* FP16, rounded toward zero, in the low half of each lane. */
-static __always_inline TARGET vec to_half(real_vec a);
+static inline EXPANDED TARGET vec to_half(real_vec a);
 
-static __always_inline TARGET vec splat(uint32_t value)
+static inline EXPANDED TARGET vec splat(uint32_t value)
 {
 	const vec zero = { 0 };
 
 	return zero + value;
 }
 
-static __always_inline TARGET vec lane_numbers(size_t part)
+static inline EXPANDED TARGET vec lane_numbers(size_t part)
 {
 	static const uint32_t numbers[LGISA_LANES] = {
 		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
@@ -63,7 +70,7 @@ static __always_inline TARGET vec lane_numbers(size_t part)
 	return ((const unaligned_vec *)numbers)[part];
 }
 
-static __always_inline TARGET struct row read_vgpr(const struct lgm_wave *wave, size_t vgpr)
+static inline EXPANDED TARGET struct row read_vgpr(const struct lgm_wave *wave, size_t vgpr)
 {
 	struct row row;
 
@@ -72,7 +79,7 @@ static __always_inline TARGET struct row read_vgpr(const struct lgm_wave *wave, 
 	return row;
 }
 
-static __always_inline TARGET uint32_t test_rows(enum test kind, const struct row *a,
+static inline EXPANDED TARGET uint32_t test_rows(enum test kind, const struct row *a,
 						 const struct row *b)
 {
 	uint32_t bits = 0;
@@ -83,7 +90,7 @@ static __always_inline TARGET uint32_t test_rows(enum test kind, const struct ro
 }
 
 /* The caller has copied the literal to its selector. */
-static __always_inline TARGET struct row
+static inline EXPANDED TARGET struct row
 read_plain(const struct lgm_wave *wave, const struct lgm_op *op, size_t index, bool scalar)
 {
 	const void *place = (const char *)wave + op->places[index];
@@ -95,7 +102,7 @@ read_plain(const struct lgm_wave *wave, const struct lgm_op *op, size_t index, b
 }
 
 /* Likewise. Instructions with abs or neg come here only if @modified. */
-static __always_inline TARGET struct row
+static inline EXPANDED TARGET struct row
 read_source(const struct lgm_wave *wave, const struct lgm_op *op, size_t index, bool modified)
 {
 	unsigned int selector = op->src[index];
@@ -112,7 +119,7 @@ read_source(const struct lgm_wave *wave, const struct lgm_op *op, size_t index, 
 }
 
 /* Register @offset of the destination. */
-static __always_inline TARGET void write_result(struct lgm_wave *wave, const struct lgm_op *op,
+static inline EXPANDED TARGET void write_result(struct lgm_wave *wave, const struct lgm_op *op,
 						size_t offset, uint32_t lanes,
 						const struct row *row)
 {

@@ -258,6 +258,7 @@ struct answer answer(struct question *question, const uint64_t sources[3], uint3
 
 bool question_init(struct question *question, const char *mnemonic)
 {
+	static const uint64_t zeros[3];
 	const char *imm = strstr(mnemonic, "_imm_");
 	char *name = question->name;
 
@@ -270,6 +271,6 @@ bool question_init(struct question *question, const char *mnemonic)
 			  g_str_has_suffix(name, "16") ? 16 :
 							 32;
 	question->line = g_str_has_prefix(name, "cmp_") ? COMPARE : UNSEARCHED;
-	answer(question, (uint64_t[3]){ 0 }, 0, false);
+	answer(question, zeros, 0, false);
 	return question->line != UNSEARCHED;
 }

@@ -64,7 +64,7 @@ void add_access_tests(void);
 void add_image_tests(void);
 void add_control_tests(void);
 
-/* An atomic's new value, by the operation in @mnemonic. */
-uint64_t atomic_answer(const char *mnemonic, uint64_t old, uint64_t value, uint64_t compared);
+/* An atomic's new value, by the operation in its mnemonic. */
+uint64_t atomic_answer(const char *name, uint64_t old, uint64_t value, uint64_t compared);
 
 #endif

@@ -100,7 +100,7 @@ static void test_sample(struct lgisa_insn *insn)
 	insn->value[LGISA_DMASK] = gather ? 4 : 15;
 	each_lane(lane) {
 		/* The pixels of a quad are two texels apart. */
-		float u = (4.25f + (float)(lane % 2 * 2 + lane / 16)) / SIDE;
+		float u = (4.25f + (float)(lane % 2 * 2 + (lane >> 4))) / SIDE;
 		float v = (8.5f + (float)(lane & 2) + (float)(lane / 4 % 4) / 4) / SIDE;
 		unsigned int level = put_operands(name, insn->value[LGISA_ADDR], lane, u, v);
 		float x = u * (float)(SIDE >> level) - 0.5f + shift;
@@ -281,7 +281,7 @@ static void test_layouts(void)
 	g_assert_cmpfloat(sample_at("samp_lz", 1, 2, 3), ==, 0.5 + 1.5 * 64 + 2.5 * 256);
 	describe(image, R32_FLOAT, 9, 64, 8, 1, 64);
 	image[3] |= 1 << 16;
-	g_assert_cmpfloat(sample_at("samp_l", 0.5f, 0.5f, 0.25f), ==, 512 / 4);
+	g_assert_cmpfloat(sample_at("samp_l", 0.5f, 0.5f, 0.25f), ==, 0.25 * 512);
 }
 
 static void test_formats(void)
