@@ -182,11 +182,16 @@ static void test_grid(struct fixture *f)
 	g_assert_cmpuint(user.signal[0], ==, -2ULL);
 }
 
-/* The last of 32 waves exits early. The rest pass their ids round through shared memory. */
+/*
+ * The last of 32 waves exits early, and the first is held up for several slices.
+ * They pass their ids round through shared memory.
+ */
 static void test_barrier(struct fixture *f)
 {
 	struct user user = make_user(f, 1,
 		"v_cmp_imm_lt_u32 p0, p1, v0, 992\ncb p1, 1f\nexit\n1:\n"
+		"v_cmp_eq_u32 p0, s0, v0, 0\ns_mul_imm_u32 s0, s0, 20000\n"
+		"s_add_u32 s0, s0, 1\n1: s_sub_u32 s0, s0, 1\ncb s0, 1b\n"
 		"v_sll_b32 p0, v1, v0, 2\nv_subrev_imm_u32 p0, v2, v1, 4 * 991\nv_mov_b32 p0, v6, v0\n"
 		".rept 3\nstore_sm_b32 p0, v6, v1\nbarrier\nload_sm_b32 p0, v6, v2\nbarrier\n.endr\n"
 		"v_add_u32 p0, v4, v4, v1, vcc(s0)\n" COUNT);
