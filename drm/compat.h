@@ -130,8 +130,13 @@ static inline void loonggpu_wedged_event(struct drm_device *drm)
 
 #ifdef HAVE_CLIENTS_FOLDER
 #include <drm/clients/drm_client_setup.h>
-#else
+#elif defined(CONFIG_DRM_CLIENT_SETUP)
 #include <drm/drm_client_setup.h>
+#else
+/* In 6.12 that call does nothing unless one of the kernel's own drivers selects it. */
+#include <drm/drm_fbdev_ttm.h>
+
+#define drm_client_setup(drm, format) drm_fbdev_ttm_setup(drm, 32)
 #endif
 
 #ifndef HAVE_ATOMIC_COMMIT_STRUCT
