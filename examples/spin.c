@@ -120,7 +120,7 @@ static void flip(const struct screen *screen, uint32_t framebuffer)
 			      NULL),
 	      "show the frame");
 	if (drmHandleEvent(screen->fd, &events))
-		err(EXIT_FAILURE, "cannot wait for the flip");
+		err(EXIT_FAILURE, "cannot wait for the display");
 }
 
 static double now(void)

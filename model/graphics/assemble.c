@@ -67,9 +67,8 @@ static unsigned int lane_for(struct lgm_assembler *assembler, uint32_t number)
 static void launch_vertices(struct lgm_pipeline *pipeline)
 {
 	const struct lgm_assembler *assembler = &pipeline->assembler;
-	struct lgm_wave *wave =
-		lgm_stage_launch(&pipeline->stages[LGM_VERTEX],
-				 LGM_ALL_LANES >> (LGISA_LANES - assembler->vertex_count));
+	uint32_t lanes = (1ULL << assembler->vertex_count) - 1;
+	struct lgm_wave *wave = lgm_stage_launch(&pipeline->stages[LGM_VERTEX], lanes);
 
 	memcpy(wave->v[0], assembler->numbers, sizeof(assembler->numbers));
 	if (lgm_state_field(pipeline, VERTEX, VERTEX_INSTANCE_ID))

@@ -134,7 +134,8 @@ static int32_t half_of(double width)
 static void start_line(struct lgm_pipeline *pipeline, const struct lgm_corner *a,
 		       const struct lgm_corner *b)
 {
-	int32_t half = half_of(lgm_state_field(pipeline, WIDTHS, WIDTHS_LINE) / 4.0);
+	uint32_t quarters = lgm_state_field(pipeline, WIDTHS, WIDTHS_LINE);
+	int32_t half = half_of(quarters / 4.0);
 	double dx = b->at[0] - a->at[0], dy = b->at[1] - a->at[1];
 	unsigned int major = fabs(dy) > fabs(dx), minor = !major;
 	bool backwards = b->at[major] < a->at[major];
@@ -165,11 +166,12 @@ static void start_line(struct lgm_pipeline *pipeline, const struct lgm_corner *a
 
 static double point_size(const struct lgm_pipeline *pipeline, const struct lgm_corner *corner)
 {
+	uint32_t quarters = lgm_state_field(pipeline, WIDTHS, WIDTHS_POINT);
 	double sizes[3];
 
 	if (!pipeline->layout.point_size ||
 	    lgm_state_field(pipeline, RASTER, RASTER_FIXED_POINT_SIZE))
-		return lgm_state_field(pipeline, WIDTHS, WIDTHS_POINT) / 4.0;
+		return quarters / 4.0;
 	for (unsigned int i = 0; i < 3; i++)
 		sizes[i] = lgm_vertex_value(pipeline, pipeline->polygon.vertices[i].position,
 					    POINT_SIZE_CHANNEL);

@@ -55,7 +55,7 @@ static bool place_channels(struct lgm_surface *surface, unsigned int swizzle)
 			for (unsigned int below = 0; below < from; below++)
 				surface->shift[channel] += bits[below];
 			surface->bits[channel] = bits[from];
-			surface->largest[channel] = UINT32_MAX >> (32 - bits[from]);
+			surface->largest[channel] = (1ULL << bits[from]) - 1;
 			surface->unit[channel] = 1 / (float)surface->largest[channel];
 			/* Of two channels that name one component, the first is written. */
 			if (!(taken >> from & 1))

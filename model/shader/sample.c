@@ -165,7 +165,7 @@ static bool filter_plain(const struct sampling *s, const struct lgm_level *level
 		if (!memory || size < sizeof(word))
 			return false;
 		memcpy(&word, memory, sizeof(word));
-		fields = (lgm_ints){ word, word, word, word >> 24 } & masks;
+		fields = masks & (lgm_ints){ word, word, word, word >> 24 };
 		sum += __builtin_convertvector(fields, lgm_color) /
 		       __builtin_convertvector(masks, lgm_color) * weight;
 	}

@@ -73,7 +73,7 @@ static void run_state(struct fixture *f, const uint32_t state[STATE_DWORDS])
 
 static struct bench *new_bench(struct fixture *f)
 {
-	struct bench *bench = g_new(struct bench, 1);
+	struct bench *bench = lgm_rig_alloc(f->rig, LGM_RIG_RAM, sizeof(*bench)).cpu;
 
 	bench->f = f;
 	bench->memory = client_buffer(f, LGM_RIG_VRAM, sizeof(bench->expected));
@@ -276,7 +276,7 @@ static int vary_logic(struct operation *op)
 static void check_random(struct fixture *f, int (*vary)(struct operation *op))
 {
 	for (int round = 0; round < ROUNDS; round += 8) {
-		g_autofree struct bench *bench = new_bench(f);
+		struct bench *bench = new_bench(f);
 
 		for (int i = 0; i < 8; i++) {
 			struct operation op = random_copy();
@@ -349,7 +349,7 @@ static void test_bad_state(struct fixture *f)
 		{ 14, 0x40000 }, { 0, 0x400 }, { 20, 0x0f }, { 20, 0x71 }, { 20, 0xe1 },
 		{ 12, 2 }, { 8, 1 }, { 13, 0x20 }, { 9, 0x20 }, { 13, 0x20000 },
 	};
-	g_autofree struct bench *bench = new_bench(f);
+	struct bench *bench = new_bench(f);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		uint32_t state[STATE_DWORDS];
@@ -373,7 +373,7 @@ static void test_runs_off_the_mapping(struct fixture *f)
 	struct buffer from = client_buffer(f, LGM_RIG_RAM, 4 * 128 * 128);
 	struct buffer to = client_buffer(f, LGM_RIG_VRAM, f->page);
 	struct lgm_rig_buffer neighbour = lgm_rig_alloc(f->rig, LGM_RIG_VRAM, f->page);
-	g_autofree void *zeros = g_malloc0(f->page);
+	void *zeros = lgm_rig_alloc(f->rig, LGM_RIG_RAM, f->page).cpu;
 	uint32_t state[STATE_DWORDS];
 
 	memset(from.words, 0x5a, from.memory.size);
@@ -392,7 +392,7 @@ static void test_unmodelled_state_stalls(struct fixture *f)
 		{ 21, 0x02, "dual-source" }, { 14, 0x400, "layered" }, { 18, 1, "level" },
 		{ 14, 0x10000000, "reverse swizzle" },
 	};
-	g_autofree struct bench *bench = new_bench(f);
+	struct bench *bench = new_bench(f);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		uint32_t state[STATE_DWORDS];

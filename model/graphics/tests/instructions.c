@@ -11,7 +11,7 @@ static void test_vertex_launch(struct fixture *f)
 		.source = RESULT_MACRO "v_mov_b32 p0, v2, s13\n v_mov_b32 p0, v3, p0\n"
 			  ".rept 4, i\n result v[i], i\n .endr\n end_vertex\n",
 	};
-	g_autofree struct canvas *c = new_canvas(f, &vertex, NULL, NULL);
+	struct canvas *c = new_canvas(f, &vertex, NULL, NULL);
 
 	set_cover(c, 0, 0, 0, 0, 0);
 	STATE(c, 0x008) = 5;
@@ -51,7 +51,7 @@ static void test_record_moves(struct fixture *f)
 	static const uint32_t expected[] = {
 		400, 300, 200, 100, 900, 1000, 1100, 1200, 500, 600, 700, 800,
 	};
-	g_autofree struct canvas *c = new_canvas(f, &vertex, NULL, NULL);
+	struct canvas *c = new_canvas(f, &vertex, NULL, NULL);
 	const struct vertex vertices[32] = { 0 };
 
 	c->draw.topology = LGISA_POINTS;
@@ -87,7 +87,7 @@ static void test_fragment_launch(struct fixture *f)
 	static const struct draw_shader fragment = {
 		.source = RESULT_MACRO ".rept 19, i\n result v[i], i\n .endr\n end_fragment\n",
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
+	struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
 
 	set_vertices(c, corner, 3);
 	STATE(c, 0x530) = 0x5f77ff77;
@@ -127,7 +127,7 @@ static void test_interpolation(struct fixture *f)
 		"s_mov_b32 p0, 15\n v_mov_b32 p0, v25, 4.0\n v_mov_b32 p0, v26, 0.5\n"
 		"v_interp_1_f32 p0, v24, v26, v25\n result v24, 3\n exit\n",
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
+	struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
 
 	set_vertices(c, corner, 3);
 	draw(c);
@@ -160,7 +160,7 @@ static void test_geometry_input(struct fixture *f)
 	};
 	/* The second and last triangle of a strip with adjacency. */
 	static const float order[] = { 4, 0, 2, 5, 6, 7 };
-	g_autofree struct canvas *c = new_canvas(f, NULL, &geometry, NULL);
+	struct canvas *c = new_canvas(f, NULL, &geometry, NULL);
 	struct vertex vertices[8] = { 0 };
 
 	for (int i = 0; i < 8; i++)
@@ -192,7 +192,7 @@ static void test_geometry_passes_through(struct fixture *f)
 		.max_vertices = 3,
 		.source = PASS_MACRO "begin_geometry\n pass 0\n pass 1\n pass 2\n end_geometry\n",
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, &geometry, NULL);
+	struct canvas *c = new_canvas(f, NULL, &geometry, NULL);
 
 	set_cover(c, 0.5f, 0.2f, 0.4f, 0.6f, 1);
 	STATE(c, 0x4e0) &= ~0x1000;
@@ -224,7 +224,7 @@ static void test_emit_and_cut(struct fixture *f)
 				  "pass 2\n pass 3\n cut\n pass 0\n cut\n pass 4\n pass 5\n"
 				  "end_geometry\n",
 		};
-		g_autofree struct canvas *c = new_canvas(f, NULL, &geometry, NULL);
+		struct canvas *c = new_canvas(f, NULL, &geometry, NULL);
 
 		set_vertices(c, vertices, 6);
 		STATE(c, 0x000) = 0xc00;

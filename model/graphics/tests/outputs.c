@@ -15,7 +15,7 @@ static void test_depth_compares(struct fixture *f)
 		{ 39, 1, { 0x40000011, HALF_DEPTH | 0x11, 0xbfffff11 } },
 		{ 40, 2, { 0x3e800000, 0x3f000000, 0x3f400000 } },
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_cover(c, 0.5f, 1, 1, 1, 1);
 	for (unsigned int i = 0; i < 8 * G_N_ELEMENTS(formats); i++) {
@@ -47,7 +47,7 @@ static void test_stencil_operations(struct fixture *f)
 	static const struct { uint32_t depth, stencil; } outcomes[] = {
 		{ 0x71, 0xffff0001 }, { 0x71, 0xffff000f }, { 0x01, 0xffff000f },
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_cover(c, 0.5f, 1, 1, 1, 1);
 	for (uint32_t i = 0; i < 8 * 3 * 2; i++) {
@@ -69,7 +69,7 @@ static void test_stencil_operations(struct fixture *f)
 
 static void test_stencil_masks(struct fixture *f)
 {
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_cover(c, 0.5f, 1, 1, 1, 1);
 	c->depths[1] = 0xa3;
@@ -85,7 +85,7 @@ static void test_stencil_masks(struct fixture *f)
 
 static void test_no_mask_loses_depth(struct fixture *f)
 {
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_cover(c, 0.5f, 1, 1, 1, 1);
 	STATE(c, 0x330) = 0x73;
@@ -106,7 +106,7 @@ static void test_depth_offset_and_clamp(struct fixture *f)
 	static const struct vertex slope[] = {
 		{ AT(0, 0, 0) }, { AT(32, 0, 4) }, { AT(0, 32, 0) },
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_vertices(c, slope, 3);
 	STATE(c, 0x478) = 38;
@@ -128,7 +128,7 @@ static void test_depth_offset_and_clamp(struct fixture *f)
 static void test_early_depth(struct fixture *f)
 {
 	static const struct draw_shader discard = { .source = "s_mov_b32 p0, 0\n end_fragment\n" };
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, &discard);
+	struct canvas *c = new_canvas(f, NULL, NULL, &discard);
 
 	set_cover(c, 0.5f, 1, 1, 1, 1);
 	STATE(c, 0x330) = 0x73;
@@ -152,7 +152,7 @@ static void test_exported_depth_and_mask(struct fixture *f)
 			  "siowrrot_imm p0, v28, 0 sio:1 channum:4 chan:1\n"
 			  "color v[24:27]\n end_fragment\n",
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
+	struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
 
 	for (int kept = 0; kept < 2; kept++) {
 		set_cover(c, 0.5f, kept, 0.25f, 0, 0);
@@ -181,7 +181,7 @@ static void test_formats(struct fixture *f)
 		{ 0x06880023, 4, { 0xbf00ff89 } },
 		{ 0x0688002c, 4, { 0x800ffd00 } },
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 	static uint8_t expected[SIDE * PITCH * 16];
 
 	set_cover(c, 0.5f, 0.25f, 2, -0.5f, 0.75f);
@@ -189,12 +189,12 @@ static void test_formats(struct fixture *f)
 	STATE(c, 0x060) = 0x00070006;
 	STATE(c, 0x064) = 0x00060005;
 	for (size_t i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {
-		size_t index = (i & 1) ? 4 * PITCH + 16 + 6 : 5 * PITCH + 6;
+		size_t index = PITCH * 4 + (i % 2 ? 16 + 6 : PITCH + 6);
 
 		memset(expected, 0, sizeof(expected));
 		memcpy(expected + index * cases[i / 2].bytes, cases[i / 2].stored,
 		       cases[i / 2].bytes);
-		STATE(c, 0x378) = cases[i / 2].layout | (i % 2 ? 0x2000 : 0);
+		STATE(c, 0x378) = cases[i / 2].layout | i % 2 * 0x2000;
 		clear(c);
 		draw(c);
 		g_test_message("layout 0x%08x", STATE(c, 0x378));
@@ -215,7 +215,7 @@ static const struct draw_shader two_colors = {
 static void test_two_targets(struct fixture *f)
 {
 	const float constant[4] = { 0.5f, 0.25f, 4, 8 }, expected[4] = { 0.25f, 2, 0.125f, 4 };
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, &two_colors);
+	struct canvas *c = new_canvas(f, NULL, NULL, &two_colors);
 
 	set_cover(c, 0.5f, 1, 1, 1, 1);
 	memcpy(&STATE(c, 0x390), &STATE(c, 0x470), 0x20);
@@ -235,7 +235,7 @@ static void test_two_targets(struct fixture *f)
 
 static void test_dual_source_and_logic(struct fixture *f)
 {
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, &two_colors);
+	struct canvas *c = new_canvas(f, NULL, NULL, &two_colors);
 
 	set_cover(c, 0.5f, 1, 0.5f, 0, 1);
 	c->pixels[0] = 0x40404040;
@@ -264,7 +264,7 @@ static void test_border_colors(struct fixture *f)
 	};
 	static const uint32_t entry[8] = { [4] = 0x11223344 };
 	static const struct draw_texture texture = { 2, 2, 1, red_texel, false, { 6, 6 } };
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
+	struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
 	uint64_t table = draw_upload(&c->arena, entry, sizeof(entry));
 
 	c->draw.descriptors = draw_texture(&c->arena, &texture);

@@ -37,8 +37,8 @@ static void test_delta_record(struct fixture *f)
 {
 	/* Only the scissor changes. */
 	static const uint32_t delta[] = { 0xf04, 0x00201801, 0x00050003, 0x00030002, 3, 0xf05 };
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 	uint32_t words[DRAW_DWORDS];
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_cover(c, 0.5f, 1, 1, 1, 1);
 	STATE(c, 0x060) = 0x00020000;
@@ -58,7 +58,7 @@ static void test_fill_rule(struct fixture *f)
 		WHITE_AT(3.5f, 2.5f),
 		WHITE_AT(0.5f, 2.5f),
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_vertices(c, square, 4);
 	STATE(c, 0x000) = 0x700;
@@ -72,7 +72,7 @@ static void test_fill_rule(struct fixture *f)
 /* A fan around a random point covers each pixel exactly once, clipped or not. */
 static void test_watertight(struct fixture *f)
 {
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 	struct vertex fan[42];
 
 	for (int round = 0; round < 16; round++) {
@@ -151,7 +151,7 @@ static bool check_pixel(const struct vertex *v, int x, int y, uint32_t pixel)
 /* Some vertices lie behind the eye, or beyond the near and far planes. */
 static void test_random_triangles(struct fixture *f)
 {
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 	unsigned int inside = 0;
 
 	for (int round = 0; round < 100; round++) {
@@ -180,7 +180,7 @@ static void test_topologies(struct fixture *f)
 	static const unsigned int primitives[] = {
 		101, 50, 101, 100, 33, 99, 99, 50, 98, 99, 25, 98, 16, 48,
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 	struct vertex vertices[101] = { 0 };
 
 	set_vertices(c, vertices, G_N_ELEMENTS(vertices));
@@ -202,7 +202,7 @@ static void test_indices(struct fixture *f)
 	};
 	static const uint16_t narrow[] = { 7, 0, 1, 2, 7, 7, 4, 3, 7, 0 };
 	static const uint32_t wide[] = { 7, 0, 1, 2, 7, 7, 4, 3, 7, 0 };
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_vertices(c, vertices, G_N_ELEMENTS(vertices));
 	for (unsigned int bytes = 2; bytes <= 4; bytes += 2) {
@@ -227,7 +227,7 @@ static void test_facing(struct fixture *f)
 		{ 0x110, 0 }, { 0x120, 256 }, { 0x010, 256 }, { 0x020, 0 }, { 0x030, 0 },
 		{ 0x2100, 0 }, { 0x8100, 256 },
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_cover(c, 0.5f, 1, 1, 1, 1);
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -244,7 +244,7 @@ static void test_polygon_outline(struct fixture *f)
 		WHITE_AT(4.5f, 3.5f),
 		WHITE_AT(0.5f, 3.5f),
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_vertices(c, square, 4);
 	for (uint32_t topology = 7; topology <= 9; topology += 2) {
@@ -260,7 +260,7 @@ static void test_polygon_outline(struct fixture *f)
 
 static void test_viewport_index(struct fixture *f)
 {
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_cover(c, 0.5f, 1, 1, 1, 1);
 	memcpy(&STATE(c, 0x048 + 0x2c * 15), &STATE(c, 0x048), 0x2c);
@@ -285,7 +285,7 @@ static void test_distances(struct fixture *f)
 		{ AT(32, 0, 0.5f), { -29, 2, -1, 1 } },
 		{ AT(0, 32, 0.5f), { 3, -30, -1, 1 } },
 	};
-	g_autofree struct canvas *c = new_canvas(f, &vertex, NULL, NULL);
+	struct canvas *c = new_canvas(f, &vertex, NULL, NULL);
 
 	set_vertices(c, triangle, 3);
 	STATE(c, 0x034) = 0x03;

@@ -24,7 +24,7 @@ static void expect_stuck(struct canvas *c)
 
 static void expect_healthy(struct fixture *f)
 {
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_cover(c, 0.5f, 1, 1, 1, 1);
 	g_assert_cmpuint(count_samples(c), ==, 256);
@@ -49,7 +49,7 @@ static void test_unmodelled(struct fixture *f)
 		{ 0x000, 0x20000, "primitive-id reset" }, { 0x534, 0x8, "discard-mask" },
 		{ 0x030, 0x4, "0x00000004 of state 0x030" }, { 0x7fc, 0x1, "state 0x7fc" },
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(stalling); i++) {
 		draw_changed(c, &stalling[i]);
@@ -79,7 +79,7 @@ static void test_bad_state(struct fixture *f)
 		{ 0x600, 0x80, "scalar registers" }, { 0x604, 0x1, "type 2" },
 		{ 0x720, 0x1000, "uses v20" },
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
 		draw_changed(c, &changes[i]);
@@ -99,7 +99,7 @@ static void test_faults(struct fixture *f)
 		{ 0x644, 0x20, "attributes" }, { 0x734, 0x20, "fragment code" },
 		{ 0x474, 0x20, "depth" },
 	};
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	c->draw.depth = 0x73;
 	for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
@@ -151,7 +151,7 @@ static void test_bad_shaders(struct fixture *f)
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		const struct draw_shader shader = { cases[i].source, 1, .output = 3,
 						    .max_vertices = 3 };
-		g_autofree struct canvas *c = canvas_with(f, cases[i].stage, &shader);
+		struct canvas *c = canvas_with(f, cases[i].stage, &shader);
 
 		set_cover(c, 0.5f, 1, 1, 1, 1);
 		draw(c);
@@ -186,7 +186,7 @@ static void test_endless_shaders(struct fixture *f)
 						 .max_vertices = 3 };
 
 	for (int stage = 0; stage < 3; stage++) {
-		g_autofree struct canvas *c = canvas_with(f, stage, &loop);
+		struct canvas *c = canvas_with(f, stage, &loop);
 
 		set_cover(c, 0.5f, 1, 1, 1, 1);
 		expect_endless(c);
@@ -195,7 +195,7 @@ static void test_endless_shaders(struct fixture *f)
 
 static void test_endless_instances(struct fixture *f)
 {
-	g_autofree struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
 	set_cover(c, 0.5f, 1, 1, 1, 1);
 	STATE(c, 0x008) = UINT32_MAX;
