@@ -11,7 +11,7 @@ DefinitionBlock ("", "SSDT", 2, "LGPU", "CARVEOUT", 1)
         Name (_DSD, Package ()
         {
             ToUUID ("daffd814-6eba-4d8c-8a91-bc9bbf4aa301"),
-            Package () { "vram_info", 0x460000000, 0x2000000 }
+            Package () { "vram_info", 0x30000000, 0x2000000 }
         })
     }
 }

@@ -10,4 +10,4 @@
          Oem Revision : 00000001
       Asl Compiler ID : "INTL"
 Asl Compiler Revision : 00000000
-               UINT64 : 0000000463F00000
+               UINT64 : 0000000033F00000

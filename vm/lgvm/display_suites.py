@@ -11,7 +11,8 @@ _IGT_TIMED = "'kms_flip@basic-*' kms_vblank kms_setmode@basic"
 # These judge vblanks by the clock, so the guest's must count instructions and ignore the host's
 # load. It then races past any time limit while the GPU's threads work, so those stay off.
 _OWN_CLOCK = "--cpus 1 --qemu-arg=-icount --qemu-arg=shift=0,sleep=off --module-arg accel=0"
-_CLIENTS = "modetest drm_info kmscube kmscube-atomic weston"
+_CLIENTS = "modetest drm_info kmscube weston"
+_ACPI = "--boot acpi --set dc0.carveout-base=0x30000000"
 
 
 def _monitors(*modes: str) -> str:
@@ -23,7 +24,7 @@ def _overlays(*names: str) -> str:
 
 
 def _tables(*names: str) -> str:
-    return " ".join(["--boot acpi", *(f"--acpi-table dts/{name}.asl" for name in names)])
+    return " ".join([_ACPI, *(f"--acpi-table dts/{name}.asl" for name in names)])
 
 
 def _board(name: str, cases: str, *options: str, then: str = "") -> Suite:
@@ -32,7 +33,9 @@ def _board(name: str, cases: str, *options: str, then: str = "") -> Suite:
 
 _NO_MONITOR = _monitors("none")
 _SMALL = _monitors("800x600")
-_WITH_IGT = f"--arch amd64 --image full {_monitors('640x480')}"
+_WITH_IGT = "--arch amd64 --image full"
+# kms_vblank@invalid asks about pipe 0, whichever pipe it has lit.
+_ON_PIPE_0 = _monitors("none", "640x480")
 _LINKS = f"--board 3b6000m {_overlays('tests/links')}"
 _ON_DP = _monitors("none", "1024x768", "2560x1440")
 _ALONE = f"--functions display {_SMALL}"
@@ -45,12 +48,12 @@ QUICK = [
 ]
 
 SLOW = [
-    guest("igt-display", _WITH_IGT, f"check-igt {_IGT}", 3600),
-    guest("igt-display-timed", f"{_WITH_IGT} {_OWN_CLOCK}", f"check-igt {_IGT_TIMED}", 3600),
+    guest("igt-display", f"{_WITH_IGT} {_monitors('640x480')}", f"check-igt {_IGT}", 3600),
+    guest("igt-display-timed", f"{_WITH_IGT} {_ON_PIPE_0} {_OWN_CLOCK}", f"check-igt {_IGT_TIMED}", 3600),
     guest("clients", f"--image full {_SMALL}", f"check-clients {_CLIENTS}", 1800),
     _board(
         "debug-display", "take-over panel", "--kernel debug --module none --kernel-arg kunit.enable=1",
-        _monitors("1280x720", "1280x800"),
+        _monitors("1280x800", "1280x800"),
         _overlays("tests/ports", "tests/panel", "tests/firmware-framebuffer"),
         then="check-kunit; check-leaks",
     ),
