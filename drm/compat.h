@@ -121,10 +121,8 @@ static inline void loonggpu_wedged_event(struct drm_device *drm)
 #elif defined(DRM_WEDGE_RECOVERY_REBIND)
 	drm_dev_wedged_event(drm, DRM_WEDGE_RECOVERY_REBIND);
 #else
-	char event[] = "WEDGED=rebind";
-	char *envp[] = { event, NULL };
-
-	kobject_uevent_env(&drm->primary->kdev->kobj, KOBJ_CHANGE, envp);
+	kobject_uevent_env(&drm->primary->kdev->kobj, KOBJ_CHANGE,
+			   (char *[]){ "WEDGED=rebind", NULL });
 #endif
 }
 
@@ -136,7 +134,7 @@ static inline void loonggpu_wedged_event(struct drm_device *drm)
 /* In 6.12 that call does nothing unless one of the kernel's own drivers selects it. */
 #include <drm/drm_fbdev_ttm.h>
 
-#define drm_client_setup(drm, format) drm_fbdev_ttm_setup(drm, 32)
+#define drm_client_setup(drm, format) ((void)(format), drm_fbdev_ttm_setup(drm, 32))
 #endif
 
 #ifndef HAVE_ATOMIC_COMMIT_STRUCT

@@ -87,7 +87,8 @@ def sparse(files: Files) -> str:
     if result.returncode or "  CHECK " not in result.stdout:
         return f"sparse did not run:\n{result.stderr}"
     # The kernel's own headers are not ours to mend.
-    return "".join(f"{line}\n" for line in result.stderr.splitlines() if not line.startswith(("/usr/", "make")))
+    lines = result.stderr.splitlines()
+    return "".join(f"{line}\n" for line in lines if not line.startswith(("/usr/", "make")))
 
 
 def clang_tidy(files: Files) -> str:
@@ -121,8 +122,10 @@ def mypy(files: Files) -> str:
 
 LINTERS: dict[str, Callable[[Files], str]] = {
     linter.__name__.replace("_", "-"): linter
-    for linter in (spdx, ruff, mypy, shellcheck, dt_schema, kernel_doc, checkpatch, qemu_checkpatch, sparse, clang_tidy)
-}
+    for linter in (
+        spdx, ruff, mypy, shellcheck, dt_schema, kernel_doc, checkpatch, qemu_checkpatch, sparse, clang_tidy,
+    )
+}  # fmt: skip
 
 
 def _project_files() -> list[str]:
