@@ -343,7 +343,7 @@ static void test_bad_state(struct fixture *f)
 {
 	static const struct { unsigned int word; uint32_t flip; } cases[] = {
 		/* The box, then pitches and sizes, then codes, and last addresses. */
-		{ 2, 0x10 }, { 2, 0x100000 }, { 3, 0x10 }, { 3, 0x100000 },
+		{ 2, 0x10 }, { 2, 0x100000 }, { 3, 0x1f }, { 3, 0x1f0000 },
 		{ 16, 0x1f0000 }, { 11, 0x1f0000 }, { 15, 0x10 }, { 10, 0x100000 },
 		{ 14, 0x07 }, { 11, 0x7000 }, { 14, 0x1000 }, { 11, 0x50 },
 		{ 14, 0x40000 }, { 0, 0x400 }, { 20, 0x0f }, { 20, 0x71 }, { 20, 0xe1 },
