@@ -243,6 +243,8 @@ void loonggpu_bo_pin_locked(struct loonggpu_bo *bo)
 	if (!bo->tbo.pin_count)
 		atomic64_add(bo->tbo.base.size, pinned_bytes(bo));
 	ttm_bo_pin(&bo->tbo);
+	/* Linux 6.12 leaves this to ttm_bo_unreserve(), which page tables never see. */
+	ttm_bo_move_to_lru_tail_unlocked(&bo->tbo);
 }
 
 void loonggpu_bo_unpin_locked(struct loonggpu_bo *bo)
