@@ -250,6 +250,7 @@ void loonggpu_bo_pin_locked(struct loonggpu_bo *bo)
 void loonggpu_bo_unpin_locked(struct loonggpu_bo *bo)
 {
 	ttm_bo_unpin(&bo->tbo);
+	ttm_bo_move_to_lru_tail_unlocked(&bo->tbo);
 	if (!bo->tbo.pin_count)
 		atomic64_sub(bo->tbo.base.size, pinned_bytes(bo));
 }
