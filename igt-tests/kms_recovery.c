@@ -283,7 +283,7 @@ static struct igt_image panic_screen(const struct igt_output *output, struct igt
 
 static void test_panic(void)
 {
-	struct igt_output *output = igt_output_open();
+	struct igt_output *output = igt_output_plug(igt_kms_open(), 0, "640x480");
 	struct igt_image linear = panic_screen(output, IGT_FB_FOR(output, .key = 0));
 	size_t pixels = (size_t)linear.width * linear.height, white = 0;
 	const struct igt_fb kinds[] = {
