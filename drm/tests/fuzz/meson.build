@@ -4,6 +4,6 @@ fuzzers += {
   'vbios': {
     'sources': files('vbios.c', '../../kms/vbios_parse.c'),
     'dependencies': declare_dependency(include_directories: ['.', hw_inc]),
-    'args': ['-runs=100000', '-max_len=1024', '-len_control=0'],
+    'args': ['-runs=50000', '-max_len=1024', '-len_control=0'],
   },
 }

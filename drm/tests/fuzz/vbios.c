@@ -14,11 +14,16 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+static bool all_zero(const void *memory, size_t size)
+{
+	static const uint8_t zeros[sizeof(struct loonggpu_vbios)];
+
+	return !memcmp(memory, zeros, size);
+}
+
 static void check_link(const struct loonggpu_vbios_link *link)
 {
-	static const struct loonggpu_vbios_link absent;
-
-	assert(link->present || !memcmp(link, &absent, sizeof(absent)));
+	assert(link->present || all_zero(link, sizeof(*link)));
 	assert(link->hotplug <= LGPU_VBIOS_HOTPLUG_INTERRUPT);
 	assert(link->edid_source <= LGPU_VBIOS_EDID_BRIDGE);
 	assert(link->rejected_count <= LGPU_VBIOS_PANEL_REJECT_MAX);
@@ -30,14 +35,13 @@ static void check_link(const struct loonggpu_vbios_link *link)
 
 static void check_image(const uint8_t *image, size_t size)
 {
-	static const struct loonggpu_vbios nothing;
 	struct loonggpu_vbios vbios;
 	const char *fault = NULL;
 	int ret = loonggpu_vbios_parse(image, size, &vbios, &fault);
 
 	assert(!ret || ret == -ENOENT || ret == -EINVAL);
 	assert((ret == -EINVAL) == !!fault);
-	assert(!ret || !memcmp(&vbios, &nothing, sizeof(nothing)));
+	assert(!ret || all_zero(&vbios, sizeof(vbios)));
 	assert(vbios.gpu.clock_steps <= 8);
 
 	for (unsigned int link = 0; link < LGPU_DC_PIPES; link++)
