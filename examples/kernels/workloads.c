@@ -256,7 +256,7 @@ static void solve_resize(const struct workload *w, void *result)
 			double sum = 0;
 
 			for (int i = 0; i < 4; i++)
-				sum += old[ys[i / 2] * pitch + 4 * xs[i % 2] + byte % 4] *
+				sum += old[ys[i >> 1] * pitch + 4 * xs[i % 2] + byte % 4] *
 				       (i >= 2 ? down : 1 - down) * (i % 2 ? right : 1 - right);
 			*out++ = (uint8_t)lround(sum);
 		}
