@@ -138,7 +138,9 @@ def _debug(arch: Arch) -> Kernel:
     key = digest(kernel_source.LTS, wanted, kernel_source.KCONFIG)
     folder = cached(f"linux-debug-{arch.name}", key, title, compile_kernel, resumable=True)
     image = folder / ("arch/x86/boot/bzImage" if arch == AMD64 else "vmlinux")
-    return Kernel(f"debug-{arch.name}", arch, image, folder / "root", inside(folder), variables)
+    # LoongArch's KASAN keeps an unloaded module's red zones, and the next load would trip over them.
+    for_modules = variables if arch == AMD64 else (*variables, "CFLAGS_MODULE=--param=asan-globals=0")
+    return Kernel(f"debug-{arch.name}", arch, image, folder / "root", inside(folder), for_modules)
 
 
 def _users(image: Path, arch: Arch) -> Kernel:

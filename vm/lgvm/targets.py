@@ -127,7 +127,7 @@ def kbuild(name: str, base: Path, names: Sequence[str], kernel: Kernel, *words: 
         make += [*kernel.make_variables, "KCFLAGS=-Werror", *words]
         step.run(tree.enter(make, binds=kernel.binds))
 
-    key = digest(str(kernel.headers), *words, fingerprint([*sources, kernel.image]))
+    key = digest(str(kernel.headers), *kernel.make_variables, *words, fingerprint([*sources, kernel.image]))
     return built(name, key, f"Building {name}", compile_module)
 
 
