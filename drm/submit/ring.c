@@ -335,6 +335,7 @@ bool loonggpu_ring_is_drained(struct loonggpu_ring *ring)
 void loonggpu_ring_mark_started(struct loonggpu_ring *ring)
 {
 	u32 cursor = loonggpu_read(ring->ldev, ring->regs->rptr);
+	bool zeroed = !cursor && !loonggpu_read(ring->ldev, ring->regs->wptr);
 	struct loonggpu_job *first, *job;
 	u32 fetched;
 
@@ -348,6 +349,9 @@ void loonggpu_ring_mark_started(struct loonggpu_ring *ring)
 	if (cursor > RING_MASK)
 		fetched = U32_MAX;
 	else if (fetched > ring->stream.pos - first->ring_start)
+		fetched = 0;
+	/* A halt may zero both cursors, which says nothing about jobs that wrap round the ring. */
+	if (zeroed && (ring->stream.pos & RING_MASK || first->started))
 		fetched = 0;
 
 	list_for_each_entry(job, &ring->jobs, link)
