@@ -156,8 +156,11 @@ static void restart(struct loonggpu_recovery *rec)
 	loonggpu_userqs_start(ldev);
 }
 
-static void reset(struct loonggpu_recovery *rec)
+static void reset_work(struct work_struct *work)
 {
+	struct loonggpu_recovery *rec = container_of(work, struct loonggpu_recovery, reset_work);
+	bool cookie;
+
 	guard(mutex)(&rec->lock);
 	if (rec->status.state != LOONGGPU_GPU_RUNNING || !READ_ONCE(rec->requested))
 		return;
@@ -165,19 +168,14 @@ static void reset(struct loonggpu_recovery *rec)
 	dev_notice_ratelimited(rec->ldev->drm.dev, "resetting the GPU\n");
 	set_state(rec, LOONGGPU_GPU_STOPPED);
 	pause_schedulers(rec);
+	/* Only now: lockdep takes waiting for work that signals fences for a cycle in 6.12. */
+	cookie = dma_fence_begin_signalling();
 	drain_rings(rec->ldev, GRACE);
 	loonggpu_coredump_capture(rec->ldev);
 	stop(rec);
 	restart(rec);
-	resume_schedulers(rec);
-}
-
-static void reset_work(struct work_struct *work)
-{
-	bool cookie = dma_fence_begin_signalling();
-
-	reset(container_of(work, struct loonggpu_recovery, reset_work));
 	dma_fence_end_signalling(cookie);
+	resume_schedulers(rec);
 }
 
 static void wedged_work(struct work_struct *work)
