@@ -1,16 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The display's suites that need a machine of their own."""
 
-from .suite import Suite, guest
+from .suite import OWN_CLOCK, Suite, guest
 
 _IGT = (
     "core_auth core_getversion core_getclient core_setmaster drm_read kms_addfb_basic kms_atomic"
     " kms_properties kms_prop_blob kms_getfb kms_rmfb kms_invalid_mode dumb_buffer fbdev"
 )
 _IGT_TIMED = "'kms_flip@basic-*' kms_vblank kms_setmode@basic"
-# These judge vblanks by the clock, so the guest's must count instructions and ignore the host's
-# load. It then races past any time limit while the GPU's threads work, so those stay off.
-_OWN_CLOCK = "--cpus 1 --qemu-arg=-icount --qemu-arg=shift=0,sleep=off --module-arg accel=0"
 _CLIENTS = "modetest drm_info kmscube weston"
 _ACPI = "--boot acpi --set dc0.carveout-base=0x30000000"
 
@@ -49,7 +46,7 @@ QUICK = [
 
 SLOW = [
     guest("igt-display", f"{_WITH_IGT} {_monitors('640x480')}", f"check-igt {_IGT}", 3600),
-    guest("igt-display-timed", f"{_WITH_IGT} {_ON_PIPE_0} {_OWN_CLOCK}", f"check-igt {_IGT_TIMED}", 3600),
+    guest("igt-display-timed", f"{_WITH_IGT} {_ON_PIPE_0} {OWN_CLOCK}", f"check-igt {_IGT_TIMED}", 3600),
     guest("clients", f"--image full {_SMALL}", f"check-clients {_CLIENTS}", 1800),
     _board(
         "debug-display", "take-over panel", "--kernel debug --module none --kernel-arg kunit.enable=1",

@@ -17,6 +17,9 @@ from .layout import ROOT, VM, inside
 from .options import parse
 from .run import prepare
 
+# For tests that go by the clock: the guest's then counts instructions, and ignores the host's load.
+# It would race past any time limit while the GPU's threads work, so those stay off.
+OWN_CLOCK = "--cpus 1 --qemu-arg=-icount --qemu-arg=shift=0,sleep=off --module-arg accel=0"
 _RESULT = re.compile(r"^(PASS|FAIL|SKIP) \S.*$", re.MULTILINE)
 
 

@@ -2,9 +2,10 @@
 """What `make check` and `make check-full` run. The longest suites come first."""
 
 from . import display_suites
-from .suite import guest, script, unit
+from .suite import OWN_CLOCK, guest, script, unit
 
 _SYNCOBJ = "check-igt syncobj_basic syncobj_wait syncobj_timeline syncobj_eventfd"
+_WITH_SW_SYNC = "--kernel debug --arch amd64 --image full --module-arg display=0"
 _SEVERAL_GPUS = "loonggpu-tests '*every-gpu' between-gpus others-keep-working"
 # Without the emulator's controls, the tests behave as on a real board.
 _FIRST_CONTACT = "rm /dev/loonggpu-emulator && loonggpu-tests --first-contact"
@@ -30,7 +31,7 @@ SLOW = [
     guest("debug", "--kernel debug", "loonggpu-tests --full; check-leaks", 3600),
     guest("debug-amd64", "--kernel debug --arch amd64", "loonggpu-tests --full; check-leaks", 3600),
     guest("3b6000m-acpi", "--board 3b6000m --boot acpi", "loonggpu-tests"),
-    guest("syncobj", "--kernel debug --arch amd64 --image full", _SYNCOBJ, 3600),
+    guest("syncobj", f"{_WITH_SW_SYNC} {OWN_CLOCK}", _SYNCOBJ, 3600),
     guest("backports", "--kernel backports --arch amd64", "loonggpu-tests"),
     script("kernel-builds", "vm/tests/kernel_builds.py"),
     script("install", "vm/env", "vm/tests/install.sh"),
