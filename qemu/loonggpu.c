@@ -249,8 +249,9 @@ static void loonggpu_realize(PCIDevice *pci, Error **errp)
     LoongGPU *s = LOONGGPU(pci);
 
     if (!loonggpu_check_properties(s, errp) ||
-        !memory_region_init_ram(&s->vram, OBJECT(s), "loonggpu-vram",
-                                s->vram_size, errp)) {
+        !memory_region_init_ram_flags_nomigrate(&s->vram, OBJECT(s),
+                                                "loonggpu-vram", s->vram_size,
+                                                0, errp)) {
         return;
     }
 
