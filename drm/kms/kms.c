@@ -26,6 +26,7 @@
 #include <linux/pci.h>
 
 #include <drm/drm_atomic_helper.h>
+#include <drm/drm_fb_helper.h>
 #include <drm/drm_gem_framebuffer_helper.h>
 #include <drm/drm_managed.h>
 #include <drm/drm_modeset_helper.h>
@@ -320,6 +321,14 @@ int loonggpu_kms_suspend(struct loonggpu_device *ldev)
 		return 0;
 
 	loonggpu_dc_hotplug_off(ldev->kms);
+
+	/* The console's update may be waiting for a vblank, and warns if its pipe stops first. */
+#ifdef CONFIG_DRM_FBDEV_EMULATION
+	if (ldev->drm.fb_helper) {
+		drm_fb_helper_set_suspend_unlocked(ldev->drm.fb_helper, true);
+		flush_work(&ldev->drm.fb_helper->damage_work);
+	}
+#endif
 
 	ret = drm_mode_config_helper_suspend(&ldev->drm);
 	if (ret)
