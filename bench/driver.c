@@ -29,8 +29,9 @@ struct client {
 
 static void meter_start(struct meter *meter)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(counters) && igt_has_emulator(); i++)
-		meter->counts[i] = igt_emulator_get_u64("gpu0", counters[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(counters); i++)
+		meter->counts[i] = !igt_has_emulator() ? 0 :
+				   igt_emulator_get_u64("gpu0", counters[i]);
 	meter->start = igt_now();
 }
 
@@ -134,7 +135,7 @@ static void run_many(const struct client *client, unsigned int jobs)
 	igt_assert_eq(client->result.cpu[0], 1);
 }
 
-static void load(void)
+static void time_load(void)
 {
 	const char *path = getenv("LOONGGPU_MODULE");
 	struct client client;
@@ -151,7 +152,7 @@ static void load(void)
 	meter_report(&meter, "load-to-first-job", 1);
 }
 
-static void latency(void)
+static void time_latency(void)
 {
 	struct client client = client_open();
 
@@ -247,7 +248,7 @@ static void listed(unsigned int buffers)
 		run_one(&client);
 }
 
-static void copy(void)
+static void time_copy(void)
 {
 	const uint64_t size = 64 * MIB;
 	struct igt_gpu *gpu = igt_gpu_open();
@@ -268,9 +269,9 @@ static void copy(void)
 igt_main
 {
 	igt_subtest("load")
-		load();
+		time_load();
 	igt_subtest("latency")
-		latency();
+		time_latency();
 	igt_subtest("back-to-back-1")
 		throughput(1);
 	igt_subtest("back-to-back-8")
@@ -282,7 +283,7 @@ igt_main
 	igt_subtest("map")
 		map_gibibyte();
 	igt_subtest("copy")
-		copy();
+		time_copy();
 	for (unsigned int buffers = 100; buffers <= 1000; buffers *= 10)
 		igt_subtest("list-%u", buffers)
 			listed(buffers);

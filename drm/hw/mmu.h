@@ -17,7 +17,7 @@
  */
 #define LGPU_ADDR_MASK			0x000000ffffffffffULL
 #define LGPU_ADDR_VRAM			0x0001000000000000ULL
-#define LGPU_ADDR_PHYSICAL		0x0002000000000000ULL	/* XDMA operands: do not translate */
+#define LGPU_ADDR_PHYSICAL		0x0002000000000000ULL	/* XDMA operands: untranslated */
 
 /* Entries, 64-bit. Directory entries carry only PRESENT and an address. */
 #define LGPU_PTE_BYTES			8

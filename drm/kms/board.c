@@ -118,7 +118,8 @@ static int wire_dp_link(struct device *dev, struct device_node *endpoint,
 	if (of_property_present(endpoint, "data-lanes")) {
 		count = of_property_count_u32_elems(endpoint, "data-lanes");
 		if (count != 1 && count != 2 && count != 4)
-			return dev_err_probe(dev, -EINVAL, "%pOF: data-lanes needs 1, 2 or 4 lanes\n",
+			return dev_err_probe(dev, -EINVAL,
+					     "%pOF: data-lanes needs 1, 2 or 4 lanes\n",
 					     endpoint);
 		wiring->dp_lanes = count;
 	}
@@ -145,7 +146,8 @@ static int wire_panel(struct device *dev, struct device_node *node, struct loong
 
 	if (IS_ERR(panel))
 		return dev_err_probe(dev, PTR_ERR(panel),
-				     "%pOF is no connector, and no panel driver has taken it\n", node);
+				     "%pOF is no connector, and no panel driver has taken it\n",
+				     node);
 
 	/* Unbinds this device before the panel goes, and suspends it first. */
 	if (!device_link_add(dev, panel->dev, DL_FLAG_AUTOREMOVE_CONSUMER))

@@ -110,8 +110,9 @@ static int primary_get_scanout_buffer(struct drm_plane *plane, struct drm_scanou
 	sb->width = drm_rect_width(&plane_state->dst);
 	sb->height = drm_rect_height(&plane_state->dst);
 	sb->pitch[0] = plane_state->fb->pitches[0];
-	iosys_map_set_vaddr_iomem(&sb->map[0], loonggpu_bo_vram_map(loonggpu_plane_bo(plane_state)) +
-					       scanout->address);
+	iosys_map_set_vaddr_iomem(&sb->map[0],
+				  loonggpu_bo_vram_map(loonggpu_plane_bo(plane_state)) +
+				  scanout->address);
 	if (scanout->cfg & LGPU_DC_CFG_TILE4)
 		sb->set_pixel = panic_set_tiled_pixel;
 

@@ -13,8 +13,9 @@ from . import targets, tree
 from .layout import AMD64, BUILD, LOONG64, ROOT, inside
 from .steps import Step, built, fingerprint
 
-_NAMES = ("README.md", "debian", "dist", "dkms.conf", "docs", *targets.MODULE_SOURCES)
-SOURCES = sorted({*targets.MESON_SOURCES, *(ROOT / name for name in _NAMES)} - {ROOT / "dist/man", ROOT / "drm/hw"})
+_NAMES = ("README.md", "debian", "dkms.conf", "docs", *targets.MODULE_SOURCES)
+_MESON_TOPS = (path.relative_to(ROOT).parts[0] for path in targets.MESON_SOURCES)
+SOURCES = [ROOT / name for name in sorted({*_NAMES, *_MESON_TOPS})]
 
 
 def _copy_sources(folder: Path) -> None:

@@ -49,7 +49,8 @@ def _scripts(files: Files, suffix: str, interpreter: str) -> list[str]:
 
 
 def spdx(files: Files) -> str:
-    sources = (file for file in files if not re.search(r"^LICENSES/|\.(md|png)$|^\.git", file))
+    """Debian's files have no room for comments, and debian/copyright speaks for them."""
+    sources = (file for file in files if not re.search(r"^(LICENSES|debian)/|\.(md|png)$|^\.git", file))
     return "".join(f"{f}: no SPDX line\n" for f in sources if "SPDX-License-Identifier:" not in _head(f))
 
 

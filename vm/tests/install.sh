@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # `make install`, `make uninstall` and a plain Meson build, in a copy of the sources.
 # Run it with vm/env, which stands in for a machine with its own toolchain.
+# shellcheck disable=SC2329 # the tests are called by name
 
 set -u
 work=$(mktemp -d)

@@ -50,7 +50,7 @@ def test_bad_options_name_their_cause():
         ("--board", "7a1000"): b"invalid choice",
         ("--share", "/no/such/folder"): b"is not a folder",
         ("--module", "/no/such.ko"): b"is not a file",
-        ("--kernel", "stok"): b"is not stock, debug or a file",
+        ("--kernel", "stok"): b"is not stock, backports, debug or a file",
         ("--timeout", "-1"): b"is not a number from 1",
         ("--arch", "amd64", "--boot", "dt"): b"cannot boot from a device tree",
         ("--board", "9a1000", "--screenshot", "a.png"): b"has no screen",
