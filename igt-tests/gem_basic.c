@@ -49,7 +49,8 @@ static void test_domains(void)
 {
 	struct igt_gpu *gpu = igt_gpu_open();
 
-	for (uint64_t domains = 1; domains <= 7; domains++) {
+	/* All three at once crash Loongson's driver. */
+	for (uint64_t domains = 1; domains <= (gpu->ours ? 7 : 6); domains++) {
 		struct igt_buf buf = igt_buf_create(gpu, IGT_PAGE, domains);
 
 		igt_assert_eq(igt_gem_info(gpu->fd, buf.handle).domains, domains);

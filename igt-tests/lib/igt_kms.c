@@ -236,8 +236,9 @@ struct igt_output *igt_output_plug(int fd, unsigned int head, const char *monito
 	struct igt_output *output;
 
 	igt_head_plug(head, monitor);
-	output = probe_for_output(fd, head);
-	igt_assert_f(output, "no connector has a mode for the %s monitor on %s", monitor,
+	/* The kernel probes too at a hot-plug, and may replace the EDID while we read it. */
+	igt_assert_f(igt_wait_until((output = probe_for_output(fd, head))),
+		     "no connector has a mode for the %s monitor on %s", monitor,
 		     igt_head_get(head, "output"));
 	return output;
 }
