@@ -21,7 +21,7 @@ installs() {
 		[ "$(modinfo -F name "$root/lib/modules/${headers[0]#*headers-}"/updates/*)" = loonggpu ] &&
 		[ -x "$root/opt/gpu/bin/loonggpu-info" ] &&
 		[ -f "$root/opt/gpu/share/man/man1/loonggpu-info.1" ] &&
-		grep -x prefix=/opt/gpu "$root"/opt/gpu/lib/*/pkgconfig/loonggpu.pc &&
+		grep -rx --include=loonggpu.pc prefix=/opt/gpu "$root/opt/gpu" &&
 		! find "$root" -path '*firmware*' -name '*.bin' | grep .
 }
 
