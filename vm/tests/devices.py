@@ -193,6 +193,8 @@ def test_intx():
         assert (m.read(DATA), m.read(VECTORS)) == (42, 0x23)
         m.write(m.registers + 0x88, 1)
         assert not m.intx()
+        # The words are counted when the engine pauses, which may be after the interrupt.
+        wait_for(lambda: m.get("ring-words"))
         assert (m.get("interrupts"), m.get("ring-words"), m.get("guest-errors")) == (1, 5, 0)
 
 
