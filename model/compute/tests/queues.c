@@ -300,6 +300,8 @@ static void test_unmap_forgets_the_process(struct fixture *f)
 	struct user user = make_user(f, 1, COUNT);
 
 	unmap(f, 2, 0);
+	/* Until the unmapping is over, the old queue would take the dispatch. */
+	settle(f);
 	map_queue(f, &user);
 	dispatch(f, &user);
 	settle(f);
