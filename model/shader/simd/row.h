@@ -21,7 +21,8 @@
 
 #define PARTS		(LGISA_LANES / WIDTH)
 #define likely(x)	__builtin_expect(!!(x), 1)
-#define for_each_part(i) for (size_t (i) = 0; (i) < PARTS; (i)++)
+/* Unless it is unrolled at once, GCC makes a copy through the stack of a loop that only moves. */
+#define for_each_part(i) _Pragma("GCC unroll 4") for (size_t (i) = 0; (i) < PARTS; (i)++)
 
 typedef uint32_t vec __attribute__((vector_size(4 * WIDTH), may_alias));
 typedef uint32_t unaligned_vec __attribute__((vector_size(4 * WIDTH), may_alias, aligned(1)));
