@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * A libFuzzer target. The input is a list of things that a guest does to a
- * booted GPU: register accesses, mailbox commands, packets and stores to the
- * page tables. Some inputs play an unprivileged client instead, and those must
- * leave the kernel's memory as it was.
+ * booted GPU: register accesses, mailbox commands, packets, dispatches and stores
+ * to the page tables. Some inputs play an unprivileged client instead, and those
+ * must leave the kernel's memory as it was.
  */
 #include <stdlib.h>
 #include <string.h>
 
+#include <loonggpu-isa/asm.h>
+
 #include "core/engine.h"
 #include "hw/cp.h"
+#include "hw/cpipe.h"
+#include "hw/dispatch.h"
 #include "hw/field.h"
 #include "hw/mailbox.h"
 #include "hw/mmu.h"
@@ -21,9 +25,13 @@
 #define MEMORY_SIZE	(1 << 20)
 #define CLIENT_SIZE	(1 << 17)	/* mapped from 0, where the fuzzer soon finds it */
 #define IB_OFFSET	(1 << 16)
+#define QUEUE_OFFSET	(3 << 15)
+#define QUEUE_DWORDS	64
+#define PASID		1
 #define SECRET_SIZE	4096
 #define MAX_DWORDS	31
 #define MAX_ACTIONS	64
+#define SLICES		3	/* after each action: enough for a doorbell, a launch and its end */
 
 struct guest {
 	const uint8_t *input, *end;
@@ -34,7 +42,18 @@ struct guest {
 	uint64_t directory;
 	struct lgm_rig_buffer client;
 	struct lgm_rig_buffer secrets[2];
+	bool queue_mapped;
 };
+
+/* In the client's memory. */
+struct queue {
+	uint64_t signal[LGPU_SIGNAL_BYTES / sizeof(uint64_t)];
+	uint64_t wptr, rptr;
+	uint32_t ring[QUEUE_DWORDS];
+	uint64_t code[16];
+};
+
+#define queue_address(member) (QUEUE_OFFSET + offsetof(struct queue, member))
 
 static uint8_t take_byte(struct guest *guest)
 {
@@ -91,8 +110,19 @@ static unsigned int take_words(struct guest *guest, uint32_t *words)
 	return count;
 }
 
+/* Where the input is zeros, it leaves @words as they are. */
+static void vary(struct guest *guest, uint32_t *words, unsigned int count)
+{
+	for (unsigned int changes = take_byte(guest) % 4; changes; changes--) {
+		uint32_t *word = &words[take_byte(guest) % count];
+
+		*word ^= take_word(guest);
+	}
+}
+
 static void boot(struct guest *guest)
 {
+	guest->queue_mapped = false;
 	lgm_rig_boot(guest->rig);
 	lgm_rig_bind(guest->rig, LGPU_VMID_FIRST_CLIENT, guest->directory);
 }
@@ -159,6 +189,100 @@ static void run_transfer(struct guest *guest)
 		*word++ = take_word(guest);
 	*word++ = LGPU_LG2_OP_RUN;
 	call_client_ib(guest, LGM_PIPE_XDMA, word - ib);
+}
+
+static void tell_cpipe(struct guest *guest, uint32_t opcode, bool varied)
+{
+	uint32_t words[LGPU_CPIPE_MAP_QUEUE_DWORDS] = { opcode }, *mqd = words + 1;
+	unsigned int count;
+
+	switch (opcode) {
+	case LGPU_CPIPE_OP_MAP_PROCESS:
+		count = LGPU_CPIPE_MAP_PROCESS_DWORDS;
+		words[LGPU_MAP_PROCESS_PASID] = PASID;
+		words[LGPU_MAP_PROCESS_DIRECTORY_LO] = (uint32_t)guest->directory;
+		words[LGPU_MAP_PROCESS_DIRECTORY_HI] = guest->directory >> 32;
+		break;
+	case LGPU_CPIPE_OP_MAP_QUEUE:
+		count = LGPU_CPIPE_MAP_QUEUE_DWORDS;
+		mqd[LGPU_MQD_RING_LO] = queue_address(ring);
+		mqd[LGPU_MQD_RPTR_ADDR_LO] = queue_address(rptr);
+		mqd[LGPU_MQD_WPTR_ADDR_LO] = queue_address(wptr);
+		mqd[LGPU_MQD_RING_DWORDS] = QUEUE_DWORDS;
+		mqd[LGPU_MQD_PASID] = PASID;
+		mqd[LGPU_MQD_FLAGS] = LGPU_MQD_ACTIVE;
+		break;
+	case LGPU_CPIPE_OP_UNMAP_QUEUES:
+		count = LGPU_CPIPE_UNMAP_QUEUES_DWORDS;
+		words[LGPU_UNMAP_QUEUES_FILTER] = LGPU_UNMAP_BY_PASID;
+		words[LGPU_UNMAP_QUEUES_PASID] = PASID;
+		break;
+	default:
+		count = LGPU_CPIPE_DOORBELL_DWORDS;
+		words[LGPU_DOORBELL_PASID] = PASID;
+	}
+	if (varied)
+		vary(guest, words, count);
+	lgm_rig_submit(guest->rig, LGM_PIPE_COMPUTE, words, count);
+}
+
+static void manage_queues(struct guest *guest)
+{
+	static const uint8_t opcodes[] = {
+		LGPU_CPIPE_OP_MAP_PROCESS, LGPU_CPIPE_OP_MAP_QUEUE, LGPU_CPIPE_OP_UNMAP_QUEUES,
+		LGPU_CPIPE_OP_DOORBELL,
+	};
+
+	tell_cpipe(guest, opcodes[take_byte(guest) % LGM_ARRAY_SIZE(opcodes)], true);
+}
+
+/* It stores at the address in s[0:1], and then counts s2 down to zero. */
+static void load_kernel(struct queue *queue)
+{
+	static const char source[] =
+		"v_sll_b32 p0, v2, v0, 2\n v_mov_b32 p0, v3, 0\n barrier\n"
+		"store_v_flat_b32 p0, v0, v[2:3], s[0:1]\n"
+		"1: s_sub_u32 s2, s2, 1\n cb s2, 1b\n exit\n";
+	static struct lgisa_program program;
+	struct lgisa_error error;
+
+	if (!program.count && !lgisa_assemble(source, strlen(source), &program, &error))
+		abort();
+	memcpy(queue->code, program.words, program.count * sizeof(*queue->code));
+}
+
+#define SET_LAUNCH(first, count) \
+	(LGPU_MCS_SET_LAUNCH | LGPU_FIELD_PREP(LGPU_SET_LAUNCH_FIRST, LGPU_LAUNCH_##first) | \
+	 LGPU_FIELD_PREP(LGPU_SET_LAUNCH_COUNT, count))
+
+/* A dispatch in a user queue, which where the input is zeros runs two groups of two waves. */
+static void dispatch(struct guest *guest)
+{
+	struct queue *queue = (struct queue *)((char *)guest->client.cpu + QUEUE_OFFSET);
+	uint32_t stream[] = {
+		SET_LAUNCH(LOCAL_SIZE, 1), LGPU_WAVE_LANES,
+		SET_LAUNCH(ENTRY_LO, 4), queue_address(code), 0,
+		LGPU_FIELD_PREP(LGPU_RSRC0_VGPRS, 1) | LGPU_FIELD_PREP(LGPU_RSRC0_SGPRS, 1),
+		LGPU_FIELD_PREP(LGPU_RSRC1_PRESET_SGPRS, 3),
+		SET_LAUNCH(SGPR0, 3), 0, 0, 1,
+		LGPU_MCS_GROUP | LGPU_GROUP_ID_ENABLES, 2, 1, 1,
+		LGPU_MCS_SUBMIT, queue_address(signal), 0,
+		LGPU_MCS_WRITE_BARRIER,
+	};
+	uint64_t position = queue->wptr / sizeof(*stream);
+
+	load_kernel(queue);
+	vary(guest, stream, LGM_ARRAY_SIZE(stream));
+	for (size_t i = 0; i < LGM_ARRAY_SIZE(stream); i++)
+		queue->ring[position++ % QUEUE_DWORDS] = stream[i];
+	queue->wptr = position % QUEUE_DWORDS * sizeof(*stream);
+
+	if (!guest->queue_mapped) {
+		tell_cpipe(guest, LGPU_CPIPE_OP_MAP_PROCESS, false);
+		tell_cpipe(guest, LGPU_CPIPE_OP_MAP_QUEUE, false);
+		guest->queue_mapped = true;
+	}
+	tell_cpipe(guest, LGPU_CPIPE_OP_DOORBELL, false);
 }
 
 static void write_client_memory(struct guest *guest)
@@ -237,12 +361,12 @@ static void handle_interrupt(struct guest *guest)
 	lgm_rig_take_vector(guest->rig, &vector);
 }
 
-#define CLIENT_ACTIONS 5
+#define CLIENT_ACTIONS 6
 
 static void (*const actions[])(struct guest *guest) = {
-	run_client_ib, run_state, run_transfer, write_client_memory, boot,
+	run_client_ib, run_state, run_transfer, dispatch, write_client_memory, boot,
 	submit_to_ring, access_register, access_bar, send_command, write_page_table, order_fault,
-	handle_interrupt,
+	handle_interrupt, manage_queues,
 };
 
 static bool log_everything(void *opaque, enum lgm_log_kind kind)
@@ -302,7 +426,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	set_up(&guest, choice);
 	for (unsigned int i = 0; i < MAX_ACTIONS && guest.input < guest.end; i++) {
 		actions[take_byte(&guest) % allowed](&guest);
-		lgm_gpu_run(guest.gpu, 2);
+		lgm_gpu_run(guest.gpu, SLICES);
 	}
 	if (only_client && !secrets_intact(&guest))
 		abort();

@@ -2,16 +2,17 @@
 /*
  * A libFuzzer target. The input is a mode, then instructions and register values.
  * The program must stay inside its wave and its memory, and give the same bits on
- * the portable path and on a fast one.
+ * the portable path and on a fast one, step by step and with its handlers chained.
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "hw/mmu.h"
 #include "loonggpu-model/rig.h"
-#include "shader/wave.h"
+#include "shader/handlers.h"
 
 #define MAX_WORDS	64
+#define FIRST_WORD	(LGM_BLOCK_OPS - 8)	/* so that programs go on into a second block */
 #define MAX_STEPS	100
 #define DATA_BYTES	0x2000		/* mapped from 0, where the fuzzer soon finds it */
 #define SHARED_BYTES	256
@@ -48,7 +49,7 @@ static void set_up(void)
 	uint64_t directory = lgm_rig_directory(rig);
 
 	lgm_rig_boot(rig);
-	code = lgm_rig_alloc(rig, LGM_RIG_RAM, sizeof(uint64_t[MAX_WORDS]));
+	code = lgm_rig_alloc(rig, LGM_RIG_RAM, sizeof(uint64_t[FIRST_WORD + MAX_WORDS]));
 	data = lgm_rig_alloc(rig, LGM_RIG_RAM, DATA_BYTES);
 	lgm_rig_map(rig, directory, CODE_ADDRESS, &code, LGPU_PTE_PRESENT);
 	lgm_rig_map(rig, directory, 0, &data, LGPU_PTE_PRESENT | LGPU_PTE_WRITABLE);
@@ -81,7 +82,7 @@ static void preset_descriptors(struct lgm_wave *wave)
 
 static void load(struct lgm_wave *wave, unsigned int vgprs, const uint8_t *input, size_t size)
 {
-	uint64_t *words = code.cpu;
+	uint64_t *words = (uint64_t *)code.cpu + FIRST_WORD;
 	struct record record = { 0 };
 	size_t count = 0;
 
@@ -122,16 +123,36 @@ static void run(const struct lgm_program_config *config, const uint8_t *input, s
 	wave->owner = outcome;
 	wave->shared = outcome->shared;
 	wave->shared_size = SHARED_BYTES;
-	lgm_wave_start(wave, CODE_ADDRESS, LGM_ALL_LANES);
+	lgm_wave_start(wave, CODE_ADDRESS + FIRST_WORD * LGISA_INSN_BYTES, LGM_ALL_LANES);
 	load(wave, config->vgprs, input, size);
 	for (size_t i = 0; i < DATA_BYTES / sizeof(uint32_t); i++)
 		((uint32_t *)data.cpu)[i] = i * 0x9e3779b9;
 
-	lgm_program_reset(program, config);
 	while (lgm_wave_run(wave, program, &port, &budget) == LGM_WAVE_AT_BARRIER)
 		wave->state = LGM_WAVE_READY;
 	lgm_port_sync(&port);
 	memcpy(outcome->data, data.cpu, DATA_BYTES);
+}
+
+static void free_outcome(struct outcome *outcome)
+{
+	free(outcome->wave);
+	free(outcome->shared);
+}
+
+static void run_and_compare(const struct lgm_program_config *config, const uint8_t *input,
+			    size_t size, const struct outcome *slow)
+{
+	static struct outcome fast;
+
+	run(config, input, size, &fast);
+	if (slow->wave->state != fast.wave->state || slow->wave->pc != fast.wave->pc ||
+	    memcmp(slow->wave->s, fast.wave->s, (LGISA_SEL_SCC + 1) * sizeof(uint32_t)) ||
+	    memcmp(slow->wave->v, fast.wave->v, config->vgprs * sizeof(slow->wave->v[0])) ||
+	    memcmp(slow->shared, fast.shared, SHARED_BYTES) ||
+	    memcmp(slow->data, fast.data, DATA_BYTES))
+		abort();
+	free_outcome(&fast);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size);
@@ -139,7 +160,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 {
 	static const struct lgm_log quiet = { .enabled = never };
-	static struct outcome slow, fast;
+	static struct outcome slow;
 	uint8_t mode = size ? *input : 0;
 	struct lgm_program_config config = {
 		.log = &quiet,
@@ -160,19 +181,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 		return 0;
 	if (!program)
 		set_up();
+	lgm_program_reset(program, &config);
 	run(&config, input + 1, size - 1, &slow);
-	config.simd = mode & 0x40 ? LGM_SIMD_AVX2 : LGM_SIMD_BEST;
-	run(&config, input + 1, size - 1, &fast);
 
-	if (slow.wave->state != fast.wave->state || slow.wave->pc != fast.wave->pc ||
-	    memcmp(slow.wave->s, fast.wave->s, (LGISA_SEL_SCC + 1) * sizeof(uint32_t)) ||
-	    memcmp(slow.wave->v, fast.wave->v, config.vgprs * sizeof(slow.wave->v[0])) ||
-	    memcmp(slow.shared, fast.shared, SHARED_BYTES) ||
-	    memcmp(slow.data, fast.data, DATA_BYTES))
-		abort();
-	free(slow.wave);
-	free(fast.wave);
-	free(slow.shared);
-	free(fast.shared);
+	config.simd = mode & 0x40 ? LGM_SIMD_AVX2 : LGM_SIMD_BEST;
+	lgm_program_reset(program, &config);
+	run_and_compare(&config, input + 1, size - 1, &slow);
+
+	/* An observer breaks every chain, and so does code that has not been decoded yet. */
+	if (slow.steps <= MAX_STEPS) {
+		config.observer = NULL;
+		lgm_program_reset(program, &config);
+		for (unsigned int pass = 0; pass < 2; pass++)
+			run_and_compare(&config, input + 1, size - 1, &slow);
+	}
+	free_outcome(&slow);
 	return 0;
 }
