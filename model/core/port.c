@@ -6,7 +6,8 @@
 #include "core/memory.h"
 
 /* What is mapped for writing is marked dirty as a whole, so keep the pieces modest. */
-#define MAX_ENTRY_BYTES 0x10000
+#define MAX_ENTRY_BYTES	0x10000
+#define INDEX_BYTES	(1U << LGM_PORT_INDEX_SHIFT)
 
 /* Marking must follow the writes, which may come at any time until the next sync. */
 static void note_written(struct lgm_port *port, uint8_t *memory, uint64_t size)
@@ -50,41 +51,41 @@ static uint8_t *resolve(struct lgm_port *port, uint64_t skipped, uint64_t *size)
 
 	*size = lgm_min(*size + skipped, MAX_ENTRY_BYTES);
 	memory = lgm_memory_map(port->gpu, physical - skipped, size, request->access);
-	if (!memory || *size < 1U << LGM_PORT_INDEX_SHIFT) {
+	if (!memory || *size < INDEX_BYTES) {
 		request->kind = LGM_FAULT_BUS;
 		return NULL;
 	}
 	return memory;
 }
 
-struct lgm_port_entry *lgm_port_fill(struct lgm_port *port, unsigned int vmid, uint64_t address,
-				     enum lgm_access access)
+bool lgm_port_fill(struct lgm_port *port, unsigned int vmid, uint64_t address,
+		   enum lgm_access access)
 {
-	unsigned int index = lgm_port_index(address);
-	uint64_t skipped = address % (1U << LGM_PORT_INDEX_SHIFT);
-	struct lgm_port_entry *entry = &port->entries[index];
-	uint8_t *memory;
-	uint64_t size;
-
-	port->fault = (struct lgm_fault){ .access = access, .vmid = vmid, .address = address };
-	lgm_lock(port->gpu);
-	memory = resolve(port, skipped, &size);
-	lgm_unlock(port->gpu);
-	if (!memory)
-		return NULL;
-
-	if (!entry->size)
-		port->used[port->used_count++] = index;
-	*entry = (struct lgm_port_entry){
+	uint64_t skipped = address % INDEX_BYTES;
+	struct lgm_port_entry entry = {
 		.address = address - skipped,
-		.size = size,
-		.memory = memory,
 		.vmid = vmid,
 		.written = access == LGM_WRITE,
 	};
-	if (entry->written)
-		note_written(port, memory, size);
-	return entry;
+
+	port->fault = (struct lgm_fault){ .access = access, .vmid = vmid, .address = address };
+	lgm_lock(port->gpu);
+	entry.memory = resolve(port, skipped, &entry.size);
+	lgm_unlock(port->gpu);
+	if (!entry.memory)
+		return false;
+
+	/* The rest of a larger page gets its entries now, to spare the lock. */
+	for (uint64_t offset = 0; offset + INDEX_BYTES <= entry.size; offset += INDEX_BYTES) {
+		unsigned int index = lgm_port_index(entry.address + offset);
+
+		if (!port->entries[index].size)
+			port->used[port->used_count++] = index;
+		port->entries[index] = entry;
+	}
+	if (entry.written)
+		note_written(port, entry.memory, entry.size);
+	return true;
 }
 
 void lgm_port_sync(struct lgm_port *port)

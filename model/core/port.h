@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define LGM_PORT_ENTRIES	256
+#define LGM_PORT_ENTRIES	1024
 #define LGM_PORT_INDEX_SHIFT	12
 
 /* In place of a VMID: the address is physical. */
@@ -62,11 +62,12 @@ static inline unsigned int lgm_port_index(uint64_t address)
 {
 	uint32_t page = address >> LGM_PORT_INDEX_SHIFT;
 
-	return (page + (page / LGM_PORT_ENTRIES * 0x9e3779b1 >> 24)) % LGM_PORT_ENTRIES;
+	return (page + (page / LGM_PORT_ENTRIES * 0x9e3779b1 >> 22)) % LGM_PORT_ENTRIES;
 }
 
-struct lgm_port_entry *lgm_port_fill(struct lgm_port *port, unsigned int vmid, uint64_t address,
-				     enum lgm_access access);
+/* For lgm_port_map(). False on a fault. */
+bool lgm_port_fill(struct lgm_port *port, unsigned int vmid, uint64_t address,
+		   enum lgm_access access);
 
 /* As lgm_port_map(), but NULL unless the port has the address at hand. */
 static inline void *lgm_port_cached(struct lgm_port *port, unsigned int vmid, uint64_t address,
