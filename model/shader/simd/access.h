@@ -3,6 +3,7 @@
 #ifndef LGM_SHADER_SIMD_ACCESS_H
 #define LGM_SHADER_SIMD_ACCESS_H
 
+#include <immintrin.h>
 #include <string.h>
 
 #include "shader/memory.h"
@@ -134,12 +135,30 @@ static inline EXPANDED TARGET void move_lanes(struct lgm_wave *wave, const struc
 	wave->cost += LGM_LANE_LOOP_COST / 4;
 }
 
+/* Four words for every lane, turned into registers a quad of lanes at a time. */
+static inline EXPANDED TARGET void load_quads(struct lgm_wave *wave, const struct window *window,
+					      size_t vgpr)
+{
+	for (unsigned int lane = 0; lane < LGISA_LANES; lane += 4) {
+		__m128 words[4];
+
+		for (unsigned int i = 0; i < 4; i++)
+			words[i] = _mm_loadu_ps((const float *)lane_memory(window, lane + i));
+		_MM_TRANSPOSE4_PS(words[0], words[1], words[2], words[3]);
+		for (unsigned int i = 0; i < 4; i++)
+			_mm_store_ps((float *)&wave->v[vgpr + i][lane], words[i]);
+	}
+	wave->cost += LGM_LANE_LOOP_COST / 4;
+}
+
 static inline EXPANDED TARGET void move_scattered(struct lgm_wave *wave,
 						  const struct window *window, size_t vgpr,
 						  size_t size, enum lgm_access access)
 {
 	if (size == 4)
 		move_lanes(wave, window, vgpr, 4, access);
+	else if (size == 16 && access == LGM_READ && window->lanes == LGM_ALL_LANES)
+		load_quads(wave, window, vgpr);
 	else if (size == 16)
 		move_lanes(wave, window, vgpr, 16, access);
 	else if (size == 8)
@@ -162,12 +181,10 @@ run_any(struct lgm_wave *wave, const struct lgm_op *op, enum lgm_access access)
 
 	if (is_regular(wave, op, &window, 4)) {
 		for_each_part(i) {
-			uint32_t bits = window.lanes >> WIDTH * i;
-
 			if (access == LGM_WRITE)
-				store_some(bits, consecutive(&window) + i, row.part[i]);
+				store_some(window.lanes, i, consecutive(&window) + i, row.part[i]);
 			else
-				row.part[i] = load_some(bits, consecutive(&window) + i);
+				row.part[i] = load_some(window.lanes, i, consecutive(&window) + i);
 		}
 	} else if (access == LGM_READ && is_regular(wave, op, &window, 0)) {
 		uint32_t word;

@@ -30,13 +30,13 @@ static inline EXPANDED TARGET vec dot_half(vec a, vec b, bool odd, unsigned int 
 
 /* @bits are the carries in, or the selection. */
 static inline EXPANDED TARGET vec integer_part(enum lgisa_op operation, unsigned int variant, vec a,
-					       vec b, vec c, uint32_t bits)
+					       vec b, vec c, uint32_t bits, size_t part)
 {
 	switch (operation) {
 	case LGISA_OP_ADD:
 		return a + b;
 	case LGISA_OP_ADDC:
-		return choose(bits, a + b + 1, a + b);
+		return choose(bits, part, a + b + 1, a + b);
 	case LGISA_OP_SUB:
 		return a - b;
 	case LGISA_OP_MUL:
@@ -61,7 +61,7 @@ static inline EXPANDED TARGET vec integer_part(enum lgisa_op operation, unsigned
 		return (c & ~(splat(0xff) << 8 * (b & 3))) |
 		       where(a < 255, a, splat(255)) << 8 * (b & 3);
 	case LGISA_OP_SELECT:
-		return choose(bits, a, b);
+		return choose(bits, part, a, b);
 	case LGISA_OP_AND:
 		return a & b;
 	case LGISA_OP_OR:
@@ -100,7 +100,7 @@ run_integer(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operat
 	c = read_source(wave, op, 2, modified);
 	for_each_part(i)
 		result.part[i] = integer_part(operation, op->variant, a.part[i], b.part[i],
-					      c.part[i], bits >> WIDTH * i);
+					      c.part[i], bits, i);
 	write_result(wave, op, 0, lanes, &result);
 
 	if (operation == LGISA_OP_SUB)
@@ -181,21 +181,27 @@ static inline EXPANDED TARGET const struct lgm_op *
 run_plain(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operation,
 	  unsigned int scalar, lgm_handler *general)
 {
-	struct row a, b, c, result;
-	uint32_t nans = 0;
+	lgm_handler *self = op->execute;
 
-	if (scalar < 2)
-		wave->s[LGM_SEL_LITERAL] = op->literal;
-	a = read_plain(wave, op, 0, scalar == 0);
-	b = read_plain(wave, op, 1, scalar == 1);
-	c = read_plain(wave, op, 2, scalar == 2 || operation != LGISA_OP_FMA_F32);
-	result = real_row(operation, &a, &b, &c);
-	for (size_t i = 0; i < PARTS; i += 2)
-		nans |= test(UNORDERED, result.part[i], result.part[i + 1]);
-	if (!likely(!nans))
-		return general(wave, op);
-	write_result(wave, op, 0, wave->s[op->mask], &result);
-	return lgm_next(wave, op);
+	/* Unrolled code has long runs of these, and a loop is cheaper than an indirect jump. */
+	for (;; op++) {
+		struct row a, b, c, result;
+		uint32_t nans = 0;
+
+		if (scalar < 2)
+			wave->s[LGM_SEL_LITERAL] = op->literal;
+		a = read_plain(wave, op, 0, scalar == 0);
+		b = read_plain(wave, op, 1, scalar == 1);
+		c = read_plain(wave, op, 2, scalar == 2 || operation != LGISA_OP_FMA_F32);
+		result = real_row(operation, &a, &b, &c);
+		for (size_t i = 0; i < PARTS; i += 2)
+			nans |= test(UNORDERED, result.part[i], result.part[i + 1]);
+		if (!likely(!nans))
+			return general(wave, op);
+		write_result(wave, op, 0, wave->s[op->mask], &result);
+		if (op[1].chained != self)
+			return lgm_next(wave, op);
+	}
 }
 
 static inline EXPANDED TARGET const struct lgm_op *
@@ -284,19 +290,23 @@ run_compare(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op operat
 static inline EXPANDED TARGET void multiply_tile(const struct row *a, const struct row *b,
 						 unsigned int variant, struct row sums[2])
 {
-	for (unsigned int odd = 0; odd < 2; odd++) {
-		struct row rows, columns;
+	struct row columns[2];
 
-		for_each_part(i) {
-			rows.part[i] = widen_bytes(a->part[i], odd, variant & LGISA_SIGNED_A);
-			columns.part[i] = widen_bytes(b->part[i], odd, variant & LGISA_SIGNED_B);
-		}
-		for (unsigned int step = 0; step < 8; step++) {
-			vec column = permute(&columns, 8 * (lane_numbers(0) & 3) + step);
+	/* Quad n gets the four words of @b that step n needs. */
+	for_each_part(i) {
+		vec words = permute(b, 8 * (lane_numbers(i) & 3) + lane_numbers(i) / 4);
 
-			for_each_part(i)
+		for (unsigned int odd = 0; odd < 2; odd++)
+			columns[odd].part[i] = widen_bytes(words, odd, variant & LGISA_SIGNED_B);
+	}
+	for_each_part(i) {
+		for (unsigned int odd = 0; odd < 2; odd++) {
+			vec rows = widen_bytes(a->part[i], odd, variant & LGISA_SIGNED_A);
+
+			for (unsigned int step = 0; step < 8; step++)
 				sums[step / 4].part[i] +=
-					multiply_halves(quad_lane(rows.part[i], step % 4), column);
+					multiply_halves(quad_lane(rows, step % 4),
+							repeat_quad(&columns[odd], step));
 		}
 	}
 }
@@ -335,7 +345,7 @@ run_lane_fetch(struct lgm_wave *wave, const struct lgm_op *op, enum lgisa_op ope
 	uint32_t lanes = wave->s[op->mask];
 
 	for_each_part(i)
-		data.part[i] = choose(lanes >> WIDTH * i, data.part[i], splat(0));
+		data.part[i] = choose(lanes, i, data.part[i], splat(0));
 	for_each_part(i)
 		result.part[i] = permute(&data, address.part[i] >> 2 & (LGISA_LANES - 1));
 	write_result(wave, op, 0, lanes, &result);

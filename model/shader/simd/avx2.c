@@ -8,9 +8,9 @@
 #include "shader/simd/row.h"
 
 /* Each lane's bit, in the top bit of that lane. */
-static inline EXPANDED TARGET __m256i from_bits(uint32_t bits)
+static inline EXPANDED TARGET __m256i from_bits(uint32_t lanes, size_t part)
 {
-	return (__m256i)(splat(bits) << (31 - lane_numbers(0)));
+	return (__m256i)(splat(lanes) << (31 - lane_numbers(part)));
 }
 
 static inline EXPANDED TARGET uint32_t test(enum test kind, vec a, vec b)
@@ -31,19 +31,19 @@ static inline EXPANDED TARGET uint32_t test(enum test kind, vec a, vec b)
 	}
 }
 
-static inline EXPANDED TARGET vec choose(uint32_t bits, vec a, vec b)
+static inline EXPANDED TARGET vec choose(uint32_t lanes, size_t part, vec a, vec b)
 {
-	return (vec)_mm256_blendv_ps((__m256)b, (__m256)a, (__m256)from_bits(bits));
+	return (vec)_mm256_blendv_ps((__m256)b, (__m256)a, (__m256)from_bits(lanes, part));
 }
 
-static inline EXPANDED TARGET vec load_some(uint32_t bits, const void *memory)
+static inline EXPANDED TARGET vec load_some(uint32_t lanes, size_t part, const void *memory)
 {
-	return (vec)_mm256_maskload_epi32(memory, from_bits(bits));
+	return (vec)_mm256_maskload_epi32(memory, from_bits(lanes, part));
 }
 
-static inline EXPANDED TARGET void store_some(uint32_t bits, void *memory, vec value)
+static inline EXPANDED TARGET void store_some(uint32_t lanes, size_t part, void *memory, vec value)
 {
-	_mm256_maskstore_epi32(memory, from_bits(bits), (__m256i)value);
+	_mm256_maskstore_epi32(memory, from_bits(lanes, part), (__m256i)value);
 }
 
 static inline EXPANDED TARGET vec permute(const struct row *row, vec lanes)
@@ -59,6 +59,11 @@ static inline EXPANDED TARGET vec permute(const struct row *row, vec lanes)
 static inline EXPANDED TARGET vec quad_lane(vec value, unsigned int index)
 {
 	return (vec)_mm256_permutevar_ps((__m256)value, (__m256i)splat(index));
+}
+
+static inline EXPANDED TARGET vec repeat_quad(const struct row *row, size_t index)
+{
+	return (vec)_mm256_broadcastsi128_si256(((const __m128i *)row)[index]);
 }
 
 static inline EXPANDED TARGET vec multiply_halves(vec a, vec b)

@@ -25,19 +25,19 @@ static inline EXPANDED TARGET uint32_t test(enum test kind, vec a, vec b)
 	}
 }
 
-static inline EXPANDED TARGET vec choose(uint32_t bits, vec a, vec b)
+static inline EXPANDED TARGET vec choose(uint32_t lanes, size_t part, vec a, vec b)
 {
-	return (vec)_mm512_mask_blend_epi32(bits, (__m512i)b, (__m512i)a);
+	return (vec)_mm512_mask_blend_epi32(lanes >> WIDTH * part, (__m512i)b, (__m512i)a);
 }
 
-static inline EXPANDED TARGET vec load_some(uint32_t bits, const void *memory)
+static inline EXPANDED TARGET vec load_some(uint32_t lanes, size_t part, const void *memory)
 {
-	return (vec)_mm512_maskz_loadu_epi32(bits, memory);
+	return (vec)_mm512_maskz_loadu_epi32(lanes >> WIDTH * part, memory);
 }
 
-static inline EXPANDED TARGET void store_some(uint32_t bits, void *memory, vec value)
+static inline EXPANDED TARGET void store_some(uint32_t lanes, size_t part, void *memory, vec value)
 {
-	_mm512_mask_storeu_epi32(memory, bits, (__m512i)value);
+	_mm512_mask_storeu_epi32(memory, lanes >> WIDTH * part, (__m512i)value);
 }
 
 static inline EXPANDED TARGET vec permute(const struct row *row, vec lanes)
@@ -49,6 +49,11 @@ static inline EXPANDED TARGET vec permute(const struct row *row, vec lanes)
 static inline EXPANDED TARGET vec quad_lane(vec value, unsigned int index)
 {
 	return (vec)_mm512_permutevar_ps((__m512)value, (__m512i)splat(index));
+}
+
+static inline EXPANDED TARGET vec repeat_quad(const struct row *row, size_t index)
+{
+	return (vec)_mm512_broadcast_i32x4(((const __m128i *)row)[index]);
 }
 
 static inline EXPANDED TARGET vec multiply_halves(vec a, vec b)

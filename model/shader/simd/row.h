@@ -37,14 +37,16 @@ struct row {
 /* One bit for each lane in which the test is true. */
 enum test { BELOW, BELOW_SIGNED, SAME, REAL_LESS, REAL_EQUAL, UNORDERED };
 static inline EXPANDED TARGET uint32_t test(enum test kind, vec a, vec b);
-/* @a where the low WIDTH of @bits are set, else @b. */
-static inline EXPANDED TARGET vec choose(uint32_t bits, vec a, vec b);
-/* These touch no memory for the lanes that @bits leaves out. */
-static inline EXPANDED TARGET vec load_some(uint32_t bits, const void *memory);
-static inline EXPANDED TARGET void store_some(uint32_t bits, void *memory, vec value);
+/* For one @part of a row: @a in the wave's @lanes, and @b in the others. */
+static inline EXPANDED TARGET vec choose(uint32_t lanes, size_t part, vec a, vec b);
+/* Likewise. These touch no memory for the other lanes. */
+static inline EXPANDED TARGET vec load_some(uint32_t lanes, size_t part, const void *memory);
+static inline EXPANDED TARGET void store_some(uint32_t lanes, size_t part, void *memory, vec value);
 /* Any lanes of @row; and for each lane, lane @index of its own quad. */
 static inline EXPANDED TARGET vec permute(const struct row *row, vec lanes);
 static inline EXPANDED TARGET vec quad_lane(vec value, unsigned int index);
+/* Quad @index of @row, in every quad. */
+static inline EXPANDED TARGET vec repeat_quad(const struct row *row, size_t index);
 /* The sum of the products of each lane's two signed halves. */
 static inline EXPANDED TARGET vec multiply_halves(vec a, vec b);
 static inline EXPANDED TARGET real_vec fused(real_vec a, real_vec b, real_vec c);
@@ -131,7 +133,7 @@ static inline EXPANDED TARGET void write_result(struct lgm_wave *wave, const str
 			parts[i] = row->part[i];
 	} else {
 		for_each_part(i)
-			parts[i] = choose(lanes >> WIDTH * i, row->part[i], parts[i]);
+			parts[i] = choose(lanes, i, row->part[i], parts[i]);
 	}
 }
 
