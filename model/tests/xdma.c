@@ -81,10 +81,13 @@ static void test_rectangles(struct fixture *f)
 	}
 }
 
-/* Several slices long, from pages in reverse order, and unaligned on both sides. */
+/*
+ * Several slices long, from pages in reverse order, and unaligned on both sides.
+ * The second copy is long enough to go past the host's caches.
+ */
 static void test_scattered(struct fixture *f)
 {
-	const size_t size = 3 << 20, pages = size / f->page, copied = 8 * 48000 * 8;
+	const size_t size = 3 << 20, pages = size / f->page;
 	struct buffer src = random_buffer(f, LGM_RIG_RAM, size);
 	struct buffer dst = client_buffer(f, LGM_RIG_VRAM, size);
 	uint8_t *seen = lgm_rig_alloc(f->rig, LGM_RIG_RAM, size).cpu;
@@ -97,10 +100,15 @@ static void test_scattered(struct fixture *f)
 		lgm_rig_map(f->rig, f->directory, src.address + i * f->page, &page, READ_ONLY);
 		memcpy(seen + i * f->page, (uint8_t *)src.words + offset, f->page);
 	}
-	transfer(f, COPY, 0, RGBA16, 48000, 8, src.address + 13, dst.address + 7, 8 * 48000,
-		 8 * 48000);
-	g_assert_cmpmem(result + 7, copied, seen + 13, copied);
-	g_assert_cmpuint(result[6] | result[7 + copied], ==, 0);
+	for (size_t rows = 4; rows <= 8; rows += 4) {
+		size_t copied = rows * 8 * 48000;
+
+		memset(dst.words, 0, size);
+		transfer(f, COPY, 0, RGBA16, 48000, rows, src.address + 13, dst.address + 7,
+			 8 * 48000, 8 * 48000);
+		g_assert_cmpmem(result + 7, copied, seen + 13, copied);
+		g_assert_cmpuint(result[6] | result[7 + copied], ==, 0);
+	}
 }
 
 static void test_page_table_fill(struct fixture *f)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Copies and fills, in the largest pieces that pages and rows allow. */
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 #include <string.h>
 
 #include "hw/field.h"
@@ -9,17 +12,53 @@
 /* What finding a piece adds to the cost, so that narrow rows end the slice in time too. */
 #define PIECE_COST	256
 #define FILL_ELEMENTS	2048
+/* A packet that copies this much would only push everything else out of a core's caches. */
+#define STREAM_BYTES	(2 << 20)
+#define CACHE_LINE	64
 
 /* Pieces that lie side by side in the host's memory: one long move is much faster than many. */
 struct run {
 	uint8_t *dst;
 	const uint8_t *src;
 	uint64_t size;
+	bool streams;
 };
 
-static void move_run(struct run *run)
+/*
+ * Stores past the caches, and so does not read the destination first. libc does that
+ * for a long copy, but sees only a slice's worth at a time.
+ */
+static void stream(uint8_t *dst, const uint8_t *src, uint64_t size)
 {
-	if (run->size)
+	uint64_t done = 0;
+
+#ifdef __SSE2__
+	done = lgm_min(size, -(uintptr_t)dst % CACHE_LINE);
+	memcpy(dst, src, done);
+	for (; size - done >= CACHE_LINE; done += CACHE_LINE)
+#pragma GCC unroll 4
+		for (size_t i = 0; i < CACHE_LINE / sizeof(__m128i); i++)
+			_mm_stream_si128((__m128i *)(dst + done) + i,
+					 _mm_loadu_si128((const __m128i *)(src + done) + i));
+	/* Nothing else orders these before the store of a fence. */
+	_mm_sfence();
+#endif
+	memcpy(dst + done, src + done, size - done);
+}
+
+static bool overlaps(const struct run *run)
+{
+	return (uintptr_t)run->dst - (uintptr_t)run->src < run->size ||
+	       (uintptr_t)run->src - (uintptr_t)run->dst < run->size;
+}
+
+static void move_run(const struct run *run)
+{
+	if (!run->size)
+		return;
+	if (run->streams && !overlaps(run))
+		stream(run->dst, run->src, run->size);
+	else
 		memmove(run->dst, run->src, run->size);
 }
 
@@ -30,7 +69,7 @@ static void add_piece(struct run *run, uint8_t *dst, const uint8_t *src, uint64_
 		return;
 	}
 	move_run(run);
-	*run = (struct run){ dst, src, size };
+	*run = (struct run){ dst, src, size, run->streams };
 }
 
 /* Progress counts bytes. The last run is left for the caller to move. */
@@ -42,6 +81,7 @@ static enum lgm_outcome copy_pieces(struct lgm_packet *packet, const struct lgm_
 
 	if (job->src.pitch == row_bytes && job->dst.pitch == row_bytes)
 		row_bytes = total;
+	run->streams = row_bytes >= STREAM_BYTES;
 
 	while (packet->progress < total) {
 		uint64_t row = packet->progress / row_bytes, column = packet->progress % row_bytes;
