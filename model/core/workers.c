@@ -312,16 +312,18 @@ bool lgm_gpu_run(struct lgm_gpu *gpu, unsigned int slices)
 {
 	struct lgm_workers *workers = &gpu->workers;
 	uint64_t limit, useful;
-	bool drained;
+	bool drained, stale;
 
 	lgm_lock(gpu);
 	limit = workers->slices + slices;
 	/* Settled means that every waiting task has had a turn since anything last happened. */
 	do {
+		/* A slice that is under way may have looked before the host's latest store. */
+		stale = workers->running;
 		useful = workers->useful_slices;
 		retry_waiting(workers);
 		drained = run_ready(gpu, limit);
-	} while (drained && useful != workers->useful_slices);
+	} while (drained && (stale || useful != workers->useful_slices));
 	lgm_unlock(gpu);
 	return drained;
 }

@@ -241,6 +241,52 @@ static void test_poll_for_pipe(struct fixture *f)
 	g_assert_cmpuint(f->scratch.words[0], ==, 40);
 }
 
+struct late_store {
+	uint32_t *word;
+	bool done;
+};
+
+static bool is_guess(void *opaque, enum lgm_log_kind kind)
+{
+	return kind == LGM_LOG_GUESS;
+}
+
+/* A poll logs its guess once it has read the word. This changes it, and holds the slice up. */
+static void store_behind_poll(void *opaque, enum lgm_log_kind kind, const char *text)
+{
+	struct late_store *store = opaque;
+
+	if (!strstr(text, "poll"))
+		return;
+	*store->word = 1;
+	__atomic_store_n(&store->done, true, __ATOMIC_RELEASE);
+	g_usleep(50000);
+}
+
+/* The other tests count on this: a slice that missed a store does not show a GPU at rest. */
+static void test_settle_during_poll(void)
+{
+	struct late_store store = {};
+	struct fixture f = {
+		.rig = lgm_rig_create(&(struct lgm_rig_config){
+			.board = lgm_board_find("2k3000"),
+			.threads = 1,
+			.log = { &store, is_guess, store_behind_poll },
+		}),
+	};
+
+	lgm_rig_boot(f.rig);
+	f.scratch = kernel_buffer(&f, LGM_RIG_RAM, 8);
+	store.word = f.scratch.words;
+	emit_poll(&f, 3, f.scratch.address, 1, ~0U);
+	submit(&f, LGM_PIPE_GFX);
+	while (!__atomic_load_n(&store.done, __ATOMIC_ACQUIRE))
+		g_usleep(100);
+	settle(&f);
+	g_assert_cmpuint(lgm_rig_read(f.rig, 0x44), ==, 0);
+	lgm_rig_destroy(f.rig);
+}
+
 static void test_poll_register(struct fixture *f)
 {
 	emit(f, f->lg1 ? 0x00050385 : 0x0383, 0x10010, 0, 0x4000, ~0U, 0x0fff0001);
@@ -371,6 +417,7 @@ int main(int argc, char **argv)
 	add_test("poll-conditions", ON_ALL, test_poll_conditions);
 	add_test("poll-for-cpu", ON_ALL, test_poll_for_cpu);
 	add_test("poll-for-pipe", ON_ALL, test_poll_for_pipe);
+	g_test_add_func("/settle-during-poll", test_settle_during_poll);
 	add_test("poll-register", ON_ALL, test_poll_register);
 	add_test("timestamps", ON_LG2, test_timestamps);
 	add_test("privileged", ON_ALL, test_privileged);
