@@ -229,7 +229,34 @@ static void test_exact_bits(void)
 	}
 }
 
+/* Handlers chain from the second time round. A NaN and a mask break into the run. */
+static void test_runs(void)
+{
+	randomise("runs");
+	config.denormals32 = LGM_KEEP_DENORMALS;
+	before.s[0] = 3;
+	before.s[LGISA_SEL_P0 + 1] = 0x80ff0f01;
+	for (unsigned int vgpr = 0; vgpr < 5; vgpr++)
+		each_lane(lane)
+			before.v[vgpr][lane] = lgm_float_bits((float)lane);
+	before.v[2][9] = 0x7f800001;
+
+	expected = before;
+	expected.s[0] = 0;
+	expected.s[LGISA_SEL_SCC] = 0;
+	for (unsigned int vgpr = 0; vgpr < 5; vgpr++)
+		each_lane(lane)
+			if (vgpr != 1 || (before.s[LGISA_SEL_P0 + 1] >> lane & 1))
+				expected.v[vgpr][lane] = lgm_float_bits((float)(lane + 3));
+	expected.v[2][9] = 0x7fc00001;
+
+	run_text("1:\n.rept 5, i\nv_add_f32 p[i == 1], v[i], v[i], 1.0\n.endr\n"
+		 "s_sub_u32 s0, s0, 1\ncb s0, 1b");
+	assert_expected();
+}
+
 void add_alu_tests(void)
 {
+	g_test_add_func("/shader/runs", test_runs);
 	g_test_add_func("/shader/exact-bits", test_exact_bits);
 }
