@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "compute/state.h"
-#include "core/device.h"
 
 static void *create(struct lgm_gpu *gpu)
 {
@@ -62,7 +61,7 @@ const struct lgm_engine_ops lgm_compute_engine = {
 
 void lgm_compute_set_options(struct lgm_gpu *gpu, const struct lgm_compute_options *options)
 {
-	struct lgm_compute *compute = gpu->pipes[LGM_PIPE_COMPUTE].engine;
+	struct lgm_compute *compute = lgm_gpu_engine(gpu, LGM_PIPE_COMPUTE);
 
 	pthread_mutex_lock(&compute->lock);
 	compute->options = *options;
@@ -71,7 +70,7 @@ void lgm_compute_set_options(struct lgm_gpu *gpu, const struct lgm_compute_optio
 
 const struct lgm_wave *lgm_compute_unfinished_wave(struct lgm_gpu *gpu)
 {
-	const struct lgm_compute *compute = gpu->pipes[LGM_PIPE_COMPUTE].engine;
+	const struct lgm_compute *compute = lgm_gpu_engine(gpu, LGM_PIPE_COMPUTE);
 	const struct lgm_seat *seat = compute->live.waiting;
 
 	for (unsigned int i = 0; seat && i < seat->kernel->needs.waves; i++)

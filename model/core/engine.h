@@ -9,6 +9,7 @@
 #include "core/port.h"
 #include "core/task.h"
 #include "loonggpu-model/gpu.h"
+#include "loonggpu-model/pipe-id.h"
 
 #define LGM_STATE_DWORDS	512
 /* A slice's worth of lgm_packet.cost. */
@@ -81,6 +82,8 @@ struct lgm_engine_ops {
 /* The rest may be called from any thread, under any lock of the engine's. */
 const struct lgm_board *lgm_gpu_board(const struct lgm_gpu *gpu);
 const struct lgm_log *lgm_gpu_log(const struct lgm_gpu *gpu);
+/* What create() returned for the pipe. */
+void *lgm_gpu_engine(const struct lgm_gpu *gpu, enum lgm_pipe_id pipe);
 /* Worker threads; 0 if the host runs the tasks one by one. */
 unsigned int lgm_gpu_threads(const struct lgm_gpu *gpu);
 /* The free-running counter, which timestamps read. */

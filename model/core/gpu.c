@@ -147,6 +147,11 @@ const struct lgm_log *lgm_gpu_log(const struct lgm_gpu *gpu)
 	return gpu->log;
 }
 
+void *lgm_gpu_engine(const struct lgm_gpu *gpu, enum lgm_pipe_id pipe)
+{
+	return gpu->pipes[pipe].engine;
+}
+
 unsigned int lgm_gpu_threads(const struct lgm_gpu *gpu)
 {
 	return gpu->workers.threads;

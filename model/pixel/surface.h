@@ -8,11 +8,8 @@
 #include "core/engine.h"
 #include "shader/format.h"
 
-/* R, G, B, A. */
-typedef float lgm_color __attribute__((vector_size(4 * sizeof(uint32_t))));
 /* A pixel as it is stored, padded with zeros. */
 typedef uint32_t lgm_pixel __attribute__((vector_size(16)));
-typedef int32_t lgm_ints __attribute__((vector_size(16)));
 
 /* A row in an engine's table of formats, which ends with one of no bits. */
 struct lgm_pixel_format {

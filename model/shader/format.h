@@ -9,6 +9,10 @@
 
 #define LGM_MAX_TEXEL_BYTES 16
 
+/* R, G, B, A. */
+typedef float lgm_color __attribute__((vector_size(4 * sizeof(uint32_t))));
+typedef int32_t lgm_ints __attribute__((vector_size(4 * sizeof(uint32_t))));
+
 struct lgm_format {
 	/* From a descriptor. */
 	enum lgisa_data_format data;

@@ -2,7 +2,6 @@
 /* The texture unit: level of detail, wrapping and filtering, by the rules of OpenGL and Vulkan. */
 #include <math.h>
 
-#include "pixel/surface.h"
 #include "shader/image.h"
 #include "shader/memory.h"
 #include "shader/real.h"
