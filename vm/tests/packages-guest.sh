@@ -16,6 +16,15 @@ dkms_built_the_module() {
 	dkms status loonggpu | grep ': installed' && modinfo -n loonggpu | grep /updates/dkms/
 }
 
+# An empty package stands in for Loongson's, whose module has the same name.
+vendor_package_is_refused() {
+	mkdir -p /tmp/vendor/DEBIAN
+	printf '%s\n' 'Package: loonggpu-kernel-dkms' 'Version: 1' 'Architecture: all' \
+		'Maintainer: none' 'Description: stand-in' >/tmp/vendor/DEBIAN/control
+	dpkg-deb --build /tmp/vendor /tmp/vendor.deb &&
+		dpkg -i /tmp/vendor.deb 2>&1 | grep 'loonggpu-dkms conflicts with loonggpu-kernel-dkms'
+}
+
 loaded_by_itself() {
 	udevadm settle --timeout=600
 	[ "$(cat /sys/class/drm/card*/device/gpu_info/cu_count)" = 2 ]
@@ -36,6 +45,7 @@ removal_leaves_nothing() {
 if [ ! -e /root/installed ]; then
 	check install dpkg -i /mnt/*.deb
 	check dkms-builds dkms_built_the_module
+	check vendor-package vendor_package_is_refused
 	check no-firmware-shipped test ! -e /usr/lib/firmware/loonggpu
 	mkdir -p /usr/lib/firmware/loonggpu
 	cp /mnt/*.bin /usr/lib/firmware/loonggpu
