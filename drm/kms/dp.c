@@ -16,10 +16,14 @@
 #define LINK_ENABLE_MS	50
 #define STEP_US		10000
 
+#define for_each_dp_output(kms, output) \
+	loonggpu_for_each_output(kms, output) for_each_if((output)->dp)
+
 /**
  * struct loonggpu_dp - a DisplayPort output
  * @aux: its AUX channel
  * @output: its common part
+ * @loading: until loonggpu_dp_find_slow_sinks()
  * @present: a sink answered when last asked
  * @limits: what board and sink allow; with no sink, what the last one did
  * @failed_links: the links that did not train with this sink, by index
@@ -32,6 +36,7 @@
 struct loonggpu_dp {
 	struct loonggpu_aux aux;
 	struct loonggpu_output *output;
+	bool loading;
 	bool present;
 	struct loonggpu_dp_limits limits;
 	unsigned long failed_links;
@@ -63,9 +68,14 @@ static bool dp_detect(struct loonggpu_output *output)
 	bool replugged = atomic_xchg(&output->replugged, false);
 	struct loonggpu_dp *dp = output->dp;
 	bool was_present = dp->present;
-
 	/* An empty port is only glanced at, in case an event was lost. */
-	dp->present = loonggpu_aux_probe(&dp->aux, replugged || was_present);
+	enum loonggpu_aux_patience patience = LOONGGPU_AUX_GLANCE;
+
+	if (READ_ONCE(dp->loading) && output->connector.polled && !output->connector.force)
+		patience = LOONGGPU_AUX_WAKE;
+	else if (replugged || was_present)
+		patience = LOONGGPU_AUX_WAIT;
+	dp->present = loonggpu_aux_probe(&dp->aux, patience);
 
 	if (replugged || dp->present != was_present) {
 		dp->edid_valid = false;
@@ -148,7 +158,7 @@ static void train(struct loonggpu_dp *dp, const struct loonggpu_dp_link *link)
 	int ret;
 
 	/* With no sink the pipe runs all the same, and plugging one in trains the link. */
-	if (!loonggpu_aux_probe(&dp->aux, true) || !read_caps(dp, dpcd))
+	if (!loonggpu_aux_probe(&dp->aux, LOONGGPU_AUX_WAIT) || !read_caps(dp, dpcd))
 		return;
 
 	ret = loonggpu_dp_train(&dp->aux, link, dpcd);
@@ -218,7 +228,7 @@ static void start_idle_phy(struct loonggpu_output *output)
 		return;
 	}
 
-	if (!loonggpu_aux_probe(aux, false))
+	if (!loonggpu_aux_probe(aux, LOONGGPU_AUX_GLANCE))
 		return;
 
 	drm_dp_dpcd_writeb(&aux->base, DP_SET_POWER, DP_SET_POWER_D3);
@@ -227,17 +237,11 @@ static void start_idle_phy(struct loonggpu_output *output)
 	fsleep(STEP_US);
 }
 
-static void dp_start(struct loonggpu_output *output)
+static void finish_start(struct loonggpu_output *output)
 {
 	struct drm_panel *panel = output->wiring.panel;
 	struct loonggpu_kms *kms = output->kms;
 	unsigned int port = output->unit;
-
-	dc_update(kms, LGPU_DP_LINK0, port, 0, LGPU_DP_LINK0_RESET);
-	msleep(LINK_RESET_MS);
-	loonggpu_aux_start(&output->dp->aux);
-	dc_update(kms, LGPU_DP_LINK0, port, 0, LGPU_DP_LINK0_ENABLE);
-	msleep(LINK_ENABLE_MS);
 
 	dc_update(kms, LGPU_DP_SDP5, port, LGPU_DP_SDP5_AUDIO, 0);
 	dc_update(kms, LGPU_DP_SDP7, port, LGPU_DP_SDP7_AUDIO, 0);
@@ -253,6 +257,42 @@ static void dp_start(struct loonggpu_output *output)
 	}
 }
 
+/* Sets the ports up, with every pipe stopped. They go in step, to share the waits. */
+void loonggpu_dp_start(struct loonggpu_kms *kms)
+{
+	struct loonggpu_output *output;
+	bool wired = false;
+
+	for_each_dp_output(kms, output) {
+		dc_update(kms, LGPU_DP_LINK0, output->unit, 0, LGPU_DP_LINK0_RESET);
+		wired = true;
+	}
+	if (!wired)
+		return;
+	msleep(LINK_RESET_MS);
+
+	for_each_dp_output(kms, output) {
+		loonggpu_aux_start(&output->dp->aux);
+		dc_update(kms, LGPU_DP_LINK0, output->unit, 0, LGPU_DP_LINK0_ENABLE);
+	}
+	msleep(LINK_ENABLE_MS);
+
+	for_each_dp_output(kms, output)
+		finish_start(output);
+}
+
+/* The load does not wait for a slow sink. One that it has missed comes as a hot-plug. */
+void loonggpu_dp_find_slow_sinks(struct loonggpu_kms *kms)
+{
+	struct loonggpu_output *output;
+
+	for_each_dp_output(kms, output) {
+		WRITE_ONCE(output->dp->loading, false);
+		if (output->connector.polled && !READ_ONCE(output->dp->present))
+			loonggpu_hotplug_event(output);
+	}
+}
+
 static int dp_init(struct loonggpu_output *output)
 {
 	struct loonggpu_dp *dp = drmm_kzalloc(output->kms->drm, sizeof(*dp), GFP_KERNEL);
@@ -262,6 +302,7 @@ static int dp_init(struct loonggpu_output *output)
 
 	loonggpu_aux_init(&dp->aux, output->kms, output->unit);
 	dp->output = output;
+	dp->loading = true;
 	dp->limits.rate = output->wiring.dp_rate;
 	dp->limits.lanes = output->wiring.dp_lanes;
 	dp->limits.panel = output->wiring.connector_type == DRM_MODE_CONNECTOR_eDP;
@@ -293,7 +334,6 @@ void loonggpu_dp_unregister(struct loonggpu_dp *dp)
 const struct loonggpu_output_funcs loonggpu_dp_funcs = {
 	.kind = LOONGGPU_OUTPUT_DP,
 	.init = dp_init,
-	.start = dp_start,
 	.detect = dp_detect,
 	.read_edid = dp_read_edid,
 	.configure = dp_configure,

@@ -159,14 +159,14 @@ static ssize_t aux_transfer(struct drm_dp_aux *base, struct drm_dp_aux_msg *msg)
 /**
  * loonggpu_aux_probe() - Find out whether a sink answers
  * @aux: the channel
- * @patient: wait for a sink that is slow or asleep
+ * @patience: how hard to try
  *
  * The hot-plug line's level cannot be read, so this stands in for it. Without a
  * sink, the DPCD helpers fail at once until the next call.
  *
  * Return: true if one does.
  */
-bool loonggpu_aux_probe(struct loonggpu_aux *aux, bool patient)
+bool loonggpu_aux_probe(struct loonggpu_aux *aux, enum loonggpu_aux_patience patience)
 {
 	u8 dpcd[PROBE_BYTES];
 	struct drm_dp_aux_msg msg = {
@@ -178,8 +178,8 @@ bool loonggpu_aux_probe(struct loonggpu_aux *aux, bool patient)
 	bool found = false;
 
 	mutex_lock(&aux->base.hw_mutex);
-	for (int left = patient ? WAKE_TRIES : 1; !found && left; left--)
-		found = native_transfer(aux, &msg, patient && left == 1) >= 0;
+	for (int left = patience == LOONGGPU_AUX_GLANCE ? 1 : WAKE_TRIES; !found && left; left--)
+		found = native_transfer(aux, &msg, patience == LOONGGPU_AUX_WAIT && left == 1) >= 0;
 	mutex_unlock(&aux->base.hw_mutex);
 
 	drm_dp_dpcd_set_powered(&aux->base, found);

@@ -20,9 +20,15 @@ struct loonggpu_aux {
 	bool silent;
 };
 
+enum loonggpu_aux_patience {
+	LOONGGPU_AUX_GLANCE,	/* one request */
+	LOONGGPU_AUX_WAKE,	/* enough requests for a sink that is asleep */
+	LOONGGPU_AUX_WAIT,	/* and a fifth of a second for one that is slow */
+};
+
 void loonggpu_aux_init(struct loonggpu_aux *aux, struct loonggpu_kms *kms, unsigned int port);
 void loonggpu_aux_start(struct loonggpu_aux *aux);
-bool loonggpu_aux_probe(struct loonggpu_aux *aux, bool patient);
+bool loonggpu_aux_probe(struct loonggpu_aux *aux, enum loonggpu_aux_patience patience);
 int loonggpu_aux_read_edid(struct loonggpu_aux *aux, u8 *edid);
 
 #endif

@@ -51,10 +51,11 @@ static void hotplug_work(struct work_struct *work)
 	struct drm_connector *connector = &output->connector;
 	struct drm_device *drm = connector->dev;
 	struct drm_modeset_acquire_ctx ctx;
-	bool connected;
+	bool connected, was_empty;
 	int ret = 0;
 
 	mutex_lock(&drm->mode_config.mutex);
+	was_empty = connector->status == connector_status_disconnected;
 	if (!connector->force)
 		connector->status = drm_helper_probe_detect(connector, NULL, false);
 	/* Reads the new monitor's EDID, or drops the old one's. */
@@ -76,7 +77,8 @@ static void hotplug_work(struct work_struct *work)
 	}
 
 	/* Even with the status unchanged, the monitor may be another. */
-	drm_kms_helper_connector_hotplug_event(connector);
+	if (connected || !was_empty)
+		drm_kms_helper_connector_hotplug_event(connector);
 }
 
 /**

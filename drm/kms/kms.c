@@ -120,6 +120,7 @@ static void start_hardware(struct loonggpu_kms *kms)
 	loonggpu_for_each_output(kms, output)
 		if (output->funcs->start)
 			output->funcs->start(output);
+	loonggpu_dp_start(kms);
 
 	if (kms->i2c)
 		loonggpu_ddc_i2c_start(kms->i2c);
@@ -257,6 +258,7 @@ void loonggpu_kms_register(struct loonggpu_device *ldev)
 	drm_kms_helper_poll_init(&ldev->drm);
 	loonggpu_dc_hotplug_on(ldev->kms);
 	drm_client_setup(&ldev->drm, NULL);
+	loonggpu_dp_find_slow_sinks(ldev->kms);
 }
 
 /* A commit's own wait for these ends at a signal, and they would then outlive the registers. */
