@@ -15,6 +15,12 @@ static void wait_for_hotplug_event(int uevents)
 	igt_assert_f(igt_uevents_wait(uevents, "HOTPLUG=1"), "no hot-plug event came");
 }
 
+static drmModePropertyBlobRes *known_edid(const struct igt_output *output)
+{
+	return drmModeGetPropertyBlob(output->fd,
+				      igt_kms_property(output->fd, output->connector, "EDID"));
+}
+
 /*
  * The emulator's monitors have their width as the product code. Returns 0 for
  * no monitor, and 1 for one without an EDID.
@@ -22,9 +28,7 @@ static void wait_for_hotplug_event(int uevents)
 static unsigned int known_width(const struct igt_output *output)
 {
 	drmModeConnector *connector = drmModeGetConnectorCurrent(output->fd, output->connector);
-	drmModePropertyBlobRes *edid =
-		drmModeGetPropertyBlob(output->fd,
-				       igt_kms_property(output->fd, output->connector, "EDID"));
+	drmModePropertyBlobRes *edid = known_edid(output);
 	unsigned int width;
 
 	igt_assert(connector);
@@ -108,6 +112,33 @@ static void test_bad_edids(unsigned int head)
 	}
 }
 
+static void reset_override(void *path)
+{
+	igt_write("reset", "%s", (char *)path);
+}
+
+/* drm.edid_firmware takes the same path, and is most needed where DDC does not work. */
+static void test_edid_override(void)
+{
+	struct igt_output *output = igt_output_plug(igt_kms_open(), 0, "800x600");
+	drmModeConnector *connector = drmModeGetConnectorCurrent(output->fd, output->connector);
+	drmModePropertyBlobRes *edid;
+	char *path;
+	int file;
+
+	igt_assert(connector);
+	igt_assert(igt_wait_until((edid = known_edid(output))));
+	path = igt_format("%s/HDMI-A-%u/edid_override", igt_debugfs(), connector->connector_type_id);
+	swap_monitor(output, "1280x800:edid=none", 1);
+
+	igt_on_exit(reset_override, path);
+	file = open(path, O_WRONLY | O_CLOEXEC);
+	igt_assert_sys(file);
+	igt_assert_eq(write(file, edid->data, edid->length), edid->length);
+	swap_monitor(output, "none", 0);
+	swap_monitor(output, "1280x800:edid=none", 800);
+}
+
 igt_main
 {
 	for (unsigned int head = 0; head < IGT_MAX_HEADS - 1; head++)
@@ -121,4 +152,6 @@ igt_main
 		test_bad_edids(0);
 	igt_slow_subtest("bad-edids-dp")
 		test_bad_edids(igt_head_named("dp0"));
+	igt_subtest("edid-override")
+		test_edid_override();
 }

@@ -111,7 +111,9 @@ static int output_get_modes(struct drm_connector *connector)
 	drm_edid_connector_update(connector, edid);
 	drm_edid_free(edid);
 
-	count = drm_edid_connector_add_modes(connector);
+	/* The probe helper would try the user's EDID only if no mode were added here. */
+	count = drm_edid_connector_add_modes(connector) ?:
+		drm_edid_override_connector_update(connector);
 	if (count)
 		return count;
 
