@@ -114,10 +114,39 @@ static void test_master_killed(void)
 	await_console(&console);
 }
 
+static uint64_t display_interrupts(void)
+{
+	char *sysfs = igt_device_sysfs(igt_device());
+	char *counts = igt_read("/sys/kernel/irq/%s/per_cpu_count", igt_read("%s/irq", sysfs));
+	uint64_t sum = 0;
+
+	while (counts)
+		sum += strtoull(strsep(&counts, ","), NULL, 10);
+	return sum;
+}
+
+/* Of 120 frames, only those around the cursor's ten blinks need to interrupt. */
+static void test_idle(void)
+{
+	uint64_t count;
+
+	igt_require_display();
+	igt_head_plug(0, MONITOR);
+	igt_assert(igt_wait_until(!strncmp(igt_head_get(0, "signal"), MONITOR, strlen(MONITOR))));
+
+	/* Reading the monitor's EDID interrupts too. */
+	igt_assert_f(igt_wait_until((count = display_interrupts(), sleep(2),
+				     count = display_interrupts() - count, count < 40)),
+		     "%u interrupts in two seconds", (unsigned int)count);
+	igt_note("%u interrupts in two seconds", (unsigned int)count);
+}
+
 igt_main
 {
 	igt_subtest("write-and-blank")
 		test_write_and_blank();
 	igt_subtest("master-killed")
 		test_master_killed();
+	igt_subtest("idle")
+		test_idle();
 }

@@ -211,6 +211,8 @@ static int init_mode_config(struct loonggpu_kms *kms)
 	if (ret)
 		return ret;
 
+	/* The console waits for a vblank at each blink, so the default 5 s would never run out. */
+	kms->drm->vblank_disable_immediate = true;
 	drm_mode_config_reset(kms->drm);
 	return 0;
 }
