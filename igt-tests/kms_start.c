@@ -157,7 +157,8 @@ igt_main
 		test_bad_vbios("no-terminator", VBIOS_TAKEN);
 	igt_slow_subtest("edp")
 		test_edp();
-	igt_slow_subtest("two-hdmi")
+	/* Quick, because only the quick tests run on a 7A2000. */
+	igt_subtest("two-hdmi")
 		test_two_hdmi();
 	igt_slow_subtest("dp-hotplug-by-firmware")
 		test_dp_hotplug_by_firmware();
