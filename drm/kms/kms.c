@@ -311,6 +311,17 @@ void loonggpu_kms_fini(struct loonggpu_device *ldev)
 	}
 }
 
+/* Any monitor may have been swapped while no events were taken. */
+static void resume_hotplug(struct loonggpu_kms *kms)
+{
+	struct loonggpu_output *output;
+
+	loonggpu_dc_hotplug_on(kms);
+	loonggpu_for_each_output(kms, output)
+		if (!output->wiring.panel)
+			loonggpu_hotplug_event(output);
+}
+
 /**
  * loonggpu_kms_suspend() - Switch the display off, remembering its state
  * @ldev: the device, before VRAM is saved
@@ -336,7 +347,7 @@ int loonggpu_kms_suspend(struct loonggpu_device *ldev)
 
 	ret = drm_mode_config_helper_suspend(&ldev->drm);
 	if (ret)
-		loonggpu_dc_hotplug_on(ldev->kms);
+		resume_hotplug(ldev->kms);
 	else
 		loonggpu_dc_irq_switch(ldev->kms, LGPU_DC_INT_STATUS, false);
 	return ret;
@@ -351,7 +362,6 @@ int loonggpu_kms_suspend(struct loonggpu_device *ldev)
 int loonggpu_kms_resume(struct loonggpu_device *ldev)
 {
 	struct loonggpu_kms *kms = ldev->kms;
-	struct loonggpu_output *output;
 	int ret;
 
 	if (!kms)
@@ -360,12 +370,6 @@ int loonggpu_kms_resume(struct loonggpu_device *ldev)
 	stop_pipes(kms);
 	start_hardware(kms);
 	ret = drm_mode_config_helper_resume(&ldev->drm);
-
-	/* Any monitor may have been swapped meanwhile. */
-	loonggpu_dc_hotplug_on(kms);
-	loonggpu_for_each_output(kms, output)
-		if (!output->wiring.panel)
-			loonggpu_hotplug_event(output);
-
+	resume_hotplug(kms);
 	return ret;
 }
