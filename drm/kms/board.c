@@ -214,12 +214,7 @@ static bool has_wired_ports(struct pci_dev *dc)
 	return false;
 }
 
-/**
- * loonggpu_board_read() - Fill in &loonggpu_kms.outputs. Touches no hardware.
- * @kms: the controller
- *
- * Return: 0 or a negative errno, -EPROBE_DEFER while a panel's driver is missing.
- */
+/* Fills in kms->outputs, touching no hardware. Defers while a panel's driver is missing. */
 int loonggpu_board_read(struct loonggpu_kms *kms)
 {
 	struct device *dev = kms->drm->dev;

@@ -83,13 +83,7 @@ static int from_acpi(struct device *dev, u64 *base, u64 *size)
 }
 #endif
 
-/**
- * loonggpu_kms_find_carveout() - Find the memory that firmware set aside for the display
- * @dc: the display function
- * @vram: receives the range
- *
- * Return: 0, -ENODEV if firmware names none, or -EINVAL, logged, if it is unusable.
- */
+/* Returns -ENODEV if firmware names no memory, or -EINVAL, logged, if it is unusable. */
 int loonggpu_kms_find_carveout(struct pci_dev *dc, struct resource *vram)
 {
 	struct device *dev = &dc->dev;

@@ -252,13 +252,7 @@ static const struct drm_crtc_funcs crtc_funcs = {
 	.get_vblank_timestamp = drm_crtc_vblank_helper_get_vblank_timestamp,
 };
 
-/**
- * loonggpu_crtc_init() - Create a pipe's CRTC and planes
- * @kms: the controller
- * @index: the pipe; call in order, since it is also the CRTC's index
- *
- * Return: 0 or a negative errno.
- */
+/* Creates a pipe's CRTC and planes. Call in order, since @index is also the CRTC's index. */
 int loonggpu_crtc_init(struct loonggpu_kms *kms, unsigned int index)
 {
 	struct drm_plane *primary, *cursor;

@@ -11,13 +11,7 @@
 #define SMALL_SIZE	32
 #define ADDRESS_ALIGN	256
 
-/**
- * loonggpu_cursor_hide() - Switch a cursor unit off
- * @kms: the controller
- * @index: the unit
- *
- * Context: Any.
- */
+/* May be called in any context. */
 void loonggpu_cursor_hide(struct loonggpu_kms *kms, unsigned int index)
 {
 	dc_write(kms, LGPU_DC_CURSOR_CFG, index, FIELD_PREP(LGPU_DC_CURSOR_PIPE, index));
@@ -116,13 +110,6 @@ static const struct drm_plane_helper_funcs cursor_helper_funcs = {
 	.atomic_async_update = cursor_async_update,
 };
 
-/**
- * loonggpu_cursor_create() - Create a pipe's cursor plane
- * @kms: the controller
- * @index: the pipe
- *
- * Return: the plane, or an error pointer.
- */
 struct drm_plane *loonggpu_cursor_create(struct loonggpu_kms *kms, unsigned int index)
 {
 	static const u32 formats[] = { DRM_FORMAT_ARGB8888 };

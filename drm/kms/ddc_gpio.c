@@ -105,22 +105,13 @@ static int bus_init(struct loonggpu_kms *kms, unsigned int index)
 	return 0;
 }
 
-/**
- * loonggpu_ddc_gpio_start() - Take the pins from the I2C controllers, at load and at resume
- * @kms: the controller
- */
+/* Takes the pins from the I2C controllers, at load and at resume. */
 void loonggpu_ddc_gpio_start(struct loonggpu_kms *kms)
 {
 	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++)
 		dc_update(kms, LGPU_HDMI_CTRL, pipe, LGPU_HDMI_CTRL_I2C_CONTROLLER, 0);
 }
 
-/**
- * loonggpu_ddc_gpio_init() - Allocate each pipe's DDC bus
- * @kms: the controller
- *
- * Return: 0 or a negative errno.
- */
 int loonggpu_ddc_gpio_init(struct loonggpu_kms *kms)
 {
 	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++) {

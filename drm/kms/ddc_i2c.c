@@ -146,31 +146,22 @@ static const struct i2c_adapter_quirks i2c_quirks = {
 	.flags = I2C_AQ_NO_ZERO_LEN_READ,
 };
 
-/**
- * loonggpu_ddc_i2c_clear_irq() - Lower the controller's interrupt flag
- * @i2c: the controller
- *
- * INT may follow the flag, so this comes before INT is acknowledged, and
- * loonggpu_ddc_i2c_complete(), which lets the next command go, after.
+/*
+ * INT may follow the controller's flag, so this comes before INT is
+ * acknowledged, and loonggpu_ddc_i2c_complete(), which lets the next command
+ * go, after.
  */
 void loonggpu_ddc_i2c_clear_irq(struct loonggpu_i2c *i2c)
 {
 	i2c_write(i2c, LGPU_I2C_CMD, LGPU_I2C_CMD_CLEAR_IRQ);
 }
 
-/**
- * loonggpu_ddc_i2c_complete() - Report that a command has ended
- * @i2c: the controller
- */
 void loonggpu_ddc_i2c_complete(struct loonggpu_i2c *i2c)
 {
 	complete(&i2c->done);
 }
 
-/**
- * loonggpu_ddc_i2c_start() - Set the controller up, at load and at resume
- * @i2c: the controller, to which the HDMI block has given the pins
- */
+/* At load and at resume, once the HDMI block has given the pins to the controller. */
 void loonggpu_ddc_i2c_start(struct loonggpu_i2c *i2c)
 {
 	u8 ctrl = i2c_read(i2c, LGPU_I2C_CTRL);
@@ -182,12 +173,6 @@ void loonggpu_ddc_i2c_start(struct loonggpu_i2c *i2c)
 	loonggpu_dc_irq_switch(i2c->kms, LOONGGPU_DC_INT_DDC, true);
 }
 
-/**
- * loonggpu_ddc_i2c_init() - Allocate the HDMI output's DDC bus
- * @kms: the display controller
- *
- * Return: 0 or a negative errno.
- */
 int loonggpu_ddc_i2c_init(struct loonggpu_kms *kms)
 {
 	struct loonggpu_i2c *i2c = drmm_kzalloc(kms->drm, sizeof(*i2c), GFP_KERNEL);

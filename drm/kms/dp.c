@@ -310,22 +310,12 @@ static int dp_init(struct loonggpu_output *output)
 	return 0;
 }
 
-/**
- * loonggpu_dp_register() - Offer the AUX channel to user space
- * @dp: an output whose connector is registered
- *
- * Return: 0 or a negative errno.
- */
 int loonggpu_dp_register(struct loonggpu_dp *dp)
 {
 	dp->aux.base.dev = dp->output->connector.kdev;
 	return drm_dp_aux_register(&dp->aux.base);
 }
 
-/**
- * loonggpu_dp_unregister() - Undo loonggpu_dp_register()
- * @dp: the output
- */
 void loonggpu_dp_unregister(struct loonggpu_dp *dp)
 {
 	drm_dp_aux_unregister(&dp->aux.base);

@@ -156,15 +156,10 @@ static ssize_t aux_transfer(struct drm_dp_aux *base, struct drm_dp_aux_msg *msg)
 	return ret;
 }
 
-/**
- * loonggpu_aux_probe() - Find out whether a sink answers
- * @aux: the channel
- * @patience: how hard to try
- *
- * The hot-plug line's level cannot be read, so this stands in for it. Without a
- * sink, the DPCD helpers fail at once until the next call.
- *
- * Return: true if one does.
+/*
+ * Whether a sink answers. The hot-plug line's level cannot be read, so this
+ * stands in for it. Without a sink, the DPCD helpers fail at once until the
+ * next call.
  */
 bool loonggpu_aux_probe(struct loonggpu_aux *aux, enum loonggpu_aux_patience patience)
 {
@@ -227,13 +222,7 @@ static int read_edid_stream(struct loonggpu_aux *aux, u8 *edid)
 	return 0;
 }
 
-/**
- * loonggpu_aux_read_edid() - Read the first two blocks of the sink's EDID
- * @aux: the channel
- * @edid: receives up to %LOONGGPU_EDID_COPY_SIZE bytes, unchecked but for the header
- *
- * Return: 0 or a negative errno.
- */
+/* Reads up to LOONGGPU_EDID_COPY_SIZE bytes, unchecked but for the header. */
 int loonggpu_aux_read_edid(struct loonggpu_aux *aux, u8 *edid)
 {
 	int ret;
@@ -253,10 +242,7 @@ int loonggpu_aux_read_edid(struct loonggpu_aux *aux, u8 *edid)
 	return ret;
 }
 
-/**
- * loonggpu_aux_start() - Set the engine up after its link has been reset
- * @aux: the channel
- */
+/* Sets the engine up after its link has been reset. */
 void loonggpu_aux_start(struct loonggpu_aux *aux)
 {
 	struct loonggpu_kms *kms = aux->kms;
@@ -275,12 +261,6 @@ void loonggpu_aux_start(struct loonggpu_aux *aux)
 	dc_update(kms, LGPU_DP_AUX_TIMING1, aux->port, 0, LGPU_DP_AUX_TIMING1_REV1);
 }
 
-/**
- * loonggpu_aux_init() - Initialise a channel's software state
- * @aux: the channel, zeroed
- * @kms: the controller
- * @port: its DisplayPort output
- */
 void loonggpu_aux_init(struct loonggpu_aux *aux, struct loonggpu_kms *kms, unsigned int port)
 {
 	aux->kms = kms;

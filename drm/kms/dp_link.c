@@ -35,14 +35,7 @@ static unsigned int max_pixel_khz(const struct drm_display_mode *mode,
 	return min(khz, div_u64(blank_pixels * link->rate - 1, PANEL_VSYNC_SYMBOLS));
 }
 
-/**
- * loonggpu_dp_link_find() - Choose the slowest rate, then the fewest lanes, for a mode
- * @mode: the mode to carry, at 8 bits a colour
- * @limits: what board and sink allow
- * @link: receives the choice
- *
- * Return: false if no link carries the mode.
- */
+/* Chooses the slowest rate, then the fewest lanes, that carry @mode at 8 bits a colour. */
 bool loonggpu_dp_link_find(const struct drm_display_mode *mode,
 			   const struct loonggpu_dp_limits *limits, struct loonggpu_dp_link *link)
 {

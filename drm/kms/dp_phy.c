@@ -19,13 +19,6 @@
 /* The code for DisplayPort's swing level 0; each level above is one less. */
 #define SWING_LEVEL0_CODE	4
 
-/**
- * loonggpu_dp_phy_running() - Find out whether someone has started a PHY
- * @kms: the controller
- * @port: the PHY
- *
- * Return: true if it runs.
- */
 bool loonggpu_dp_phy_running(struct loonggpu_kms *kms, unsigned int port)
 {
 	u32 ready = dc_read(kms, LGPU_DP_PHY_STATUS, port) & LGPU_DP_PHY_STATUS_READY;
@@ -46,15 +39,7 @@ static unsigned int rate_code(unsigned int rate)
 	}
 }
 
-/**
- * loonggpu_dp_phy_start() - Start a PHY, or restart it with other settings
- * @kms: the controller
- * @port: the PHY
- * @link: its rate, lanes and pixel clock
- * @swing: the code of its voltage swing
- *
- * Return: 0, or -ETIMEDOUT if it does not become ready.
- */
+/* Starts a PHY, or restarts it with other settings. Returns 0 or -ETIMEDOUT. */
 int loonggpu_dp_phy_start(struct loonggpu_kms *kms, unsigned int port,
 			  const struct loonggpu_dp_link *link, unsigned int swing)
 {
@@ -90,13 +75,7 @@ int loonggpu_dp_phy_start(struct loonggpu_kms *kms, unsigned int port,
 				 false, kms, port);
 }
 
-/**
- * loonggpu_dp_phy_set_levels() - Drive the lanes as link training asks
- * @kms: the controller
- * @port: the PHY
- * @train_set: each lane's levels, as in the DPCD's TRAINING_LANEx_SET
- * @lanes: how many
- */
+/* @train_set has each lane's levels, as in the DPCD's TRAINING_LANEx_SET. */
 void loonggpu_dp_phy_set_levels(struct loonggpu_kms *kms, unsigned int port,
 				const u8 *train_set, unsigned int lanes)
 {

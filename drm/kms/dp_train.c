@@ -112,14 +112,7 @@ static int equalise(struct loonggpu_aux *aux, unsigned int lanes, bool pattern3)
 	return train_phase(aux, lanes, EQUALISE_US, drm_dp_channel_eq_ok);
 }
 
-/**
- * loonggpu_dp_train() - Train a link that is sending pattern 1
- * @aux: its AUX channel
- * @link: its rate and lanes
- * @dpcd: the sink's capabilities
- *
- * Return: 0, -ENOLINK if the sink does not lock, or the error of an AUX transfer.
- */
+/* The link must be sending pattern 1. Returns -ENOLINK if the sink does not lock. */
 int loonggpu_dp_train(struct loonggpu_aux *aux, const struct loonggpu_dp_link *link,
 		      const u8 dpcd[DP_RECEIVER_CAP_SIZE])
 {

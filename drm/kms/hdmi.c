@@ -23,19 +23,13 @@ static u32 idle_ctrl(const struct loonggpu_output *output)
 	       (output->kms->chip->ddc_controller ? LGPU_HDMI_CTRL_I2C_CONTROLLER : 0);
 }
 
-/**
- * loonggpu_hdmi_reset_link() - Stop the link and give the DDC pins to their driver
- * @output: an HDMI output
- */
+/* Stops the link and gives the DDC pins to their driver. */
 void loonggpu_hdmi_reset_link(struct loonggpu_output *output)
 {
 	dc_write(output->kms, LGPU_HDMI_CTRL, output->unit, idle_ctrl(output));
 }
 
-/**
- * loonggpu_hdmi_set_zone() - Set how long the link idles in each blanking period
- * @output: an HDMI output
- */
+/* Sets how long the link idles in each blanking period. */
 void loonggpu_hdmi_set_zone(struct loonggpu_output *output)
 {
 	dc_write(output->kms, LGPU_HDMI_ZONE, output->unit,
@@ -81,11 +75,7 @@ enum drm_mode_status loonggpu_hdmi_configure(struct loonggpu_output *output,
 	return hdmi_avi_infoframe_pack(&avi, hdmi->avi, sizeof(hdmi->avi)) < 0 ? MODE_BAD : MODE_OK;
 }
 
-/**
- * loonggpu_hdmi_set_packets() - Set up the infoframes and audio of a stopped link
- * @output: an HDMI output
- * @hdmi: what to send
- */
+/* Sets up the infoframes and audio of a stopped link. */
 void loonggpu_hdmi_set_packets(struct loonggpu_output *output,
 			       const struct loonggpu_hdmi_signal *hdmi)
 {

@@ -81,10 +81,6 @@ static void hotplug_work(struct work_struct *work)
 		drm_kms_helper_connector_hotplug_event(connector);
 }
 
-/**
- * loonggpu_hotplug_init() - Prepare an output for hot-plug events
- * @output: the output
- */
 void loonggpu_hotplug_init(struct loonggpu_output *output)
 {
 	INIT_DELAYED_WORK(&output->hotplug_work, hotplug_work);
@@ -93,23 +89,13 @@ void loonggpu_hotplug_init(struct loonggpu_output *output)
 	atomic_set(&output->replugged, true);
 }
 
-/**
- * loonggpu_hotplug_recheck() - Have an output's monitor and link looked at again
- * @output: the output
- *
- * Context: Any.
- */
+/* Has the output's monitor and link looked at again. May be called in any context. */
 void loonggpu_hotplug_recheck(struct loonggpu_output *output)
 {
 	queue_delayed_work(system_long_wq, &output->hotplug_work, msecs_to_jiffies(SETTLE_MS));
 }
 
-/**
- * loonggpu_hotplug_event() - Report that a monitor may have come, gone or changed
- * @output: the output
- *
- * Context: Any.
- */
+/* The same, when a monitor may have come, gone or changed. */
 void loonggpu_hotplug_event(struct loonggpu_output *output)
 {
 	atomic_set(&output->replugged, true);

@@ -20,14 +20,7 @@ static void write_int(struct loonggpu_kms *kms, u32 acknowledge)
 	dc_write(kms, LGPU_DC_INT, 0, LGPU_DC_INT_ENABLE(kms->irq_sources) | acknowledge);
 }
 
-/**
- * loonggpu_dc_irq_switch() - Enable or disable interrupts, and forget their past events
- * @kms: the controller
- * @sources: status bits of INT
- * @on: which
- *
- * Context: Any.
- */
+/* Switches @sources, status bits of INT, and forgets their past events. Works in any context. */
 void loonggpu_dc_irq_switch(struct loonggpu_kms *kms, u32 sources, bool on)
 {
 	guard(spinlock_irqsave)(&kms->lock);
@@ -127,10 +120,7 @@ static void switch_hotplug(struct loonggpu_kms *kms, bool on)
 		  on ? LGPU_DC_DP_INT_ALL : 0);
 }
 
-/**
- * loonggpu_dc_hotplug_on() - Start taking hot-plug events; earlier ones are dropped
- * @kms: the controller, which takes none so far
- */
+/* Starts taking hot-plug events, which must be off. Earlier ones are dropped. */
 void loonggpu_dc_hotplug_on(struct loonggpu_kms *kms)
 {
 	struct loonggpu_output *output;
@@ -140,10 +130,7 @@ void loonggpu_dc_hotplug_on(struct loonggpu_kms *kms)
 	switch_hotplug(kms, true);
 }
 
-/**
- * loonggpu_dc_hotplug_off() - Stop taking hot-plug events, and wait for those under way
- * @kms: the controller
- */
+/* Stops taking hot-plug events, and waits for those under way. */
 void loonggpu_dc_hotplug_off(struct loonggpu_kms *kms)
 {
 	struct loonggpu_output *output;
@@ -161,12 +148,7 @@ static void mask_all(void *kms)
 	loonggpu_dc_irq_switch(kms, LGPU_DC_INT_STATUS, false);
 }
 
-/**
- * loonggpu_dc_irq_init() - Request the interrupt, with every source disabled
- * @kms: the controller, whose pipes and outputs exist
- *
- * Return: 0 or a negative errno.
- */
+/* Requests the interrupt, with every source disabled. Pipes and outputs must exist. */
 int loonggpu_dc_irq_init(struct loonggpu_kms *kms)
 {
 	struct device *dev = kms->drm->dev;

@@ -217,12 +217,7 @@ static int init_mode_config(struct loonggpu_kms *kms)
 	return 0;
 }
 
-/**
- * loonggpu_kms_init() - Set the display up, dark
- * @ldev: the device, after loonggpu_kms_take_over(), with buffers available
- *
- * Return: 0 or a negative errno. Managed resources undo it.
- */
+/* Sets the display up, dark, once buffers are available. Managed resources undo it. */
 int loonggpu_kms_init(struct loonggpu_device *ldev)
 {
 	struct loonggpu_kms *kms = ldev->kms;
@@ -248,10 +243,7 @@ int loonggpu_kms_init(struct loonggpu_device *ldev)
 	return ret;
 }
 
-/**
- * loonggpu_kms_register() - Start watching for monitors, and show the console
- * @ldev: the device, which is registered
- */
+/* Starts watching for monitors and shows the console, once the device is registered. */
 void loonggpu_kms_register(struct loonggpu_device *ldev)
 {
 	if (!ldev->kms)
@@ -274,11 +266,10 @@ static void wait_for_commits(struct loonggpu_kms *kms)
 	}
 }
 
-/**
- * loonggpu_kms_fini() - Switch the display off for good, at unbind or shutdown
- * @ldev: the device, after loonggpu_kms_register()
- *
- * Waits for pending flips, and so for the fences that they wait for.
+/*
+ * Switches the display off for good, at unbind or shutdown, after
+ * loonggpu_kms_register(). Waits for pending flips, and so for the fences that
+ * they wait for.
  */
 void loonggpu_kms_fini(struct loonggpu_device *ldev)
 {
@@ -322,12 +313,7 @@ static void resume_hotplug(struct loonggpu_kms *kms)
 			loonggpu_hotplug_event(output);
 }
 
-/**
- * loonggpu_kms_suspend() - Switch the display off, remembering its state
- * @ldev: the device, before VRAM is saved
- *
- * Return: 0 or a negative errno, with the display still on.
- */
+/* Comes before VRAM is saved. After a failure the display is still on. */
 int loonggpu_kms_suspend(struct loonggpu_device *ldev)
 {
 	int ret;
@@ -353,12 +339,7 @@ int loonggpu_kms_suspend(struct loonggpu_device *ldev)
 	return ret;
 }
 
-/**
- * loonggpu_kms_resume() - Bring the picture back, whatever state the hardware is in
- * @ldev: the device, after VRAM is restored
- *
- * Return: 0 or a negative errno.
- */
+/* Comes after VRAM is restored, and takes the hardware in any state. */
 int loonggpu_kms_resume(struct loonggpu_device *ldev)
 {
 	struct loonggpu_kms *kms = ldev->kms;

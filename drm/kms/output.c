@@ -11,12 +11,6 @@
 #include "compat.h"
 #include "kms/output.h"
 
-/**
- * loonggpu_output_connected() - Find out whether a monitor is attached
- * @output: the output
- *
- * Return: true if there is one.
- */
 bool loonggpu_output_connected(struct loonggpu_output *output)
 {
 	drm_modeset_lock_assert_held(&output->kms->drm->mode_config.connection_mutex);
@@ -63,13 +57,7 @@ static int read_copied_block(void *copy, u8 *block, unsigned int index, size_t s
 	return 0;
 }
 
-/**
- * loonggpu_edid_from_copy() - Validate an EDID of which two blocks are at hand
- * @output: the output that it belongs to
- * @copy: %LOONGGPU_EDID_COPY_SIZE bytes
- *
- * Return: as drm_edid_read(), which includes the user's overrides.
- */
+/* As drm_edid_read(), the user's overrides included, from LOONGGPU_EDID_COPY_SIZE bytes. */
 const struct drm_edid *loonggpu_edid_from_copy(struct loonggpu_output *output, const u8 *copy)
 {
 	return drm_edid_read_custom(&output->connector, read_copied_block, (void *)copy);
@@ -122,14 +110,7 @@ static int output_get_modes(struct drm_connector *connector)
 	return count;
 }
 
-/**
- * loonggpu_output_configure() - Work out an output's part of a signal
- * @output: the output
- * @mode: the mode to send
- * @signal: to fill in
- *
- * Return: MODE_OK, or why the output or its monitor cannot take the mode.
- */
+/* Fills in the output's part of @signal, or says why it or its monitor cannot take @mode. */
 enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
 					       const struct drm_display_mode *mode,
 					       struct loonggpu_signal *signal)
@@ -188,18 +169,6 @@ static const struct drm_connector_helper_funcs connector_helper_funcs = {
 	.mode_valid = output_mode_valid,
 };
 
-/**
- * loonggpu_output_prepare() - Power an output and start its clock
- * @output: the output, whose pipe is stopped
- * @mode: the mode to send
- * @signal: how
- *
- * The CRTC takes its outputs through their steps, in place of encoder hooks,
- * because a PHY that clocks it must start before it and stop after it. Call
- * loonggpu_output_unprepare() even if this fails.
- *
- * Return: 0, or a negative errno if the clock does not run.
- */
 int loonggpu_output_prepare(struct loonggpu_output *output, const struct drm_display_mode *mode,
 			    const struct loonggpu_signal *signal)
 {
@@ -209,10 +178,6 @@ int loonggpu_output_prepare(struct loonggpu_output *output, const struct drm_dis
 	return output->funcs->prepare ? output->funcs->prepare(output, mode, signal) : 0;
 }
 
-/**
- * loonggpu_output_unprepare() - Switch an output off
- * @output: the output, whose pipe is stopped
- */
 void loonggpu_output_unprepare(struct loonggpu_output *output)
 {
 	if (output->funcs->disable)
@@ -221,10 +186,6 @@ void loonggpu_output_unprepare(struct loonggpu_output *output)
 		drm_panel_unprepare(output->wiring.panel);
 }
 
-/**
- * loonggpu_output_enable() - Start sending, and light the panel
- * @output: a prepared output, whose pipe runs
- */
 void loonggpu_output_enable(struct loonggpu_output *output)
 {
 	if (output->funcs->enable)
@@ -233,10 +194,6 @@ void loonggpu_output_enable(struct loonggpu_output *output)
 		drm_panel_enable(output->wiring.panel);
 }
 
-/**
- * loonggpu_output_blank() - Darken the panel, before its picture stops
- * @output: an enabled output
- */
 void loonggpu_output_blank(struct loonggpu_output *output)
 {
 	if (output->wiring.panel)
@@ -285,12 +242,7 @@ static int output_init(struct loonggpu_output *output)
 	return output->funcs->init ? output->funcs->init(output) : 0;
 }
 
-/**
- * loonggpu_outputs_init() - Create a connector and an encoder for each output
- * @kms: the controller, whose pipes and DDC buses exist
- *
- * Return: 0 or a negative errno.
- */
+/* Creates a connector and an encoder for each output. Pipes and DDC buses must exist. */
 int loonggpu_outputs_init(struct loonggpu_kms *kms)
 {
 	u32 encoders[LGPU_DC_PIPES] = {};

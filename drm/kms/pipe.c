@@ -41,11 +41,7 @@ static void write_cfg(struct loonggpu_kms *kms, unsigned int index, u32 cfg)
 		drm_dbg_kms(kms->drm, "pipe %u: CFG is %#x, not %#x\n", index, now, cfg);
 }
 
-/**
- * loonggpu_pipe_stop() - Stop a pipe, whoever started it
- * @kms: the controller
- * @index: the pipe
- */
+/* Stops a pipe, whoever started it. */
 void loonggpu_pipe_stop(struct loonggpu_kms *kms, unsigned int index)
 {
 	/* The frame under way still needs its format; the rest may be garbage after a suspend. */
@@ -58,12 +54,6 @@ void loonggpu_pipe_stop(struct loonggpu_kms *kms, unsigned int index)
 	dc_update(kms, LGPU_DC_VSYNC, index, LGPU_DC_SYNC_ENABLE, 0);
 }
 
-/**
- * loonggpu_pipe_set_metadata() - Point a pipe at its compression metadata
- * @kms: the controller
- * @index: the pipe
- * @address: of the metadata
- */
 void loonggpu_pipe_set_metadata(struct loonggpu_kms *kms, unsigned int index, u64 address)
 {
 	dc_write(kms, LGPU_DC_META0_LO, index, lower_32_bits(address));
@@ -81,13 +71,7 @@ static void update_pll(void __iomem *reg, u64 clear, u64 set)
 		writel((readl(reg) & ~lower_32_bits(clear)) | lower_32_bits(set), reg);
 }
 
-/**
- * loonggpu_pipe_set_clock() - Program a stopped pipe's own PLL
- * @pipe: the pipe
- * @pll: the setting
- *
- * Return: 0, or -ETIMEDOUT if the PLL does not lock.
- */
+/* Programs a stopped pipe's own PLL. Returns -ETIMEDOUT if it does not lock. */
 int loonggpu_pipe_set_clock(struct loonggpu_pipe *pipe, const struct loonggpu_pixel_pll *pll)
 {
 	void __iomem *reg = pipe->kms->chipcfg + LGPU_PIXEL_PLL(pipe->index);
@@ -151,12 +135,7 @@ static void clear_stall(struct loonggpu_pipe *pipe)
 	}
 }
 
-/**
- * loonggpu_pipe_start() - Start a stopped pipe whose clock runs
- * @pipe: the pipe
- * @mode: its timings
- * @signal: what its outputs change about them
- */
+/* Starts a stopped pipe whose clock runs. */
 void loonggpu_pipe_start(struct loonggpu_pipe *pipe, const struct drm_display_mode *mode,
 			 const struct loonggpu_signal *signal)
 {
@@ -183,10 +162,7 @@ void loonggpu_pipe_start(struct loonggpu_pipe *pipe, const struct drm_display_mo
 	clear_stall(pipe);
 }
 
-/**
- * loonggpu_pipe_shift_vsync() - Start vertical sync a line later, once the monitor has locked
- * @pipe: a pipe that is sending
- */
+/* Starts a running pipe's vertical sync a line later, once the monitor has locked. */
 void loonggpu_pipe_shift_vsync(struct loonggpu_pipe *pipe)
 {
 	msleep(LATE_VSYNC_MS);
@@ -195,11 +171,7 @@ void loonggpu_pipe_shift_vsync(struct loonggpu_pipe *pipe)
 		 FIELD_PREP(LGPU_DC_VSYNC_START, 1));
 }
 
-/**
- * loonggpu_pipe_set_scanout() - Change what a pipe shows, or will show once started
- * @pipe: the pipe
- * @scanout: the buffer
- */
+/* Changes what a pipe shows, or will show once started. */
 void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout)
 {
 	struct loonggpu_scanout old = pipe->scanout;
@@ -225,13 +197,7 @@ void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, const struct loonggpu
 	}
 }
 
-/**
- * loonggpu_pipe_show_now() - Change what a running pipe shows, for the panic screen
- * @pipe: the pipe
- * @scanout: the buffer
- *
- * Context: Any. Takes no lock and does not wait, so one frame may be garbled.
- */
+/* For the panic screen. Takes no lock and does not wait, so one frame may be garbled. */
 void loonggpu_pipe_show_now(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout)
 {
 	if (!pipe->running)

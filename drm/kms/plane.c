@@ -8,26 +8,13 @@
 
 #include "kms/plane.h"
 
-/**
- * loonggpu_plane_refuse() - Fail a plane's check
- * @plane: the plane
- * @why: for the debug log
- *
- * Return: -EINVAL.
- */
 int loonggpu_plane_refuse(struct drm_plane *plane, const char *why)
 {
 	drm_dbg_atomic(plane->dev, "[PLANE:%d:%s] %s\n", plane->base.id, plane->name, why);
 	return -EINVAL;
 }
 
-/**
- * loonggpu_plane_check() - Check a plane's buffer and place, and clip it
- * @plane: the plane
- * @state: the commit
- *
- * Return: 0 or a negative errno.
- */
+/* Checks a plane's buffer and place, and clips it. */
 int loonggpu_plane_check(struct drm_plane *plane, struct drm_atomic_commit *state)
 {
 	struct drm_plane_state *plane_state = drm_atomic_get_new_plane_state(state, plane);
@@ -101,17 +88,6 @@ static const struct drm_plane_funcs plane_funcs = {
 	.atomic_destroy_state = plane_destroy_state,
 };
 
-/**
- * loonggpu_plane_create() - Create a plane
- * @kms: the controller
- * @index: its pipe
- * @type: primary or cursor
- * @formats: its pixel formats
- * @format_count: how many
- * @helper_funcs: its behaviour
- *
- * Return: the plane, or an error pointer.
- */
 struct drm_plane *loonggpu_plane_create(struct loonggpu_kms *kms, unsigned int index,
 					enum drm_plane_type type, const u32 *formats,
 					unsigned int format_count,

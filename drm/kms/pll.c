@@ -23,13 +23,7 @@ static unsigned int within_tolerance(unsigned int made_khz, unsigned int khz)
 	return abs_diff(made_khz, khz) * 200 <= khz ? made_khz : 0;
 }
 
-/**
- * loonggpu_pixel_pll_find() - Find the closest setting of a pixel PLL
- * @khz: the pixel clock wanted
- * @pll: receives the setting; of equally close ones, that with the fastest VCO
- *
- * Return: the clock made in kHz, or 0 if none is within 0.5 % of @khz.
- */
+/* Of equally close settings, chooses the one with the fastest VCO. */
 unsigned int loonggpu_pixel_pll_find(unsigned int khz, struct loonggpu_pixel_pll *pll)
 {
 	unsigned int best = 0;
@@ -56,13 +50,7 @@ unsigned int loonggpu_pixel_pll_find(unsigned int khz, struct loonggpu_pixel_pll
 	return within_tolerance(best, khz);
 }
 
-/**
- * loonggpu_hdmi_pll_find() - Find the closest setting of the 2K3000's HDMI PLL
- * @khz: the pixel clock wanted
- * @pll: receives the setting; of equally close ones, that with the largest R
- *
- * Return: the clock made in kHz, or 0 if none is within 0.5 % of @khz.
- */
+/* Of equally close settings, chooses the one with the largest R. */
 unsigned int loonggpu_hdmi_pll_find(unsigned int khz, struct loonggpu_hdmi_pll *pll)
 {
 	const unsigned int step_khz = 2 * LGPU_HDMI_PHYI_REF_KHZ / 5;

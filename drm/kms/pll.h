@@ -28,6 +28,7 @@ struct loonggpu_hdmi_pll {
 	unsigned int rate_log2;
 };
 
+/* These find the closest setting. They return its clock, or 0 if that is more than 0.5 % off. */
 unsigned int loonggpu_pixel_pll_find(unsigned int khz, struct loonggpu_pixel_pll *pll);
 unsigned int loonggpu_hdmi_pll_find(unsigned int khz, struct loonggpu_hdmi_pll *pll);
 

@@ -139,13 +139,6 @@ static const struct drm_plane_helper_funcs primary_helper_funcs = {
 	.panic_flush = primary_panic_flush,
 };
 
-/**
- * loonggpu_primary_create() - Create a pipe's primary plane
- * @kms: the controller
- * @index: the pipe
- *
- * Return: the plane, or an error pointer.
- */
 struct drm_plane *loonggpu_primary_create(struct loonggpu_kms *kms, unsigned int index)
 {
 	/* Nothing lies behind the plane, so alpha is ignored. */

@@ -67,13 +67,9 @@ static void free_image(struct drm_device *drm, void *image)
 	kvfree(image);
 }
 
-/**
- * loonggpu_vbios_init() - Read the video BIOS into &loonggpu_device.vbios
- * @ldev: the device, with VRAM mapped but not yet written
- *
- * A table that is absent or broken leaves zeros, and the chip's defaults serve.
- *
- * Return: 0 or -ENOMEM.
+/*
+ * Reads the table into ldev->vbios, before VRAM is first written. One that is
+ * absent or broken leaves zeros, and the chip's defaults serve.
  */
 int loonggpu_vbios_init(struct loonggpu_device *ldev)
 {
@@ -99,12 +95,7 @@ int loonggpu_vbios_init(struct loonggpu_device *ldev)
 	return 0;
 }
 
-/**
- * loonggpu_vbios_restore() - Put the video BIOS back in VRAM, after a system sleep
- * @ldev: the device
- *
- * Firmware is not known to do so, and whichever driver binds next needs it.
- */
+/* Firmware is not known to put the table back after a sleep, and the next driver needs it. */
 void loonggpu_vbios_restore(struct loonggpu_device *ldev)
 {
 	if (ldev->vbios->vram_image)

@@ -205,13 +205,7 @@ int loonggpu_vbios_parse(const u8 *image, size_t size, struct loonggpu_vbios *vb
 	return 0;
 }
 
-/**
- * loonggpu_vbios_allows_mode() - Hold a mode against a link's panel record
- * @link: the link
- * @mode: the mode
- *
- * Return: false if the record rules the mode out.
- */
+/* Returns false if the link's panel record rules the mode out. */
 bool loonggpu_vbios_allows_mode(const struct loonggpu_vbios_link *link,
 				const struct loonggpu_vbios_mode *mode)
 {
