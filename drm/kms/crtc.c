@@ -258,11 +258,11 @@ int loonggpu_crtc_init(struct loonggpu_kms *kms, unsigned int index)
 	struct drm_plane *primary, *cursor;
 	struct loonggpu_pipe *pipe;
 
-	primary = loonggpu_primary_create(kms, index);
+	primary = loonggpu_plane_create(kms, index, DRM_PLANE_TYPE_PRIMARY);
 	if (IS_ERR(primary))
 		return PTR_ERR(primary);
 
-	cursor = loonggpu_cursor_create(kms, index);
+	cursor = loonggpu_plane_create(kms, index, DRM_PLANE_TYPE_CURSOR);
 	if (IS_ERR(cursor))
 		return PTR_ERR(cursor);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A pipe's registers: clock, timings and scan-out. */
+/* A pipe's registers: clock, timings, scan-out and cursor. */
 
 #include <linux/bitfield.h>
 #include <linux/delay.h>
@@ -172,17 +172,17 @@ void loonggpu_pipe_shift_vsync(struct loonggpu_pipe *pipe)
 }
 
 /* Changes what a pipe shows, or will show once started. */
-void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout)
+void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, struct loonggpu_scanout scanout)
 {
 	struct loonggpu_scanout old = pipe->scanout;
 
-	pipe->scanout = *scanout;
+	pipe->scanout = scanout;
 	if (!pipe->running)
 		return;
 
-	if (scanout->cfg == old.cfg && scanout->stride == old.stride &&
-	    upper_32_bits(scanout->address) == upper_32_bits(old.address)) {
-		write_address(pipe, scanout->address);
+	if (scanout.cfg == old.cfg && scanout.stride == old.stride &&
+	    upper_32_bits(scanout.address) == upper_32_bits(old.address)) {
+		write_address(pipe, scanout.address);
 		return;
 	}
 
@@ -197,13 +197,38 @@ void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, const struct loonggpu
 	}
 }
 
-/* For the panic screen. Takes no lock and does not wait, so one frame may be garbled. */
-void loonggpu_pipe_show_now(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout)
+void loonggpu_cursor_show(struct loonggpu_pipe *pipe, u64 address, unsigned int size, int x, int y)
 {
-	if (!pipe->running)
-		return;
+	struct loonggpu_kms *kms = pipe->kms;
+	unsigned int index = pipe->index;
 
-	dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, scanout->stride);
-	write_address(pipe, scanout->address);
-	dc_write(pipe->kms, LGPU_DC_CFG, pipe->index, scanout->cfg | CFG_RUNNING);
+	dc_write(kms, LGPU_DC_CURSOR_ADDR_LO, index, lower_32_bits(address));
+	dc_write(kms, LGPU_DC_CURSOR_ADDR_HI, index, upper_32_bits(address));
+
+	/* The position is unsigned, so the hot spot takes up what hangs over the top or left. */
+	dc_write(kms, LGPU_DC_CURSOR_POS, index,
+		 FIELD_PREP(LGPU_DC_CURSOR_POS_X, max(x, 0)) |
+		 FIELD_PREP(LGPU_DC_CURSOR_POS_Y, max(y, 0)));
+	dc_write(kms, LGPU_DC_CURSOR_CFG, index,
+		 FIELD_PREP(LGPU_DC_CURSOR_FORMAT, LGPU_DC_CURSOR_FORMAT_ARGB8888) |
+		 FIELD_PREP(LGPU_DC_CURSOR_SIZE_64, size == LOONGGPU_CURSOR_SIZE) |
+		 FIELD_PREP(LGPU_DC_CURSOR_PIPE, index) |
+		 FIELD_PREP(LGPU_DC_CURSOR_HOT_X, max(-x, 0)) |
+		 FIELD_PREP(LGPU_DC_CURSOR_HOT_Y, max(-y, 0)));
+}
+
+void loonggpu_cursor_hide(struct loonggpu_kms *kms, unsigned int index)
+{
+	dc_write(kms, LGPU_DC_CURSOR_CFG, index, FIELD_PREP(LGPU_DC_CURSOR_PIPE, index));
+}
+
+/* For the panic screen. Takes no lock and does not wait, so one frame may be garbled. */
+void loonggpu_pipe_show_now(struct loonggpu_pipe *pipe, struct loonggpu_scanout scanout)
+{
+	if (pipe->running) {
+		dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, scanout.stride);
+		write_address(pipe, scanout.address);
+		dc_write(pipe->kms, LGPU_DC_CFG, pipe->index, scanout.cfg | CFG_RUNNING);
+	}
+	loonggpu_cursor_hide(pipe->kms, pipe->index);
 }

@@ -62,12 +62,13 @@ int loonggpu_pipe_set_clock(struct loonggpu_pipe *pipe, const struct loonggpu_pi
 void loonggpu_pipe_start(struct loonggpu_pipe *pipe, const struct drm_display_mode *mode,
 			 const struct loonggpu_signal *signal);
 void loonggpu_pipe_shift_vsync(struct loonggpu_pipe *pipe);
-void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout);
-void loonggpu_pipe_show_now(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout);
-
-/* primary.c, cursor.c */
-struct drm_plane *loonggpu_primary_create(struct loonggpu_kms *kms, unsigned int index);
-struct drm_plane *loonggpu_cursor_create(struct loonggpu_kms *kms, unsigned int index);
+void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, struct loonggpu_scanout scanout);
+void loonggpu_pipe_show_now(struct loonggpu_pipe *pipe, struct loonggpu_scanout scanout);
+void loonggpu_cursor_show(struct loonggpu_pipe *pipe, u64 address, unsigned int size, int x, int y);
 void loonggpu_cursor_hide(struct loonggpu_kms *kms, unsigned int index);
+
+/* plane.c */
+struct drm_plane *loonggpu_plane_create(struct loonggpu_kms *kms, unsigned int index,
+					enum drm_plane_type type);
 
 #endif

@@ -1,27 +1,81 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* What primary and cursor planes share: state, placement checks and pinning. */
+/* The primary and cursor planes, the panic screen, and dumb buffers to show on them. */
+
+#include <linux/bitfield.h>
 
 #include <drm/drm_atomic.h>
 #include <drm/drm_atomic_helper.h>
+#include <drm/drm_fourcc.h>
+#include <drm/drm_framebuffer.h>
 #include <drm/drm_gem_atomic_helper.h>
+#include <drm/drm_panic.h>
 #include <drm/drm_print.h>
 
-#include "kms/plane.h"
+#include "compat.h"
+#include "kms/kms.h"
+#include "kms/pipe.h"
+#include "loonggpu_drm.h"
+#include "mem/bo.h"
 
-int loonggpu_plane_refuse(struct drm_plane *plane, const char *why)
+#define TILE_SIDE		4
+#define TILED_X_STEP		8
+#define SMALL_CURSOR_SIZE	32
+#define CURSOR_ALIGN		256
+
+/**
+ * struct loonggpu_plane - a primary or cursor plane
+ * @base: the common part
+ * @index: its pipe
+ */
+struct loonggpu_plane {
+	struct drm_plane base;
+	unsigned int index;
+};
+
+/**
+ * struct loonggpu_plane_state - a plane's atomic state
+ * @base: the common part
+ * @scanout: of a primary plane; the address counts from the start of the buffer
+ */
+struct loonggpu_plane_state {
+	struct drm_plane_state base;
+	struct loonggpu_scanout scanout;
+};
+
+#define to_loonggpu_plane_state(s)	container_of(s, struct loonggpu_plane_state, base)
+
+static struct loonggpu_pipe *plane_pipe(struct drm_plane *plane)
+{
+	unsigned int index = container_of(plane, struct loonggpu_plane, base)->index;
+
+	return to_loonggpu(plane->dev)->kms->pipes[index];
+}
+
+static struct loonggpu_bo *plane_bo(const struct drm_plane_state *plane_state)
+{
+	return gem_to_loonggpu_bo(plane_state->fb->obj[0]);
+}
+
+/* There are no format modifiers: the layout comes with the buffer. */
+static unsigned int plane_tiling(const struct drm_plane_state *plane_state)
+{
+	return loonggpu_bo_tiling_info(plane_bo(plane_state)) & LOONGGPU_TILING_ARRAY_MODE_MASK;
+}
+
+static int plane_refuse(struct drm_plane *plane, const char *why)
 {
 	drm_dbg_atomic(plane->dev, "[PLANE:%d:%s] %s\n", plane->base.id, plane->name, why);
 	return -EINVAL;
 }
 
 /* Checks a plane's buffer and place, and clips it. */
-int loonggpu_plane_check(struct drm_plane *plane, struct drm_atomic_commit *state)
+static int plane_check(struct drm_plane *plane, struct drm_atomic_commit *state)
 {
 	struct drm_plane_state *plane_state = drm_atomic_get_new_plane_state(state, plane);
 	struct drm_crtc_state *crtc_state = NULL;
 
 	if (plane_state->fb && plane_state->fb->obj[0]->import_attach)
-		return loonggpu_plane_refuse(plane, "another device's buffer cannot move to VRAM");
+		return plane_refuse(plane, "another device's buffer cannot move to VRAM");
 
 	if (plane_state->crtc)
 		crtc_state = drm_atomic_get_new_crtc_state(state, plane_state->crtc);
@@ -31,27 +85,27 @@ int loonggpu_plane_check(struct drm_plane *plane, struct drm_atomic_commit *stat
 						   plane->type == DRM_PLANE_TYPE_CURSOR, true);
 }
 
-int loonggpu_plane_prepare_fb(struct drm_plane *plane, struct drm_plane_state *plane_state)
+static int plane_prepare_fb(struct drm_plane *plane, struct drm_plane_state *plane_state)
 {
 	int ret;
 
 	if (!plane_state->fb)
 		return 0;
 
-	ret = loonggpu_bo_pin_vram(loonggpu_plane_bo(plane_state));
+	ret = loonggpu_bo_pin_vram(plane_bo(plane_state));
 	if (ret)
 		return ret;
 
 	ret = drm_gem_plane_helper_prepare_fb(plane, plane_state);
 	if (ret)
-		loonggpu_bo_unpin(loonggpu_plane_bo(plane_state));
+		loonggpu_bo_unpin(plane_bo(plane_state));
 	return ret;
 }
 
-void loonggpu_plane_cleanup_fb(struct drm_plane *plane, struct drm_plane_state *plane_state)
+static void plane_cleanup_fb(struct drm_plane *plane, struct drm_plane_state *plane_state)
 {
 	if (plane_state->fb)
-		loonggpu_bo_unpin(loonggpu_plane_bo(plane_state));
+		loonggpu_bo_unpin(plane_bo(plane_state));
 }
 
 static void plane_destroy_state(struct drm_plane *plane, struct drm_plane_state *plane_state)
@@ -88,20 +142,257 @@ static const struct drm_plane_funcs plane_funcs = {
 	.atomic_destroy_state = plane_destroy_state,
 };
 
-struct drm_plane *loonggpu_plane_create(struct loonggpu_kms *kms, unsigned int index,
-					enum drm_plane_type type, const u32 *formats,
-					unsigned int format_count,
-					const struct drm_plane_helper_funcs *helper_funcs)
+/* The code of the longest burst that divides @bytes, or -1. */
+static int burst_code(u64 bytes)
 {
+	for (int code = 0; code <= FIELD_MAX(LGPU_DC_CFG_BURST); code++)
+		if (IS_ALIGNED(bytes, LGPU_DC_BURST_BYTES(code)))
+			return code;
+
+	return -1;
+}
+
+static int primary_check(struct drm_plane *plane, struct drm_atomic_commit *state)
+{
+	struct drm_plane_state *plane_state = drm_atomic_get_new_plane_state(state, plane);
+	struct loonggpu_scanout *scanout = &to_loonggpu_plane_state(plane_state)->scanout;
+	struct drm_framebuffer *fb = plane_state->fb;
+	unsigned int x, y, cpp, pitch, rows = 1;
+	u32 cfg;
+	int ret;
+
+	*scanout = (struct loonggpu_scanout){};
+
+	ret = plane_check(plane, state);
+	if (ret || !plane_state->visible)
+		return ret;
+
+	x = plane_state->src.x1 >> 16;
+	y = plane_state->src.y1 >> 16;
+	cpp = fb->format->cpp[0];
+	pitch = fb->pitches[0];
+	cfg = FIELD_PREP(LGPU_DC_CFG_FORMAT,
+			 cpp == 2 ? LGPU_DC_FORMAT_RGB565 : LGPU_DC_FORMAT_XRGB8888);
+
+	switch (plane_tiling(plane_state)) {
+	case LOONGGPU_TILING_ARRAY_MODE_LINEAR:
+		break;
+	case LOONGGPU_TILING_ARRAY_MODE_4X4:
+		if (x % TILED_X_STEP || y % TILE_SIDE)
+			return plane_refuse(plane, "tiles pan by 8 pixels and 4 lines");
+		if (fb->offsets[0] + (u64)pitch * ALIGN(fb->height, TILE_SIDE) > fb->obj[0]->size)
+			return plane_refuse(plane, "the last row of tiles is cut short");
+		cfg |= plane_pipe(plane)->kms->chip->tiled_cfg;
+		rows = TILE_SIDE;
+		break;
+	default:
+		return plane_refuse(plane, "unknown tiling");
+	}
+
+	scanout->address = fb->offsets[0] + (u64)y * pitch + x * cpp * rows;
+	scanout->stride = pitch * rows;
+
+	ret = burst_code(scanout->address | pitch | drm_rect_width(&plane_state->dst) * cpp);
+	if (ret < 0)
+		return plane_refuse(plane, "start, pitch or line is not 32-byte aligned");
+
+	scanout->cfg = cfg | FIELD_PREP(LGPU_DC_CFG_BURST, ret);
+	return 0;
+}
+
+static struct loonggpu_scanout pinned_scanout(struct drm_plane_state *plane_state)
+{
+	struct loonggpu_scanout scanout = to_loonggpu_plane_state(plane_state)->scanout;
+
+	if (plane_state->visible)
+		scanout.address += loonggpu_bo_gpu_address(plane_bo(plane_state));
+	return scanout;
+}
+
+static void primary_update(struct drm_plane *plane, struct drm_atomic_commit *state)
+{
+	loonggpu_pipe_set_scanout(plane_pipe(plane),
+				  pinned_scanout(drm_atomic_get_new_plane_state(state, plane)));
+}
+
+/* Tiles follow one another along a row; the pixels of a tile are in Z order. */
+static void panic_set_tiled_pixel(struct drm_scanout_buffer *sb, unsigned int x, unsigned int y,
+				  u32 color)
+{
+	unsigned int in_tile = (y & 2) << 2 | (x & 2) << 1 | (y & 1) << 1 | (x & 1);
+	unsigned int cpp = sb->format->cpp[0];
+	size_t offset = round_down(y, TILE_SIDE) * sb->pitch[0] +
+			(round_down(x, TILE_SIDE) * TILE_SIDE + in_tile) * cpp;
+
+	if (cpp == 2)
+		iosys_map_wr(&sb->map[0], offset, u16, color);
+	else
+		iosys_map_wr(&sb->map[0], offset, u32, color);
+}
+
+static int primary_get_scanout_buffer(struct drm_plane *plane, struct drm_scanout_buffer *sb)
+{
+	struct drm_plane_state *plane_state = plane->state;
+	const struct loonggpu_scanout *scanout;
+
+	if (!plane_state || !plane_state->visible)
+		return -ENODEV;
+
+	scanout = &to_loonggpu_plane_state(plane_state)->scanout;
+	sb->format = plane_state->fb->format;
+	sb->width = drm_rect_width(&plane_state->dst);
+	sb->height = drm_rect_height(&plane_state->dst);
+	sb->pitch[0] = plane_state->fb->pitches[0];
+	iosys_map_set_vaddr_iomem(&sb->map[0],
+				  loonggpu_bo_vram_map(plane_bo(plane_state)) + scanout->address);
+	if (scanout->cfg & LGPU_DC_CFG_TILE4)
+		sb->set_pixel = panic_set_tiled_pixel;
+
+	return 0;
+}
+
+/* The commit that made this the plane's state may still be waiting for a fence. */
+static void primary_panic_flush(struct drm_plane *plane)
+{
+	loonggpu_pipe_show_now(plane_pipe(plane), pinned_scanout(plane->state));
+}
+
+static const struct drm_plane_helper_funcs primary_helper_funcs = {
+	.prepare_fb = plane_prepare_fb,
+	.cleanup_fb = plane_cleanup_fb,
+	.atomic_check = primary_check,
+	.atomic_update = primary_update,
+	.get_scanout_buffer = primary_get_scanout_buffer,
+	.panic_flush = primary_panic_flush,
+};
+
+static int cursor_check(struct drm_plane *plane, struct drm_atomic_commit *state)
+{
+	struct drm_plane_state *plane_state = drm_atomic_get_new_plane_state(state, plane);
+	struct drm_framebuffer *fb = plane_state->fb;
+	unsigned int size = plane_state->crtc_w;
+	int ret;
+
+	ret = plane_check(plane, state);
+	if (ret || !fb)
+		return ret;
+
+	if ((size != LOONGGPU_CURSOR_SIZE && size != SMALL_CURSOR_SIZE) ||
+	    plane_state->crtc_h != size)
+		return plane_refuse(plane, "the cursor is neither 64x64 nor 32x32");
+	if (plane_state->src_x || plane_state->src_y)
+		return plane_refuse(plane, "the cursor cannot pan");
+	if (fb->pitches[0] != size * fb->format->cpp[0] || fb->offsets[0] % CURSOR_ALIGN)
+		return plane_refuse(plane, "the cursor is padded or misaligned");
+	if (plane_tiling(plane_state) != LOONGGPU_TILING_ARRAY_MODE_LINEAR)
+		return plane_refuse(plane, "the cursor is tiled");
+
+	return 0;
+}
+
+static void cursor_program(struct drm_plane_state *plane_state)
+{
+	struct loonggpu_pipe *pipe = plane_pipe(plane_state->plane);
+
+	if (plane_state->visible)
+		loonggpu_cursor_show(pipe, loonggpu_bo_gpu_address(plane_bo(plane_state)) +
+				     plane_state->fb->offsets[0], plane_state->crtc_w,
+				     plane_state->crtc_x, plane_state->crtc_y);
+	else
+		loonggpu_cursor_hide(pipe->kms, pipe->index);
+}
+
+static void cursor_update(struct drm_plane *plane, struct drm_atomic_commit *state)
+{
+	cursor_program(drm_atomic_get_new_plane_state(state, plane));
+}
+
+/* A mere move need not queue behind a page flip. */
+static int cursor_async_check(struct drm_plane *plane, struct drm_atomic_commit *state)
+{
+	struct drm_plane_state *next = drm_atomic_get_new_plane_state(state, plane);
+	struct drm_plane_state *now = drm_atomic_get_old_plane_state(state, plane);
+
+	return next->fb == now->fb && next->crtc_w == now->crtc_w ? 0 : -EINVAL;
+}
+
+static int cursor_async_check_or_flip(struct drm_plane *plane, struct drm_atomic_commit *state,
+				      bool flip)
+{
+	return flip ? -EINVAL : cursor_async_check(plane, state);
+}
+
+static void cursor_async_update(struct drm_plane *plane, struct drm_atomic_commit *state)
+{
+	struct drm_plane_state *next = drm_atomic_get_new_plane_state(state, plane);
+
+	plane->state->crtc_x = next->crtc_x;
+	plane->state->crtc_y = next->crtc_y;
+	plane->state->src = next->src;
+	plane->state->dst = next->dst;
+	plane->state->visible = next->visible;
+	cursor_program(plane->state);
+}
+
+static const struct drm_plane_helper_funcs cursor_helper_funcs = {
+	.prepare_fb = plane_prepare_fb,
+	.cleanup_fb = plane_cleanup_fb,
+	.atomic_check = cursor_check,
+	.atomic_update = cursor_update,
+	.atomic_async_check = LOONGGPU_ASYNC_CHECK(cursor_async_check, cursor_async_check_or_flip),
+	.atomic_async_update = cursor_async_update,
+};
+
+/* Nothing lies behind the plane, so alpha is ignored. */
+static const u32 primary_formats[] = {
+	DRM_FORMAT_XRGB8888,
+	DRM_FORMAT_ARGB8888,
+	DRM_FORMAT_RGB565,
+};
+
+static const u32 cursor_formats[] = { DRM_FORMAT_ARGB8888 };
+
+struct drm_plane *loonggpu_plane_create(struct loonggpu_kms *kms, unsigned int index,
+					enum drm_plane_type type)
+{
+	bool cursor = type == DRM_PLANE_TYPE_CURSOR;
+	const u32 *formats = cursor ? cursor_formats : primary_formats;
+	unsigned int count = cursor ? ARRAY_SIZE(cursor_formats) : ARRAY_SIZE(primary_formats);
 	struct loonggpu_plane *plane;
 
 	plane = drmm_universal_plane_alloc(kms->drm, struct loonggpu_plane, base, BIT(index),
-					   &plane_funcs, formats, format_count, NULL, type, NULL);
+					   &plane_funcs, formats, count, NULL, type, NULL);
 	if (IS_ERR(plane))
 		return ERR_CAST(plane);
 
-	plane->kms = kms;
 	plane->index = index;
-	drm_plane_helper_add(&plane->base, helper_funcs);
+	drm_plane_helper_add(&plane->base, cursor ? &cursor_helper_funcs : &primary_helper_funcs);
 	return &plane->base;
+}
+
+/* Cleared VRAM, with a pitch that allows the longest burst. */
+int loonggpu_dumb_create(struct drm_file *file, struct drm_device *drm,
+			 struct drm_mode_create_dumb *args)
+{
+	u64 pitch = ALIGN(DIV_ROUND_UP_ULL((u64)args->width * args->bpp, BITS_PER_BYTE),
+			  LGPU_DC_BURST_BYTES(0));
+	struct loonggpu_bo_args bo_args = {
+		.size = pitch * args->height,
+		.domains = LOONGGPU_GEM_DOMAIN_VRAM,
+	};
+	struct loonggpu_bo *bo;
+	int ret;
+
+	if (pitch > U32_MAX || bo_args.size > U32_MAX)
+		return -EINVAL;
+
+	bo = loonggpu_bo_create(to_loonggpu(drm), &bo_args);
+	if (IS_ERR(bo))
+		return PTR_ERR(bo);
+
+	args->pitch = pitch;
+	args->size = bo->tbo.base.size;
+	ret = drm_gem_handle_create(file, &bo->tbo.base, &args->handle);
+	loonggpu_bo_put(bo);
+	return ret;
 }
