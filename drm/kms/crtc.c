@@ -5,6 +5,7 @@
 
 #include <drm/drm_atomic.h>
 #include <drm/drm_atomic_helper.h>
+#include <drm/drm_panel.h>
 #include <drm/drm_print.h>
 #include <drm/drm_vblank.h>
 
@@ -99,6 +100,11 @@ static void crtc_send_event(struct drm_crtc *crtc, struct drm_crtc_state *crtc_s
 	spin_unlock_irq(&crtc->dev->event_lock);
 }
 
+/*
+ * The CRTC takes its outputs through their steps, in place of encoder hooks,
+ * because a PHY that clocks it must start before it and stop after it. The
+ * panel calls do nothing without a panel.
+ */
 static void crtc_atomic_enable(struct drm_crtc *crtc, struct drm_atomic_commit *state)
 {
 	struct drm_crtc_state *crtc_state = drm_atomic_get_new_crtc_state(state, crtc);
@@ -110,8 +116,11 @@ static void crtc_atomic_enable(struct drm_crtc *crtc, struct drm_atomic_commit *
 	if (pipe->kms->chip->has_pixel_pll)
 		ret = loonggpu_pipe_set_clock(pipe, &signal->pixel_pll);
 
-	for_each_output_in_state(pipe, crtc_state, output)
-		ret = loonggpu_output_prepare(output, &crtc_state->mode, signal) ?: ret;
+	for_each_output_in_state(pipe, crtc_state, output) {
+		drm_panel_prepare(output->wiring.panel);
+		if (output->funcs->prepare)
+			ret = output->funcs->prepare(output, &crtc_state->mode, signal) ?: ret;
+	}
 
 	/* Left stopped, with vblank off, the pipe completes each commit at once. */
 	if (ret) {
@@ -121,8 +130,11 @@ static void crtc_atomic_enable(struct drm_crtc *crtc, struct drm_atomic_commit *
 		pipe->running = true;
 		drm_crtc_vblank_on(crtc);
 
-		for_each_output_in_state(pipe, crtc_state, output)
-			loonggpu_output_enable(output);
+		for_each_output_in_state(pipe, crtc_state, output) {
+			if (output->funcs->enable)
+				output->funcs->enable(output);
+			drm_panel_enable(output->wiring.panel);
+		}
 		if (signal->late_vsync)
 			loonggpu_pipe_shift_vsync(pipe);
 	}
@@ -138,15 +150,18 @@ static void crtc_atomic_disable(struct drm_crtc *crtc, struct drm_atomic_commit 
 
 	if (pipe->running) {
 		for_each_output_in_state(pipe, old_state, output)
-			loonggpu_output_blank(output);
+			drm_panel_disable(output->wiring.panel);
 
 		drm_crtc_vblank_off(crtc);
 		loonggpu_pipe_stop(pipe->kms, pipe->index);
 		pipe->running = false;
 	}
 
-	for_each_output_in_state(pipe, old_state, output)
-		loonggpu_output_unprepare(output);
+	for_each_output_in_state(pipe, old_state, output) {
+		if (output->funcs->disable)
+			output->funcs->disable(output);
+		drm_panel_unprepare(output->wiring.panel);
+	}
 }
 
 static void crtc_atomic_flush(struct drm_crtc *crtc, struct drm_atomic_commit *state)

@@ -8,9 +8,7 @@
 #include <drm/drm_panel.h>
 #include <drm/drm_print.h>
 
-#include "hw/dp.h"
-#include "kms/dp_phy.h"
-#include "kms/output.h"
+#include "kms/dp.h"
 
 #define LINK_RESET_MS	100
 #define LINK_ENABLE_MS	50
@@ -202,14 +200,14 @@ static int dp_prepare(struct loonggpu_output *output, const struct drm_display_m
 /* The PHY stays on, because AUX needs it. */
 static void dp_disable(struct loonggpu_output *output)
 {
-	drm_dp_dpcd_writeb(&output->dp->aux.base, DP_SET_POWER, DP_SET_POWER_D3);
+	drm_dp_dpcd_writeb(output->aux, DP_SET_POWER, DP_SET_POWER_D3);
 }
 
 static bool dp_in_step(struct loonggpu_output *output, const struct loonggpu_signal *signal)
 {
 	u8 status[DP_LINK_STATUS_SIZE];
 
-	return drm_dp_dpcd_read_link_status(&output->dp->aux.base, status) >= 0 &&
+	return drm_dp_dpcd_read_link_status(output->aux, status) >= 0 &&
 	       drm_dp_channel_eq_ok(status, signal->dp.lanes);
 }
 
@@ -250,7 +248,7 @@ static void finish_start(struct loonggpu_output *output)
 		start_idle_phy(output);
 
 	/* A panel answers only while it has power, so ask it once, before anyone else can. */
-	if (panel && !kms->drm->registered) {
+	if (panel && output->dp->loading) {
 		drm_panel_prepare(panel);
 		dp_detect(output);
 		drm_panel_unprepare(panel);
@@ -307,18 +305,8 @@ static int dp_init(struct loonggpu_output *output)
 	dp->limits.lanes = output->wiring.dp_lanes;
 	dp->limits.panel = output->wiring.connector_type == DRM_MODE_CONNECTOR_eDP;
 	output->dp = dp;
+	output->aux = &dp->aux.base;
 	return 0;
-}
-
-int loonggpu_dp_register(struct loonggpu_dp *dp)
-{
-	dp->aux.base.dev = dp->output->connector.kdev;
-	return drm_dp_aux_register(&dp->aux.base);
-}
-
-void loonggpu_dp_unregister(struct loonggpu_dp *dp)
-{
-	drm_dp_aux_unregister(&dp->aux.base);
 }
 
 const struct loonggpu_output_funcs loonggpu_dp_funcs = {

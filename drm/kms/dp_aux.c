@@ -6,9 +6,7 @@
 
 #include <drm/drm_edid.h>
 
-#include "hw/dp.h"
-#include "kms/dp_aux.h"
-#include "kms/output.h"
+#include "kms/dp.h"
 
 /* The stepping whose AUX engine is set up differently. */
 #define REVISION_CA		0x01

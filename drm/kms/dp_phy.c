@@ -7,9 +7,7 @@
 #include <linux/log2.h>
 #include <linux/math64.h>
 
-#include "hw/dp.h"
-#include "kms/display.h"
-#include "kms/dp_phy.h"
+#include "kms/dp.h"
 
 #define PHY_LANES		4
 #define LEVEL_SETTLE_MS		100

@@ -3,9 +3,7 @@
 
 #include <linux/delay.h>
 
-#include "hw/dp.h"
-#include "kms/display.h"
-#include "kms/dp_phy.h"
+#include "kms/dp.h"
 
 #define STEP_US			10000
 #define EQUALISE_US		40000

@@ -8,7 +8,7 @@
 #include <drm/drm_edid.h>
 
 #include "hw/hdmi.h"
-#include "kms/hdmi.h"
+#include "kms/output.h"
 
 /* The most that HDMI 1.4 carries; above it the link is scrambled. */
 #define UNSCRAMBLED_MAX_KHZ	340000

@@ -18,7 +18,7 @@
 #include "hw/dc_i2c.h"
 #include "hw/hdmi.h"
 #include "hw/hdmi_phy.h"
-#include "kms/hdmi.h"
+#include "kms/output.h"
 
 #define PHY0_IN_RESET	(LGPU_HDMI_PHY0_BASE | LGPU_HDMI_PHY0_TRANSMIT)
 #define PHY0_SILENT	(LGPU_HDMI_PHY0_BASE | LGPU_HDMI_PHY0_LANES_RESET_N | \

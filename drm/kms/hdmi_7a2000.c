@@ -9,7 +9,7 @@
 
 #include "hw/hdmi.h"
 #include "hw/hdmi_phy.h"
-#include "kms/hdmi.h"
+#include "kms/output.h"
 
 #define PHY_OFF		(LGPU_HDMI_PHY_CTRL_RESET_N | LGPU_HDMI_PHY_CTRL_TERM_LOW |	\
 			 LGPU_HDMI_PHY_CTRL_TERM_HIGH | LGPU_HDMI_PHY_CTRL_TERM_DETECT |	\

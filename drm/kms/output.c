@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The connector and encoder of an output, whatever its kind. */
 
+#include <drm/display/drm_dp_helper.h>
 #include <drm/drm_atomic_state_helper.h>
 #include <drm/drm_edid.h>
 #include <drm/drm_modeset_helper_vtables.h>
@@ -11,7 +12,7 @@
 #include "compat.h"
 #include "kms/output.h"
 
-bool loonggpu_output_connected(struct loonggpu_output *output)
+static bool output_connected(struct loonggpu_output *output)
 {
 	drm_modeset_lock_assert_held(&output->kms->drm->mode_config.connection_mutex);
 
@@ -19,11 +20,30 @@ bool loonggpu_output_connected(struct loonggpu_output *output)
 	       output->funcs->detect(output);
 }
 
+static bool vga_detect(struct loonggpu_output *output)
+{
+	struct loonggpu_output *other;
+
+	/* If the pipe's HDMI output has a monitor, that is who answers on the shared bus. */
+	loonggpu_for_each_output(output->kms, other)
+		if (other != output && other->pipe == output->pipe && output_connected(other))
+			return false;
+
+	return drm_probe_ddc(output->connector.ddc);
+}
+
+/* The 7A2000's VGA and the 2K2000's parallel output follow their pipe unprompted. */
+const struct loonggpu_output_funcs loonggpu_vga_funcs = {
+	.kind = LOONGGPU_OUTPUT_VGA,
+	.needs_chipcfg = true,
+	.detect = vga_detect,
+};
+
 static enum drm_connector_status output_detect(struct drm_connector *connector, bool force)
 {
 	struct loonggpu_output *output = to_loonggpu_output(connector);
 
-	return !output->kms->gone && loonggpu_output_connected(output) ?
+	return !output->kms->gone && output_connected(output) ?
 	       connector_status_connected : connector_status_disconnected;
 }
 
@@ -45,15 +65,11 @@ static const struct drm_edid *output_read_edid(struct loonggpu_output *output)
 
 static int read_copied_block(void *copy, u8 *block, unsigned int index, size_t size)
 {
-	const u8 *edid = copy;
-
 	/* A block of zeros is dropped, where an error would lose the whole EDID. */
-	if (index >= LOONGGPU_EDID_COPY_SIZE / EDID_LENGTH) {
+	if (index >= LOONGGPU_EDID_COPY_SIZE / EDID_LENGTH)
 		memset(block, 0, size);
-		return 0;
-	}
-
-	memcpy(block, edid + index * EDID_LENGTH, size);
+	else
+		memcpy(block, copy + index * EDID_LENGTH, size);
 	return 0;
 }
 
@@ -141,17 +157,21 @@ static enum drm_mode_status output_mode_valid(struct drm_connector *connector,
 
 static int output_late_register(struct drm_connector *connector)
 {
-	struct loonggpu_output *output = to_loonggpu_output(connector);
+	struct drm_dp_aux *aux = to_loonggpu_output(connector)->aux;
 
-	return output->dp ? loonggpu_dp_register(output->dp) : 0;
+	if (!aux)
+		return 0;
+
+	aux->dev = connector->kdev;
+	return drm_dp_aux_register(aux);
 }
 
 static void output_early_unregister(struct drm_connector *connector)
 {
-	struct loonggpu_output *output = to_loonggpu_output(connector);
+	struct drm_dp_aux *aux = to_loonggpu_output(connector)->aux;
 
-	if (output->dp)
-		loonggpu_dp_unregister(output->dp);
+	if (aux)
+		drm_dp_aux_unregister(aux);
 }
 
 static const struct drm_connector_funcs connector_funcs = {
@@ -168,37 +188,6 @@ static const struct drm_connector_helper_funcs connector_helper_funcs = {
 	.get_modes = output_get_modes,
 	.mode_valid = output_mode_valid,
 };
-
-int loonggpu_output_prepare(struct loonggpu_output *output, const struct drm_display_mode *mode,
-			    const struct loonggpu_signal *signal)
-{
-	if (output->wiring.panel)
-		drm_panel_prepare(output->wiring.panel);
-
-	return output->funcs->prepare ? output->funcs->prepare(output, mode, signal) : 0;
-}
-
-void loonggpu_output_unprepare(struct loonggpu_output *output)
-{
-	if (output->funcs->disable)
-		output->funcs->disable(output);
-	if (output->wiring.panel)
-		drm_panel_unprepare(output->wiring.panel);
-}
-
-void loonggpu_output_enable(struct loonggpu_output *output)
-{
-	if (output->funcs->enable)
-		output->funcs->enable(output);
-	if (output->wiring.panel)
-		drm_panel_enable(output->wiring.panel);
-}
-
-void loonggpu_output_blank(struct loonggpu_output *output)
-{
-	if (output->wiring.panel)
-		drm_panel_disable(output->wiring.panel);
-}
 
 static int output_init(struct loonggpu_output *output)
 {

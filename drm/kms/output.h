@@ -14,6 +14,7 @@
 /* As much of an EDID as the video BIOS holds, and as can be read over AUX. */
 #define LOONGGPU_EDID_COPY_SIZE	LGPU_VBIOS_CONNECTOR_EDID_SIZE
 
+struct drm_dp_aux;
 struct drm_panel;
 struct loonggpu_dp;
 
@@ -34,7 +35,7 @@ enum loonggpu_output_kind {
  * @configure: fills in its part of a signal, or says why it cannot send the mode
  * @prepare: starts its clock; the pipe is still stopped
  * @enable: starts sending; the pipe runs
- * @disable: undoes @prepare and @enable; the pipe is stopped
+ * @disable: undoes @prepare, even a failed one, and @enable; the pipe is stopped
  * @in_step: after a hot-plug event, whether the monitor takes the running signal as it is
  */
 struct loonggpu_output_funcs {
@@ -82,6 +83,7 @@ struct loonggpu_wiring {
  * @unit: the index of its registers
  * @wiring: what the board attaches to it
  * @dp: state of a DisplayPort output
+ * @aux: its AUX channel
  * @late_vsync: the monitor needs &loonggpu_signal.late_vsync. Under connection_mutex.
  * @replugged: what is known about the monitor is out of date
  * @hotplug_work: looks at the monitor again and tells user space
@@ -95,6 +97,7 @@ struct loonggpu_output {
 	unsigned int unit;
 	struct loonggpu_wiring wiring;
 	struct loonggpu_dp *dp;
+	struct drm_dp_aux *aux;
 	bool late_vsync;
 	atomic_t replugged;
 	struct delayed_work hotplug_work;
@@ -117,16 +120,21 @@ extern const struct loonggpu_output_funcs loonggpu_vga_funcs;
 
 /* output.c */
 int loonggpu_outputs_init(struct loonggpu_kms *kms);
-bool loonggpu_output_connected(struct loonggpu_output *output);
 const struct drm_edid *loonggpu_edid_from_copy(struct loonggpu_output *output, const u8 *copy);
 enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
 					       const struct drm_display_mode *mode,
 					       struct loonggpu_signal *signal);
-int loonggpu_output_prepare(struct loonggpu_output *output, const struct drm_display_mode *mode,
-			    const struct loonggpu_signal *signal);
-void loonggpu_output_enable(struct loonggpu_output *output);
-void loonggpu_output_blank(struct loonggpu_output *output);
-void loonggpu_output_unprepare(struct loonggpu_output *output);
+
+/* hdmi.c, for the two PHYs */
+void loonggpu_hdmi_reset_link(struct loonggpu_output *output);
+void loonggpu_hdmi_set_zone(struct loonggpu_output *output);
+bool loonggpu_hdmi_detect(struct loonggpu_output *output);
+enum drm_mode_status loonggpu_hdmi_configure(struct loonggpu_output *output,
+					     const struct drm_display_mode *mode,
+					     struct loonggpu_signal *signal);
+void loonggpu_hdmi_set_packets(struct loonggpu_output *output,
+			       const struct loonggpu_hdmi_signal *hdmi);
+bool loonggpu_hdmi_in_step(struct loonggpu_output *output, const struct loonggpu_signal *signal);
 
 /* hotplug.c */
 void loonggpu_hotplug_init(struct loonggpu_output *output);
@@ -136,7 +144,5 @@ void loonggpu_hotplug_event(struct loonggpu_output *output);
 /* dp.c */
 void loonggpu_dp_start(struct loonggpu_kms *kms);
 void loonggpu_dp_find_slow_sinks(struct loonggpu_kms *kms);
-int loonggpu_dp_register(struct loonggpu_dp *dp);
-void loonggpu_dp_unregister(struct loonggpu_dp *dp);
 
 #endif
