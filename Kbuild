@@ -19,9 +19,9 @@ loonggpu-y += $(addprefix drm/submit/, \
 	bo_list.o cpipe.o cs.o ctx.o job.o packets.o ring.o userq.o vmid.o wait.o)
 
 loonggpu-y += $(addprefix drm/kms/, \
-	board.o carveout.o crtc.o dc_chip.o ddc_gpio.o ddc_i2c.o dp.o dp_aux.o dp_link.o dp_phy.o \
-	dp_train.o hdmi.o hdmi_2k3000.o hdmi_7a2000.o hotplug.o irq.o kms.o output.o pipe.o \
-	plane.o pll.o vbios.o vbios_parse.o)
+	board.o carveout.o crtc.o ddc_gpio.o ddc_i2c.o dp.o dp_aux.o dp_link.o dp_phy.o dp_train.o \
+	hdmi.o hdmi_2k3000.o hdmi_7a2000.o hotplug.o irq.o kms.o output.o pipe.o plane.o pll.o \
+	vbios.o vbios_parse.o)
 
 # The KUnit tests, which only a build with LOONGGPU_KUNIT=y needs the sources of.
 ifneq ($(and $(CONFIG_KUNIT),$(LOONGGPU_KUNIT)),)

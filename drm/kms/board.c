@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Which of the chip's outputs a board uses, and how. The device tree's ports
- * decide if any is wired. Otherwise every output is offered, and the video
- * BIOS says more about one on each pipe.
+ * What each chip has, and which of its outputs a board uses. The device tree's
+ * ports decide if any is wired. Otherwise every output is offered, and the
+ * video BIOS says more about one on each pipe.
  */
 
 #include <linux/of.h>
@@ -25,6 +25,52 @@
 /* link-frequencies holds bit rates, in Hz; a symbol has ten bits. */
 #define LINK_HZ_PER_SYMBOL_KHZ	10000
 #define MAX_LINK_FREQUENCIES	8
+
+static const struct loonggpu_dc_chip dc_7a2000 = {
+	.layout = LGPU_DC_LAYOUT_A,
+	.has_pixel_pll = true,
+	.tiled_cfg = LGPU_DC_CFG_TILE4,
+	.max_khz = 340000,
+	/* Specified for 1920x1080, reported to work at 1920x1200 and to fail at 4K. */
+	.max_size = { { 1920, 1200 }, { 1920, 1200 } },
+	.outputs = {
+		{ &loonggpu_hdmi_7a2000_funcs, .pipe = 0, .unit = 0 },
+		{ &loonggpu_hdmi_7a2000_funcs, .pipe = 1, .unit = 1 },
+		{ &loonggpu_vga_funcs, .pipe = 0 },
+	},
+};
+
+static const struct loonggpu_dc_chip dc_2k2000 = {
+	.layout = LGPU_DC_LAYOUT_A,
+	.has_pixel_pll = true,
+	.tiled_cfg = LGPU_DC_CFG_TILE4 | LGPU_DC_CFG_DECOMPRESS,
+	.max_khz = 340000,
+	.max_size = { { 4096, 2160 }, { 1920, 1200 } },
+	.outputs = {
+		{ &loonggpu_hdmi_7a2000_funcs, .pipe = 0, .unit = 0 },
+		{ &loonggpu_vga_funcs, .pipe = 1 },
+	},
+};
+
+static const struct loonggpu_dc_chip dc_2k3000 = {
+	.layout = LGPU_DC_LAYOUT_B,
+	.has_dp = true,
+	.ddc_controller = true,
+	.tiled_cfg = LGPU_DC_CFG_TILE4,
+	.max_khz = 600000,
+	.max_size = { { 4096, 2160 }, { 4096, 2160 } },
+	.outputs = {
+		{ &loonggpu_dp_funcs, .pipe = 0, .unit = 0 },
+		{ &loonggpu_hdmi_2k3000_funcs, .pipe = 1, .unit = 0 },
+		{ &loonggpu_dp_funcs, .pipe = 1, .unit = 1 },
+	},
+};
+
+static const struct loonggpu_dc_chip *const dc_chips[] = {
+	[LOONGGPU_CHIP_7A2000] = &dc_7a2000,
+	[LOONGGPU_CHIP_2K2000] = &dc_2k2000,
+	[LOONGGPU_CHIP_2K3000] = &dc_2k3000,
+};
 
 static struct loonggpu_wiring default_wiring(enum loonggpu_output_kind kind)
 {
@@ -214,13 +260,15 @@ static bool has_wired_ports(struct pci_dev *dc)
 	return false;
 }
 
-/* Fills in kms->outputs, touching no hardware. Defers while a panel's driver is missing. */
+/* Fills in the chip and its outputs, touching no hardware. Defers for a panel's driver. */
 int loonggpu_board_read(struct loonggpu_kms *kms)
 {
 	struct device *dev = kms->drm->dev;
 	bool has_ports = has_wired_ports(kms->ldev->dc);
 
-	for (unsigned int i = 0; i < kms->chip->output_count; i++) {
+	kms->chip = dc_chips[kms->ldev->chip->id];
+
+	for (unsigned int i = 0; i < LOONGGPU_MAX_OUTPUTS && kms->chip->outputs[i].funcs; i++) {
 		const struct loonggpu_dc_port *port = &kms->chip->outputs[i];
 		struct loonggpu_output *output;
 		int ret;

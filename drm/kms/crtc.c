@@ -91,13 +91,12 @@ static void crtc_send_event(struct drm_crtc *crtc, struct drm_crtc_state *crtc_s
 	if (!crtc_state->event)
 		return;
 
-	spin_lock_irq(&crtc->dev->event_lock);
+	guard(spinlock_irq)(&crtc->dev->event_lock);
 	if (!crtc_state->async_flip && !drm_crtc_vblank_get(crtc))
 		drm_crtc_arm_vblank_event(crtc, crtc_state->event);
 	else
 		drm_crtc_send_vblank_event(crtc, crtc_state->event);
 	crtc_state->event = NULL;
-	spin_unlock_irq(&crtc->dev->event_lock);
 }
 
 /*

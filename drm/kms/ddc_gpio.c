@@ -75,7 +75,7 @@ static int release_lines(struct i2c_adapter *adapter)
 	return 0;
 }
 
-static int bus_init(struct loonggpu_kms *kms, unsigned int index)
+int loonggpu_ddc_gpio_init(struct loonggpu_kms *kms, unsigned int index)
 {
 	struct gpio_bus *bus = drmm_kzalloc(kms->drm, sizeof(*bus), GFP_KERNEL);
 
@@ -110,16 +110,4 @@ void loonggpu_ddc_gpio_start(struct loonggpu_kms *kms)
 {
 	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++)
 		dc_update(kms, LGPU_HDMI_CTRL, pipe, LGPU_HDMI_CTRL_I2C_CONTROLLER, 0);
-}
-
-int loonggpu_ddc_gpio_init(struct loonggpu_kms *kms)
-{
-	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++) {
-		int ret = bus_init(kms, pipe);
-
-		if (ret)
-			return ret;
-	}
-
-	return 0;
 }

@@ -7,7 +7,8 @@
 #include <linux/spinlock.h>
 
 #include "hw/dc.h"
-#include "kms/dc_chip.h"
+
+#define LOONGGPU_MAX_OUTPUTS	3
 
 struct drm_device;
 struct i2c_adapter;
@@ -15,14 +16,51 @@ struct loonggpu_bo;
 struct loonggpu_device;
 struct loonggpu_i2c;
 struct loonggpu_output;
+struct loonggpu_output_funcs;
 struct loonggpu_pipe;
+
+/**
+ * struct loonggpu_dc_port - an output that a chip has
+ * @funcs: its kind, or NULL after the last
+ * @pipe: the pipe that feeds it, and the number of its DDC bus
+ * @unit: which of the chip's outputs of that kind it is
+ */
+struct loonggpu_dc_port {
+	const struct loonggpu_output_funcs *funcs;
+	unsigned int pipe;
+	unsigned int unit;
+};
+
+/**
+ * struct loonggpu_dc_chip - describes a display controller
+ * @layout: where its registers are
+ * @has_pixel_pll: each pipe has a PLL; otherwise its output's PHY clocks it
+ * @has_dp: it has the DisplayPort interrupt registers
+ * @ddc_controller: DDC uses the I2C controller; otherwise the pins are driven directly
+ * @tiled_cfg: the bits of CFG for a tiled buffer
+ * @max_khz: the fastest pixel clock
+ * @max_size: the largest picture of each pipe
+ * @outputs: the index is the port number in the device tree
+ */
+struct loonggpu_dc_chip {
+	enum lgpu_dc_layout layout;
+	bool has_pixel_pll;
+	bool has_dp;
+	bool ddc_controller;
+	u32 tiled_cfg;
+	unsigned int max_khz;
+	struct {
+		unsigned int width;
+		unsigned int height;
+	} max_size[LGPU_DC_PIPES];
+	struct loonggpu_dc_port outputs[LOONGGPU_MAX_OUTPUTS];
+};
 
 /**
  * struct loonggpu_kms - the display controller
  * @ldev: the device it is part of
  * @drm: its DRM device
  * @chip: what this controller has and can do
- * @revision: its PCI revision
  * @regs: its registers
  * @chipcfg: the chip configuration block, or NULL if that could not be mapped
  * @metadata: zeros, which tell the pipes that nothing is compressed
@@ -40,7 +78,6 @@ struct loonggpu_kms {
 	struct loonggpu_device *ldev;
 	struct drm_device *drm;
 	const struct loonggpu_dc_chip *chip;
-	u8 revision;
 	void __iomem *regs;
 	void __iomem *chipcfg;
 	struct loonggpu_bo *metadata;
@@ -80,7 +117,7 @@ static inline void dc_update(const struct loonggpu_kms *kms, u64 reg, unsigned i
 int loonggpu_board_read(struct loonggpu_kms *kms);
 
 /* ddc_gpio.c, ddc_i2c.c */
-int loonggpu_ddc_gpio_init(struct loonggpu_kms *kms);
+int loonggpu_ddc_gpio_init(struct loonggpu_kms *kms, unsigned int index);
 void loonggpu_ddc_gpio_start(struct loonggpu_kms *kms);
 int loonggpu_ddc_i2c_init(struct loonggpu_kms *kms);
 void loonggpu_ddc_i2c_start(struct loonggpu_i2c *i2c);

@@ -3,9 +3,11 @@
 
 #include <linux/delay.h>
 #include <linux/iopoll.h>
+#include <linux/pci.h>
 
 #include <drm/drm_edid.h>
 
+#include "device.h"
 #include "kms/dp.h"
 
 /* The stepping whose AUX engine is set up differently. */
@@ -70,7 +72,7 @@ static int run_request(struct loonggpu_aux *aux, u32 address, const u8 *tx, size
 	void __iomem *status_reg = dc_reg(kms, LGPU_DP_AUX_STATUS, aux->port);
 	u32 status;
 
-	if (kms->revision == REVISION_CA)
+	if (kms->ldev->dc->revision == REVISION_CA)
 		writel(0, status_reg);
 
 	dc_update(kms, LGPU_DP_AUX_CTRL, aux->port, LGPU_DP_AUX_CTRL_WRITE,
@@ -249,7 +251,7 @@ void loonggpu_aux_start(struct loonggpu_aux *aux)
 
 	dc_update(kms, LGPU_DP_AUX_CTRL, aux->port, 0, LGPU_DP_AUX_CTRL_ENABLE);
 	dc_write(kms, LGPU_DP_AUX_MODE, aux->port, LGPU_DP_AUX_MODE_DEFAULT);
-	if (kms->revision != REVISION_CA) {
+	if (kms->ldev->dc->revision != REVISION_CA) {
 		dc_write(kms, LGPU_DP_AUX_TIMING0, aux->port, LGPU_DP_AUX_TIMING0_DEFAULT);
 		return;
 	}

@@ -5,8 +5,8 @@
  *
  * The controller has two pipes. Each is a CRTC with a primary and a cursor
  * plane, and feeds a fixed set of outputs; each output that the board wires up
- * is an encoder and a connector. What a chip has is in dc_chip.c, and what a
- * board makes of it in board.c.
+ * is an encoder and a connector. What a chip has, and what a board makes of
+ * it, is in board.c.
  *
  * Checking a modeset works out a &struct loonggpu_signal, which holds all that
  * the commit needs. The commit starts the clock, then the pipe, then the
@@ -46,12 +46,6 @@
 #define MIN_REFRESH_HZ		20
 /* Each frame may interrupt. */
 #define MAX_REFRESH_HZ		500
-
-static const struct loonggpu_dc_chip *const dc_chips[] = {
-	[LOONGGPU_CHIP_7A2000] = &loonggpu_dc_7a2000,
-	[LOONGGPU_CHIP_2K2000] = &loonggpu_dc_2k2000,
-	[LOONGGPU_CHIP_2K3000] = &loonggpu_dc_2k3000,
-};
 
 /* What no pipe can time. The limits of each chip are the CRTC's to check. */
 static enum drm_mode_status kms_mode_valid(struct drm_device *drm,
@@ -154,8 +148,6 @@ int loonggpu_kms_take_over(struct loonggpu_device *ldev)
 
 	kms->ldev = ldev;
 	kms->drm = &ldev->drm;
-	kms->chip = dc_chips[ldev->chip->id];
-	kms->revision = ldev->dc->revision;
 	kms->chipcfg = ldev->chipcfg;
 	spin_lock_init(&kms->lock);
 
@@ -230,7 +222,8 @@ int loonggpu_kms_init(struct loonggpu_device *ldev)
 	if (IS_ERR(kms->metadata))
 		return PTR_ERR(kms->metadata);
 
-	ret = kms->chip->ddc_controller ? loonggpu_ddc_i2c_init(kms) : loonggpu_ddc_gpio_init(kms);
+	ret = kms->chip->ddc_controller ? loonggpu_ddc_i2c_init(kms) :
+	      loonggpu_ddc_gpio_init(kms, 0) ?: loonggpu_ddc_gpio_init(kms, 1);
 	ret = ret ?: init_mode_config(kms) ?: loonggpu_dc_irq_init(kms);
 	if (ret)
 		return ret;
