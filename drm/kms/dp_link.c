@@ -8,7 +8,7 @@
 #include <drm/drm_modes.h>
 
 #include "hw/dp.h"
-#include "kms/dp_link.h"
+#include "kms/signal.h"
 
 #define BYTES_PER_PIXEL		3
 

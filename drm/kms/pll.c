@@ -8,7 +8,7 @@
 
 #include "hw/hdmi_phy.h"
 #include "hw/pixel_pll.h"
-#include "kms/pll.h"
+#include "kms/signal.h"
 
 /* The range that both the vendor's and mainline's drivers search. */
 #define PIXEL_PLL_OUT_MIN	6
