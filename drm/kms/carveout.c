@@ -7,6 +7,7 @@
 #include <linux/of_reserved_mem.h>
 #include <linux/pci.h>
 #include <linux/sizes.h>
+#include <linux/slab.h>
 
 #include "kms/kms.h"
 
@@ -32,7 +33,6 @@ static int from_device_tree(struct device *dev, u64 *base, u64 *size)
 	return 0;
 }
 
-#ifdef CONFIG_ACPI
 static const guid_t device_properties =
 	GUID_INIT(0xdaffd814, 0x6eba, 0x4d8c, 0x8a, 0x91, 0xbc, 0x9b, 0xbf, 0x4a, 0xa3, 0x01);
 
@@ -73,15 +73,9 @@ static int from_acpi(struct device *dev, u64 *base, u64 *size)
 		found = parse_vram_info(&dsd->package.elements[i], &dsd->package.elements[i + 1],
 					base, size);
 
-	ACPI_FREE(buffer.pointer);
+	kfree(buffer.pointer);
 	return found ? 0 : -ENODEV;
 }
-#else
-static int from_acpi(struct device *dev, u64 *base, u64 *size)
-{
-	return -ENODEV;
-}
-#endif
 
 /* Returns -ENODEV if firmware names no memory, or -EINVAL, logged, if it is unusable. */
 int loonggpu_kms_find_carveout(struct pci_dev *dc, struct resource *vram)

@@ -20,7 +20,6 @@
 /**
  * struct loonggpu_dp - a DisplayPort output
  * @aux: its AUX channel
- * @output: its common part
  * @loading: until loonggpu_dp_find_slow_sinks()
  * @present: a sink answered when last asked
  * @limits: what board and sink allow; with no sink, what the last one did
@@ -33,7 +32,6 @@
  */
 struct loonggpu_dp {
 	struct loonggpu_aux aux;
-	struct loonggpu_output *output;
 	bool loading;
 	bool present;
 	struct loonggpu_dp_limits limits;
@@ -47,9 +45,8 @@ static bool read_caps(struct loonggpu_dp *dp, u8 dpcd[DP_RECEIVER_CAP_SIZE])
 	return drm_dp_dpcd_read(&dp->aux.base, DP_DPCD_REV, dpcd, DP_RECEIVER_CAP_SIZE) > 0;
 }
 
-static void read_limits(struct loonggpu_dp *dp)
+static void read_limits(struct loonggpu_dp *dp, const struct loonggpu_wiring *wiring)
 {
-	const struct loonggpu_wiring *wiring = &dp->output->wiring;
 	u8 dpcd[DP_RECEIVER_CAP_SIZE];
 
 	if (!read_caps(dp, dpcd))
@@ -79,7 +76,7 @@ static bool dp_detect(struct loonggpu_output *output)
 		dp->edid_valid = false;
 		WRITE_ONCE(dp->failed_links, 0);
 		if (dp->present)
-			read_limits(dp);
+			read_limits(dp, &output->wiring);
 	}
 
 	return dp->present;
@@ -149,9 +146,9 @@ static void set_stream(struct loonggpu_output *output, const struct drm_display_
 		  FIELD_PREP(LGPU_DP_LINK4_TU_DATA, link->tu_data));
 }
 
-static void train(struct loonggpu_dp *dp, const struct loonggpu_dp_link *link)
+static void train(struct loonggpu_output *output, const struct loonggpu_dp_link *link)
 {
-	struct loonggpu_output *output = dp->output;
+	struct loonggpu_dp *dp = output->dp;
 	u8 dpcd[DP_RECEIVER_CAP_SIZE];
 	int ret;
 
@@ -192,7 +189,7 @@ static int dp_prepare(struct loonggpu_output *output, const struct drm_display_m
 
 	dc_update(kms, LGPU_DP_LINK0, port, 0, LGPU_DP_LINK0_RESET);
 	dc_write(kms, LGPU_DP_LINK0, port, running | LGPU_DP_LINK0_PATTERN1);
-	train(output->dp, &signal->dp);
+	train(output, &signal->dp);
 	dc_write(kms, LGPU_DP_LINK0, port, running | LGPU_DP_LINK0_VIDEO);
 	return 0;
 }
@@ -299,7 +296,6 @@ static int dp_init(struct loonggpu_output *output)
 		return -ENOMEM;
 
 	loonggpu_aux_init(&dp->aux, output->kms, output->unit);
-	dp->output = output;
 	dp->loading = true;
 	dp->limits.rate = output->wiring.dp_rate;
 	dp->limits.lanes = output->wiring.dp_lanes;

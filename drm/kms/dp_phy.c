@@ -25,24 +25,14 @@ bool loonggpu_dp_phy_running(struct loonggpu_kms *kms, unsigned int port)
 	       dc_read(kms, LGPU_DP_PHY0, port) & LGPU_DP_PHY0_TRANSMIT;
 }
 
-static unsigned int rate_code(unsigned int rate)
-{
-	switch (rate) {
-	case LOONGGPU_DP_RBR:
-		return LGPU_DP_PHY_RATE_1_62;
-	case LOONGGPU_DP_HBR:
-		return LGPU_DP_PHY_RATE_2_7;
-	default:
-		return LGPU_DP_PHY_RATE_5_4;
-	}
-}
-
 /* Starts a PHY, or restarts it with other settings. Returns 0 or -ETIMEDOUT. */
 int loonggpu_dp_phy_start(struct loonggpu_kms *kms, unsigned int port,
 			  const struct loonggpu_dp_link *link, unsigned int swing)
 {
 	u32 divider = div_u64((u64)LGPU_DP_PHY12_INPUT_KHZ << DIVIDER_FRACTION_BITS,
 			      link->pixel_khz);
+	u32 rate = link->rate == LOONGGPU_DP_RBR ? LGPU_DP_PHY_RATE_1_62 :
+		   link->rate == LOONGGPU_DP_HBR ? LGPU_DP_PHY_RATE_2_7 : LGPU_DP_PHY_RATE_5_4;
 	u32 swings = 0;
 	bool running;
 
@@ -51,8 +41,7 @@ int loonggpu_dp_phy_start(struct loonggpu_kms *kms, unsigned int port,
 
 	dc_update(kms, LGPU_DP_PHY11, port, 0, LGPU_DP_PHY11_SWING_CONTROL);
 	dc_update(kms, LGPU_DP_PHY0, port, LGPU_DP_PHY0_RATE | LGPU_DP_PHY0_LANES_LOG2,
-		  LGPU_DP_PHY0_APPLY_LEVELS |
-		  FIELD_PREP(LGPU_DP_PHY0_RATE, rate_code(link->rate)) |
+		  LGPU_DP_PHY0_APPLY_LEVELS | FIELD_PREP(LGPU_DP_PHY0_RATE, rate) |
 		  FIELD_PREP(LGPU_DP_PHY0_LANES_LOG2, ilog2(link->lanes)));
 
 	dc_write(kms, LGPU_DP_PHY7, port, swings);

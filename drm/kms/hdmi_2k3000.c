@@ -35,17 +35,13 @@
 #define SCDC_SETTLE_MS		100
 #define SCRAMBLER_SETTLE_MS	200
 
-static u32 begin_phy_access(struct loonggpu_kms *kms)
+/* Returns the directions, for the caller to put back. */
+static u32 release_gpios(struct loonggpu_kms *kms)
 {
 	u32 directions = dc_read(kms, LGPU_DC_GPIO_DIR, 0);
 
 	dc_write(kms, LGPU_DC_GPIO_DIR, 0, ALL_GPIOS_INPUT);
 	return directions;
-}
-
-static void end_phy_access(struct loonggpu_kms *kms, u32 directions)
-{
-	dc_write(kms, LGPU_DC_GPIO_DIR, 0, directions);
 }
 
 static int wait_for_status(struct loonggpu_kms *kms, u32 mask, u32 wanted)
@@ -187,13 +183,13 @@ static int hdmi_prepare(struct loonggpu_output *output, const struct drm_display
 			const struct loonggpu_signal *signal)
 {
 	struct loonggpu_kms *kms = output->kms;
-	u32 directions = begin_phy_access(kms);
+	u32 directions = release_gpios(kms);
 	int ret;
 
 	ret = boot_phy(kms) ?: set_clock(kms, &signal->hdmi);
 	if (!ret)
 		start_lanes(kms);
-	end_phy_access(kms, directions);
+	dc_write(kms, LGPU_DC_GPIO_DIR, 0, directions);
 	if (ret)
 		return ret;
 
@@ -205,11 +201,11 @@ static int hdmi_prepare(struct loonggpu_output *output, const struct drm_display
 static void switch_link(struct loonggpu_output *output, bool on)
 {
 	struct loonggpu_kms *kms = output->kms;
-	u32 directions = begin_phy_access(kms);
+	u32 directions = release_gpios(kms);
 
 	dc_update(kms, LGPU_HDMI_CTRL, 0, LGPU_HDMI_CTRL_ENABLE, on ? LGPU_HDMI_CTRL_ENABLE : 0);
 	dc_write(kms, LGPU_HDMI_PHY0, 0, on ? PHY0_SENDING : PHY0_SILENT);
-	end_phy_access(kms, directions);
+	dc_write(kms, LGPU_DC_GPIO_DIR, 0, directions);
 }
 
 static void hdmi_enable(struct loonggpu_output *output)

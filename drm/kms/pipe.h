@@ -39,11 +39,6 @@ struct loonggpu_pipe {
 	struct loonggpu_scanout scanout;
 };
 
-/**
- * struct loonggpu_pipe_state - a CRTC's atomic state
- * @base: the common part
- * @signal: how the mode is produced
- */
 struct loonggpu_pipe_state {
 	struct drm_crtc_state base;
 	struct loonggpu_signal signal;

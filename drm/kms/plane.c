@@ -22,23 +22,14 @@
 #define SMALL_CURSOR_SIZE	32
 #define CURSOR_ALIGN		256
 
-/**
- * struct loonggpu_plane - a primary or cursor plane
- * @base: the common part
- * @index: its pipe
- */
 struct loonggpu_plane {
 	struct drm_plane base;
-	unsigned int index;
+	unsigned int index;	/* of its pipe */
 };
 
-/**
- * struct loonggpu_plane_state - a plane's atomic state
- * @base: the common part
- * @scanout: of a primary plane; the address counts from the start of the buffer
- */
 struct loonggpu_plane_state {
 	struct drm_plane_state base;
+	/* Of a primary plane. The address counts from the start of the buffer. */
 	struct loonggpu_scanout scanout;
 };
 

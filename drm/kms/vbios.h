@@ -9,12 +9,7 @@
 
 struct loonggpu_device;
 
-/**
- * struct loonggpu_vbios_mode - a mode as the panel record names it
- * @refresh: in Hz
- * @width: in pixels
- * @height: in lines
- */
+/* A mode as the panel record names it, in Hz and pixels. */
 struct loonggpu_vbios_mode {
 	u32 refresh;
 	u32 width;
