@@ -4,6 +4,7 @@
 #define LOONGGPU_KMS_DISPLAY_H
 
 #include <linux/io.h>
+#include <linux/ktime.h>
 #include <linux/spinlock.h>
 
 #include "hw/dc.h"
@@ -68,6 +69,7 @@ struct loonggpu_dc_chip {
  * @outputs: in the order of &loonggpu_dc_chip.outputs; NULL where the board has none
  * @ddc: the DDC buses
  * @i2c: the I2C controller, if one drives the DDC pins
+ * @dp_reset_end: when the DisplayPort links are out of reset; 0 if the board has none
  * @lock: guards @irq_sources, @hotplug_on and the registers that pipes or outputs
  *	share: INT, DP_INT_EN and, where they are DDC pins, the GPIOs
  * @irq_sources: the enabled interrupts, as status bits
@@ -85,6 +87,7 @@ struct loonggpu_kms {
 	struct loonggpu_output *outputs[LOONGGPU_MAX_OUTPUTS];
 	struct i2c_adapter *ddc[LGPU_DC_PIPES];
 	struct loonggpu_i2c *i2c;
+	ktime_t dp_reset_end;
 	spinlock_t lock; /* see above */
 	u32 irq_sources;
 	bool hotplug_on;

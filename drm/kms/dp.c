@@ -15,7 +15,7 @@
 #define STEP_US		10000
 
 #define for_each_dp_output(kms, output) \
-	loonggpu_for_each_output(kms, output) for_each_if((output)->dp)
+	loonggpu_for_each_output(kms, output) for_each_if((output)->funcs->kind == LOONGGPU_OUTPUT_DP)
 
 /**
  * struct loonggpu_dp - a DisplayPort output
@@ -252,19 +252,27 @@ static void finish_start(struct loonggpu_output *output)
 	}
 }
 
-/* Sets the ports up, with every pipe stopped. They go in step, to share the waits. */
-void loonggpu_dp_start(struct loonggpu_kms *kms)
+/* With every pipe stopped. Other work can fill the wait, which loonggpu_dp_start() ends. */
+void loonggpu_dp_reset(struct loonggpu_kms *kms)
 {
 	struct loonggpu_output *output;
-	bool wired = false;
 
 	for_each_dp_output(kms, output) {
 		dc_update(kms, LGPU_DP_LINK0, output->unit, 0, LGPU_DP_LINK0_RESET);
-		wired = true;
+		kms->dp_reset_end = ktime_add_ms(ktime_get(), LINK_RESET_MS);
 	}
-	if (!wired)
+}
+
+/* The ports go in step, to share the waits. */
+void loonggpu_dp_start(struct loonggpu_kms *kms)
+{
+	s64 left_us = ktime_us_delta(kms->dp_reset_end, ktime_get());
+	struct loonggpu_output *output;
+
+	if (!kms->dp_reset_end)
 		return;
-	msleep(LINK_RESET_MS);
+	if (left_us > 0)
+		fsleep(left_us);
 
 	for_each_dp_output(kms, output) {
 		loonggpu_aux_start(&output->dp->aux);

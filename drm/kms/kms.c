@@ -104,7 +104,7 @@ static void stop_pipes(struct loonggpu_kms *kms)
 	}
 }
 
-/* Brings a controller whose pipes are stopped from any state to the one that modesets expect. */
+/* Brings a controller with stopped pipes and reset links to the state that modesets expect. */
 static void start_hardware(struct loonggpu_kms *kms)
 {
 	struct loonggpu_output *output;
@@ -172,6 +172,7 @@ int loonggpu_kms_take_over(struct loonggpu_device *ldev)
 		return ret;
 
 	stop_pipes(kms);
+	loonggpu_dp_reset(kms);
 	ldev->kms = kms;
 	return 0;
 }
@@ -342,6 +343,7 @@ int loonggpu_kms_resume(struct loonggpu_device *ldev)
 		return 0;
 
 	stop_pipes(kms);
+	loonggpu_dp_reset(kms);
 	start_hardware(kms);
 	ret = drm_mode_config_helper_resume(&ldev->drm);
 	resume_hotplug(kms);

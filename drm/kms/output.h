@@ -142,6 +142,7 @@ void loonggpu_hotplug_recheck(struct loonggpu_output *output);
 void loonggpu_hotplug_event(struct loonggpu_output *output);
 
 /* dp.c */
+void loonggpu_dp_reset(struct loonggpu_kms *kms);
 void loonggpu_dp_start(struct loonggpu_kms *kms);
 void loonggpu_dp_find_slow_sinks(struct loonggpu_kms *kms);
 
