@@ -128,7 +128,8 @@ static void test_edid_override(void)
 
 	igt_assert(connector);
 	igt_assert(igt_wait_until((edid = known_edid(output))));
-	path = igt_format("%s/HDMI-A-%u/edid_override", igt_debugfs(), connector->connector_type_id);
+	path = igt_format("%s/HDMI-A-%u/edid_override", igt_debugfs(),
+			  connector->connector_type_id);
 	swap_monitor(output, "1280x800:edid=none", 1);
 
 	igt_on_exit(reset_override, path);

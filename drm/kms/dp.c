@@ -14,8 +14,9 @@
 #define LINK_ENABLE_MS	50
 #define STEP_US		10000
 
-#define for_each_dp_output(kms, output) \
-	loonggpu_for_each_output(kms, output) for_each_if((output)->funcs->kind == LOONGGPU_OUTPUT_DP)
+#define for_each_dp_output(kms, output)		\
+	loonggpu_for_each_output(kms, output)	\
+		for_each_if((output)->funcs->kind == LOONGGPU_OUTPUT_DP)
 
 /**
  * struct loonggpu_dp - a DisplayPort output
