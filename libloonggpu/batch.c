@@ -10,15 +10,6 @@
 #include "context.h"
 #include "device.h"
 
-void lgpu_release_bos(struct lgpu_array *array)
-{
-	struct lgpu_bo **bos = (struct lgpu_bo **)array->data;
-
-	for (size_t i = 0; i < array->size / sizeof(struct lgpu_bo *); i++)
-		lgpu_bo_free(bos[i]);
-	array->size = 0;
-}
-
 static void destroy(struct lgpu_batch *batch)
 {
 	lgpu_release_bos(&batch->bos);

@@ -219,6 +219,15 @@ void lgpu_bo_free(struct lgpu_bo *bo)
 	lgpu_device_close(device);
 }
 
+void lgpu_release_bos(struct lgpu_array *array)
+{
+	struct lgpu_bo **bos = (struct lgpu_bo **)array->data;
+
+	for (size_t i = 0; i < array->size / sizeof(struct lgpu_bo *); i++)
+		lgpu_bo_free(bos[i]);
+	array->size = 0;
+}
+
 uint64_t lgpu_bo_size(const struct lgpu_bo *bo)
 {
 	return bo->size;

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "lgpu.h"
+#include "util.h"
 
 struct lgpu_bo {
 	struct lgpu_device *device;
@@ -23,5 +24,8 @@ struct lgpu_bo {
 	void *memory;
 	size_t map_count;
 };
+
+/* Drops the references in an array of struct lgpu_bo pointers, and empties it. */
+void lgpu_release_bos(struct lgpu_array *array);
 
 #endif

@@ -45,7 +45,4 @@ void lgpu_batch_retire(const struct lgpu_fence *fence);
 /* Waits for all batches and frees them. */
 void lgpu_batch_drain(struct lgpu_context *context);
 
-/* Drops the references in an array of struct lgpu_bo pointers, and empties it. */
-void lgpu_release_bos(struct lgpu_array *array);
-
 #endif

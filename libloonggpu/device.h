@@ -23,7 +23,7 @@ struct lgpu_device {
 	pthread_mutex_t va_lock;
 	struct lgpu_va_heap va_heap;
 
-	/* Held from the kernel's giving out a handle to its entry here, and to close one. */
+	/* Guards the table. Held across an import and a close, which may concern one handle. */
 	pthread_mutex_t bo_lock;
 	struct lgpu_array bo_by_handle;
 };

@@ -63,15 +63,6 @@ static int operate(struct lgpu_queue *queue, uint32_t op)
 	return ret;
 }
 
-static void release_held(struct lgpu_queue *queue)
-{
-	struct lgpu_bo **bos = queue->held.data;
-
-	for (size_t i = 0; i < queue->held.size / sizeof(struct lgpu_bo *); i++)
-		lgpu_bo_free(bos[i]);
-	queue->held.size = 0;
-}
-
 static int hold(struct lgpu_queue *queue, struct lgpu_bo *bo)
 {
 	int ret;
@@ -120,7 +111,7 @@ void lgpu_queue_free(struct lgpu_queue *queue)
 		return;
 	if (queue->registered)
 		operate(queue, LOONGGPU_USERQ_OP_FREE);
-	release_held(queue);
+	lgpu_release_bos(&queue->held);
 	free(queue->held.data);
 	lgpu_bo_free(queue->bo);
 	free(queue);
@@ -157,7 +148,7 @@ int lgpu_queue_wait(struct lgpu_queue *queue, uint64_t timeout)
 		pause.tv_nsec = min_u64(pause.tv_nsec + pause.tv_nsec / 4, MAX_PAUSE_NS);
 	}
 	if (!queue->error)
-		release_held(queue);
+		lgpu_release_bos(&queue->held);
 	return queue->error;
 }
 
@@ -207,7 +198,7 @@ int lgpu_queue_dispatch(struct lgpu_queue *queue, struct lgpu_kernel *kernel,
 	if (!ret)
 		ret = make_room(queue);
 	if (ret) {
-		release_held(queue);
+		lgpu_release_bos(&queue->held);
 		return ret;
 	}
 
