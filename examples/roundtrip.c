@@ -5,29 +5,21 @@
  */
 
 #include <err.h>
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <lgpu.h>
+#include "common.h"
 
 #define MAX_MIB		64
 #define MAX_BYTES	((size_t)MAX_MIB << 20)
 #define WORD		sizeof(uint32_t)
 #define MARK		0x4c475055U
-#define EXIT_USAGE	2
 
 static const char usage[] =
 	"usage: loonggpu-roundtrip FILE\n"
 	"Has the GPU copy FILE (at most 64 MiB; - is standard input) into VRAM and back,\n"
 	"and checks every byte. $LOONGGPU_DEVICE chooses among several GPUs.\n";
-
-static void check(int result, const char *action)
-{
-	if (result)
-		errx(EXIT_FAILURE, "cannot %s: %s", action, strerror(-result));
-}
 
 /* Reads to the end, because pipes and the files of /proc do not tell their size. */
 static uint8_t *read_file(const char *path, size_t *size)
@@ -120,36 +112,18 @@ static void graphics_write(struct lgpu_device *gpu, struct lgpu_context *context
 	lgpu_bo_free(bo);
 }
 
-static struct lgpu_device *open_gpu(void)
-{
-	struct lgpu_device *gpu;
-	int result = lgpu_device_open(NULL, &gpu);
-
-	if (result == -ENODEV)
-		errx(EXIT_FAILURE, "no Loongson GPU found: is the loonggpu module loaded?");
-	check(result, "open the GPU");
-	if (!lgpu_device_info(gpu)->accelerated)
-		errx(EXIT_FAILURE, "the GPU cannot run jobs: the kernel's log says why");
-	return gpu;
-}
-
 int main(int argc, char **argv)
 {
+	const char *path = only_operand(argc, argv, usage);
 	struct lgpu_context *context;
 	struct lgpu_device *gpu;
-	const char *path;
 	uint8_t *data;
 	size_t size;
 
-	if (argc == 2 && (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))) {
-		fputs(usage, stdout);
-		return EXIT_SUCCESS;
-	}
-	if (argc != 2 && !(argc == 3 && !strcmp(argv[1], "--"))) {
+	if (!path) {
 		fputs(usage, stderr);
 		return EXIT_USAGE;
 	}
-	path = argv[argc - 1];
 	data = read_file(path, &size);
 	gpu = open_gpu();
 	check(lgpu_context_create(gpu, LOONGGPU_CTX_PRIORITY_NORMAL, &context), "create a context");

@@ -2,7 +2,6 @@
 #include "screen.h"
 
 #include <err.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,22 +9,7 @@
 
 #include <drm_fourcc.h>
 
-void check(int result, const char *action)
-{
-	if (result)
-		errx(EXIT_FAILURE, "cannot %s: %s", action, strerror(-result));
-}
-
-struct lgpu_device *open_gpu(void)
-{
-	struct lgpu_device *gpu;
-	int result = lgpu_device_open(NULL, &gpu);
-
-	if (result == -ENODEV)
-		errx(EXIT_FAILURE, "no Loongson GPU found: is the loonggpu module loaded?");
-	check(result, "open the GPU");
-	return gpu;
-}
+#include "common.h"
 
 struct screen open_screen(struct lgpu_device *gpu)
 {

@@ -14,9 +14,6 @@ struct screen {
 	uint32_t crtc;
 };
 
-/* @result is 0 or a negative errno, and @action completes "cannot". */
-void check(int result, const char *action);
-struct lgpu_device *open_gpu(void);
 /* The first monitor on the GPU's own display, in its preferred mode. */
 struct screen open_screen(struct lgpu_device *gpu);
 /* Shares @frame, which fills the screen, with the display. */

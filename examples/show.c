@@ -12,6 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common.h"
 #include "screen.h"
 
 #define MAX_SIDE	4096
@@ -20,7 +21,6 @@
 #define BACKGROUND	0x202830
 #define PIXEL		sizeof(uint32_t)
 #define PITCH_ALIGN	256
-#define EXIT_USAGE	2
 
 static const char usage[] =
 	"usage: loonggpu-show [FILE]\n"
@@ -143,23 +143,11 @@ static void draw(struct lgpu_device *gpu, const struct picture *picture,
 
 int main(int argc, char **argv)
 {
+	const char *path = only_operand(argc, argv, usage);
+	struct picture picture = path ? read_ppm(path) : own_picture();
+	struct lgpu_device *gpu = open_gpu();
+	struct screen screen = open_screen(gpu);
 	struct lgpu_surface frame = {};
-	struct lgpu_device *gpu;
-	struct picture picture;
-	struct screen screen;
-
-	if (argc == 2 && (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))) {
-		fputs(usage, stdout);
-		return EXIT_SUCCESS;
-	}
-	if (argc > 2 && !(argc == 3 && !strcmp(argv[1], "--"))) {
-		fputs(usage, stderr);
-		return EXIT_USAGE;
-	}
-	picture = argc > 1 ? read_ppm(argv[argc - 1]) : own_picture();
-
-	gpu = open_gpu();
-	screen = open_screen(gpu);
 
 	frame.pitch = (screen.mode->hdisplay * PIXEL + PITCH_ALIGN - 1) / PITCH_ALIGN * PITCH_ALIGN;
 	check(lgpu_bo_create(gpu, (uint64_t)frame.pitch * screen.mode->vdisplay,

@@ -15,12 +15,12 @@
 
 #include <lgpu_blit.h>
 
+#include "common.h"
 #include "cube.h"
 #include "screen.h"
 
 #define PIXEL		sizeof(uint32_t)
 #define FRAMES		2
-#define EXIT_USAGE	2
 
 static const char usage[] =
 	"usage: loonggpu-cube [--frames N] [--mode WIDTHxHEIGHT]\n"

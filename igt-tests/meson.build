@@ -90,7 +90,7 @@ endforeach
 
 igt_runner = executable('loonggpu-tests',
   'runner/first_contact.c', 'runner/main.c', 'runner/run.c',
-  include_directories: igt_inc,
+  include_directories: [igt_inc, cli_inc],
   c_args: '-DTESTS_DIR="@0@"'.format(get_option('prefix') / igt_dir),
   install: true,
 )

@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: MIT
 
+cli_inc = include_directories('common')
+
 if get_option('driver')
   executable('loonggpu-info', 'info/main.c', 'info/report.c',
     c_args: '-DVERSION="@0@"'.format(meson.project_version()),
+    include_directories: cli_inc,
     dependencies: lgpu_dep,
     install: true,
   )

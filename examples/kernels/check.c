@@ -10,10 +10,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli.h"
 #include "workloads.h"
 
-#define EXIT_USAGE	2
-#define MAX_WORDS	32
+#define MAX_WORDS 32
 
 static const char usage[] =
 	"Usage: loonggpu-kernels [OPTION...] [NAME...] [-- RUNNER [ITS OPTION...]]\n\n"

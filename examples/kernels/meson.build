@@ -11,6 +11,7 @@ workloads_dep = declare_dependency(
 )
 loonggpu_kernels = executable('loonggpu-kernels', 'check.c',
   c_args: '-DKERNELS_DIR="@0@"'.format(get_option('prefix') / kernels_install_dir),
+  include_directories: cli_inc,
   dependencies: workloads_dep,
   install: true,
 )

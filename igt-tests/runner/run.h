@@ -7,7 +7,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#define EXIT_USAGE	2
+#include "cli.h"
+
 #define MAX_PATTERNS	256
 #define MAX_ARGUMENTS	32
 

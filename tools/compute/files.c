@@ -154,11 +154,3 @@ bool assemble_file(const char *path, struct lgisa_program *program)
 			error.origin.call_line);
 	return false;
 }
-
-bool flush_stdout(void)
-{
-	if (!fflush(stdout) && !ferror(stdout))
-		return true;
-	warn("cannot write to standard output");
-	return false;
-}

@@ -14,7 +14,5 @@ void *read_file(const char *path, size_t limit, size_t *size);
 bool write_file(const char *path, const void *data, size_t size);
 bool same_file(const char *a, const char *b);
 bool assemble_file(const char *path, struct lgisa_program *program);
-/* Whether everything printed has reached standard output. */
-bool flush_stdout(void);
 
 #endif

@@ -5,10 +5,10 @@
 
 #include <getopt.h>
 
+#include "cli.h"
 #include "files.h"
 #include "lgpu_compute.h"
 
-#define EXIT_USAGE		2
 #define MAX_ARGUMENTS		128
 #define MAX_BUFFER_BYTES	(1UL << 30)
 

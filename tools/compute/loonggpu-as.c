@@ -8,9 +8,8 @@
 
 #include <loonggpu-isa/isa.h>
 
+#include "cli.h"
 #include "files.h"
-
-#define EXIT_USAGE 2
 
 static const char usage[] =
 	"Usage: loonggpu-as FILE -o OUT       assemble FILE into flat instruction words\n"

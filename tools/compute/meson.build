@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-launch_inc = include_directories('.', '../../libloonggpu')
+launch_inc = [include_directories('.', '../../libloonggpu'), cli_inc]
 launch_dep = declare_dependency(
   link_with: static_library('launch', 'files.c', 'launch.c',
     include_directories: launch_inc,

@@ -10,9 +10,9 @@
 
 #include <lgpu.h>
 
+#include "cli.h"
 #include "report.h"
 
-#define EXIT_USAGE	2
 #define MAX_GPUS	64
 #define KHZ_PER_MHZ	1000
 #define KHZ_PER_GHZ	1e6
@@ -227,7 +227,5 @@ int main(int argc, char **argv)
 		lgpu_device_close(devices[i]);
 	}
 	report_end(&report);
-	if (fflush(stdout) || ferror(stdout))
-		err(EXIT_FAILURE, "cannot write the description");
-	return EXIT_SUCCESS;
+	return flush_stdout() ? EXIT_SUCCESS : EXIT_FAILURE;
 }
