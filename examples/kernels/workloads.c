@@ -77,62 +77,76 @@ static void make_saxpy(struct workload *w, enum workload_size size)
 	w->solve = solve_saxpy;
 }
 
-static void solve_matmul_f32(const struct workload *w, void *result)
-{
-	size_t n = w->numbers[0].u32, k = w->numbers[1].u32,
-	       m = w->buffers[0].size / sizeof(float) / n;
-	const float *a = w->buffers[1].data, *b = w->buffers[2].data;
-	float *c = result;
+/* A is M x K, B is K x N, and their product M x N. */
+struct shape {
+	size_t m, n, k;
+};
 
-	for (size_t row = 0; row < m; row++)
-		for (size_t i = 0; i < k; i++)
-			for (size_t column = 0; column < n; column++)
-				c[row * n + column] = fmaf(a[row * k + i], b[i * n + column],
-							   c[row * n + column]);
+static void set_matrices(struct workload *w, struct shape s, enum contents contents)
+{
+	size_t element_size = contents == FLOATS ? sizeof(float) : sizeof(int8_t);
+
+	snprintf(w->title, sizeof(w->title), "%s matrix product, %zu x %zu x %zu",
+		 contents == FLOATS ? "FP32" : "INT8", s.m, s.n, s.k);
+	add_buffer(w, s.m * s.n * sizeof(uint32_t), ZEROS);
+	add_buffer(w, s.m * s.k * element_size, contents);
+	add_buffer(w, s.k * s.n * element_size, contents);
+	add_u32(w, s.n);
+	add_u32(w, s.k);
 }
 
-static void set_matrices(struct workload *w, size_t m, size_t n, size_t k, size_t element_size)
+static struct shape shape_of(const struct workload *w)
 {
-	snprintf(w->title, sizeof(w->title), "%s matrix product, %zu x %zu x %zu",
-		 element_size == 1 ? "INT8" : "FP32", m, n, k);
-	add_buffer(w, m * n * sizeof(uint32_t), ZEROS);
-	add_buffer(w, m * k * element_size, element_size == 1 ? BYTES : FLOATS);
-	add_buffer(w, k * n * element_size, element_size == 1 ? BYTES : FLOATS);
-	add_u32(w, n);
-	add_u32(w, k);
+	size_t n = w->numbers[0].u32;
+
+	return (struct shape){ w->buffers[0].size / sizeof(uint32_t) / n, n, w->numbers[1].u32 };
+}
+
+static void solve_matmul_f32(const struct workload *w, void *result)
+{
+	const float *a = w->buffers[1].data, *b = w->buffers[2].data;
+	const struct shape s = shape_of(w);
+	float *c = result;
+
+	for (size_t row = 0; row < s.m; row++, a += s.k, c += s.n)
+		for (size_t i = 0; i < s.k; i++)
+			for (size_t column = 0; column < s.n; column++)
+				c[column] = fmaf(a[i], b[i * s.n + column], c[column]);
 }
 
 static void make_matmul_f32(struct workload *w, enum workload_size size)
 {
-	bool large = size == WORKLOAD_BENCH;
-	uint32_t m = large ? 768 : 24, n = large ? 768 : 256, k = large ? 768 : 40;
+	static const struct shape small = { 24, 256, 40 }, large = { 768, 768, 768 };
+	const struct shape s = size == WORKLOAD_BENCH ? large : small;
 
-	set_matrices(w, m, n, k, sizeof(float));
-	set_grid(w, n / 4, m / 8, 32, 1);
+	set_matrices(w, s, FLOATS);
+	set_grid(w, s.n / 4, s.m / 8, 32, 1);
 	w->solve = solve_matmul_f32;
 }
 
 static void solve_matmul_i8(const struct workload *w, void *result)
 {
-	size_t n = w->numbers[0].u32, k = w->numbers[1].u32,
-	       m = w->buffers[0].size / sizeof(int32_t) / n;
 	const int8_t *a = w->buffers[1].data, *transposed = w->buffers[2].data;
+	const struct shape s = shape_of(w);
 	int32_t *c = result;
 
-	for (size_t row = 0; row < m; row++)
-		for (size_t column = 0; column < n; column++)
-			for (size_t i = 0; i < k; i++)
-				c[row * n + column] += a[row * k + i] * transposed[column * k + i];
+	for (size_t row = 0; row < s.m; row++, a += s.k, c += s.n)
+		for (size_t column = 0; column < s.n; column++)
+			for (size_t i = 0; i < s.k; i++)
+				c[column] += a[i] * transposed[column * s.k + i];
 }
 
 static void make_matmul_i8(struct workload *w, enum workload_size size)
 {
-	uint32_t side = size == WORKLOAD_BENCH ? 1024 : 256;
-	bool small = size == WORKLOAD_TEST;
-	uint32_t m = small ? 64 : side, n = small ? 96 : side, k = small ? 192 : side;
+	static const struct shape shapes[] = {
+		[WORKLOAD_TEST] = { 64, 96, 192 },
+		[WORKLOAD_SHOW] = { 256, 256, 256 },
+		[WORKLOAD_BENCH] = { 1024, 1024, 1024 },
+	};
+	const struct shape s = shapes[size];
 
-	set_matrices(w, m, n, k, sizeof(int8_t));
-	set_grid(w, n, m / 32, 32, 1);
+	set_matrices(w, s, BYTES);
+	set_grid(w, s.n, s.m / 32, 32, 1);
 	w->solve = solve_matmul_i8;
 }
 

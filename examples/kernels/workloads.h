@@ -12,7 +12,7 @@
 
 enum workload_size {
 	WORKLOAD_TEST,		/* quick even on an emulated CPU, and with ragged edges */
-	WORKLOAD_SHOW,		/* the same, except for a picture that suits a screen */
+	WORKLOAD_SHOW,		/* the same, but a screen-sized picture and more INT8 sums */
 	WORKLOAD_BENCH,
 };
 
