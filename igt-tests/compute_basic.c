@@ -96,11 +96,6 @@ static void test_invalid(void)
 	igt_compute_assert_healthy(&client);
 }
 
-static void choose_device(void)
-{
-	setenv("LOONGGPU_DEVICE", igt_device_node(igt_device(), "renderD"), 1);
-}
-
 static void test_example(const char *name)
 {
 	char *output;
@@ -110,9 +105,8 @@ static void test_example(const char *name)
 	/* Nobody has tried the texture unit in a kernel on silicon. */
 	if (!strcmp(name, "resize") && !igt_has_emulator())
 		igt_require_risky();
-	choose_device();
-	igt_require_f(!igt_run(&output, "sh", "-c", "command -v loonggpu-kernels"),
-		      "the examples are not installed");
+	igt_export_device();
+	igt_require_program("loonggpu-kernels");
 	status = igt_run(&output, "loonggpu-kernels", name);
 	igt_assert_f(!status && strstr(output, "matches plain C"), "%s", output);
 }
@@ -130,7 +124,8 @@ static void test_refused_on_lg100(void)
 	igt_assert_err(lgpu_kernel_create(device, &(uint64_t){}, 8, &(struct lgpu_resources){},
 					  &kernel),
 		       ENODEV);
-	choose_device();
+	igt_export_device();
+	igt_require_program("loonggpu-run");
 	igt_assert_eq(igt_run(&output, "sh", "-c",
 			      "echo exit | loonggpu-run - --global 1 --local 1"), 1);
 	igt_assert_f(strstr(output, "the LG100 cannot run compute kernels"), "%s", output);

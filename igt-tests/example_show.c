@@ -46,7 +46,8 @@ static void assert_shown(const char *argument, const struct igt_image *picture)
 	}
 
 	igt_require_display();
-	igt_require_f(igt_device()->gpu_id, "the device has no GPU function");
+	igt_require_program("loonggpu-show");
+	igt_export_device();
 	igt_head_plug(0, "640x480");
 	igt_heads_forgive();
 	igt_assert_sys(pipe2(output, O_CLOEXEC));
@@ -55,7 +56,7 @@ static void assert_shown(const char *argument, const struct igt_image *picture)
 		dup2(output[1], STDOUT_FILENO);
 		dup2(output[1], STDERR_FILENO);
 		execlp("loonggpu-show", "loonggpu-show", argument, NULL);
-		igt_skip("loonggpu-show is not installed");
+		igt_fail("loonggpu-show: %s", strerror(errno));
 	}
 	close(output[1]);
 	igt_assert_sys(read(output[0], line, sizeof(line) - 1));
@@ -93,6 +94,7 @@ static void test_bad_files(void)
 		{ "P6 # a comment\n2 1 255 abcde", "end early" },
 	};
 
+	igt_require_program("loonggpu-show");
 	make_file();
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		char *message;

@@ -74,7 +74,8 @@ static void require_cube(void)
 {
 	igt_require_display();
 	igt_require_f(igt_gpu_open()->lg2, "the LG100's draws are not documented");
-	setenv("LOONGGPU_DEVICE", igt_device_node(igt_device(), "renderD"), 1);
+	igt_require_program("loonggpu-cube");
+	igt_export_device();
 }
 
 /* Whether the middle has the texture's red and its white, and the corner the background. */

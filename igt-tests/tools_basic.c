@@ -5,15 +5,11 @@
 
 #include "igt.h"
 
-static void choose_device(void)
-{
-	close(igt_open_render());
-	setenv("LOONGGPU_DEVICE", igt_device_node(igt_device(), "renderD"), 1);
-}
-
-#define assert_prints(status, glob, ...) do { \
+#define assert_prints(status, glob, program, ...) do { \
 	char *output_; \
-	int status_ = igt_run(&output_, __VA_ARGS__); \
+	int status_; \
+	igt_require_program(program); \
+	status_ = igt_run(&output_, program, ##__VA_ARGS__); \
 	igt_assert_f(status_ == (status) && !fnmatch(glob, output_, 0), "status %d: %s", status_, \
 		     output_); \
 } while (0)
@@ -40,7 +36,7 @@ static void test_info(void)
 	double ghz;
 	char *json;
 
-	choose_device();
+	igt_export_device();
 	assert_prints(0, igt_format("Loongson LG*0014:%04x*Compute units (SPs) * %d, *", id, units),
 		      "loonggpu-info");
 	igt_assert_eq(igt_run(&json, "loonggpu-info", "--json"), 0);
@@ -64,7 +60,7 @@ static void test_info_lists_every_gpu(void)
 	size_t count = igt_devices(devices);
 	char *glob = "*";
 
-	choose_device();
+	igt_export_device();
 	unsetenv("LOONGGPU_DEVICE");
 	for (size_t i = 0; i < count; i++)
 		if (devices[i].gpu_id)
@@ -103,7 +99,7 @@ static void test_roundtrip(size_t size)
 {
 	char *copied = size ? igt_format("copied %zu bytes*all are equal", size) : "is empty";
 
-	choose_device();
+	igt_export_device();
 	assert_prints(0, igt_format("*%s*Graphics ring: wrote*", copied), "loonggpu-roundtrip",
 		      file_of(size));
 }
@@ -134,7 +130,7 @@ igt_main
 	igt_subtest("roundtrip-refusals")
 		test_roundtrip_refusals();
 	igt_subtest("first") {
-		choose_device();
+		igt_export_device();
 		assert_prints(0, "The LG??0 wrote 0xc0ffee", "loonggpu-first");
 	}
 }

@@ -144,6 +144,12 @@ int igt_open_card(void)
 	return igt_device_open(igt_device(), "card");
 }
 
+void igt_export_device(void)
+{
+	close(igt_open_render());
+	setenv("LOONGGPU_DEVICE", igt_device_node(igt_device(), "renderD"), 1);
+}
+
 void igt_require_switched_on(const char *parameter)
 {
 	char *value = igt_try_read("/sys/module/loonggpu/parameters/%s", parameter);

@@ -35,6 +35,8 @@ int igt_device_open(const struct igt_device *device, const char *kind);
 /* These open the device under test. The first needs a GPU; the second takes any device. */
 int igt_open_render(void);
 int igt_open_card(void);
+/* Has the programs that the subtest runs use its GPU too. */
+void igt_export_device(void);
 /* Skips if the owner has turned the module's "accel" or "display" off. */
 void igt_require_switched_on(const char *parameter);
 /* Skips unless it has a display function. */

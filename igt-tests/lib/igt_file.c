@@ -167,3 +167,9 @@ int igt_run_argv(char **output, const char *const argv[])
 		free(text);
 	return WEXITSTATUS(status);
 }
+
+void igt_require_program(const char *name)
+{
+	igt_require_f(!igt_run(NULL, "sh", "-c", "command -v \"$0\"", name), "%s is not installed",
+		      name);
+}

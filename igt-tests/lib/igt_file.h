@@ -24,5 +24,7 @@ void igt_write_for_subtest(const char *text, const char *path, ...) IGT_PRINTF(2
 /* Runs a program, with no shell, and returns its exit status. @output gets stdout and stderr. */
 #define igt_run(output, ...) igt_run_argv(output, (const char *const[]){ __VA_ARGS__, NULL })
 int igt_run_argv(char **output, const char *const argv[]);
+/* Skips unless it is on $PATH: an installation has no examples, and need not have the tools. */
+void igt_require_program(const char *name);
 
 #endif
