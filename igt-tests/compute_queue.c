@@ -110,8 +110,7 @@ static void test_owner_killed(int rounds)
 		pid_t owner;
 
 		*progress = 0;
-		owner = fork();
-		igt_assert_sys(owner);
+		owner = igt_fork_child();
 		if (!owner) {
 			struct igt_compute client = igt_compute_open(SMALL_RING, IGT_VRAM);
 

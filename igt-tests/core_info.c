@@ -126,7 +126,7 @@ static void test_gpu_query(void)
 	igt_assert(!info->chip_name[sizeof(info->chip_name) - 1]);
 	if (chip->family == 200 && igt_has_emulator())
 		igt_assert_eq(info->core_clock_khz / 1000,
-			      igt_emulator_get_u64("gpu0", "core-mhz"));
+			      igt_emulator_get_u64(igt_emulated_gpu(), "core-mhz"));
 }
 
 static void test_gpu_query_grows(void)

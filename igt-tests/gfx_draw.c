@@ -123,8 +123,7 @@ static void test_cube_spins(void)
 	igt_require_emulator();
 	output = igt_output_open();
 	close(output->fd);
-	cube = fork();
-	igt_assert_sys(cube);
+	cube = igt_fork_child();
 	if (!cube)
 		_exit(execlp("loonggpu-cube", "loonggpu-cube", "--mode=640x480", NULL));
 	igt_on_exit(end_process, &cube);

@@ -50,12 +50,11 @@ static void test_transfer(enum lgpu_transfer transfer)
 	bool linear = transfer == LGPU_TRANSFER_COPY || transfer == LGPU_TRANSFER_UNTILE;
 	struct lgpu_device *device = igt_lgpu_open();
 	struct lgpu_job *job = igt_lgpu_job(igt_lgpu_context(device), IGT_DMA);
-	struct lgpu_surface src = { igt_lgpu_bo(device, IGT_PAGE, IGT_GTT,
-						&from), 0, 4 * SRC_PITCH };
-	struct lgpu_surface dst = { igt_lgpu_bo(device, IGT_PAGE, IGT_VRAM,
-						&to), 0, 4 * DST_PITCH };
+	struct lgpu_surface src = { .pitch = 4 * SRC_PITCH }, dst = { .pitch = 4 * DST_PITCH };
 	static uint32_t expected[IGT_PAGE / 4];
 
+	src.bo = igt_lgpu_bo(device, IGT_PAGE, IGT_GTT, &from);
+	dst.bo = igt_lgpu_bo(device, IGT_PAGE, IGT_VRAM, &to);
 	if (transfer != LGPU_TRANSFER_COPY && igt_device()->gpu_id != 0x7a25) {
 		igt_assert_err(lgpu_job_transfer(job, transfer, &dst, &src, WIDTH, HEIGHT),
 			       EOPNOTSUPP);

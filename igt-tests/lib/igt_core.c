@@ -349,7 +349,7 @@ static void parse_options(int argc, char **argv)
 			setenv("LOONGGPU_DEVICE", optarg, 1);
 			break;
 		case 's':
-			options.seed = strtoull(optarg, &end, 0);
+			options.seed = strtoull(optarg, &end, strncmp(optarg, "0x", 2) ? 10 : 16);
 			if (end == optarg || *end)
 				explain(IGT_EXIT_INVALID);
 			break;

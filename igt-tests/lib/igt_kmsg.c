@@ -40,7 +40,7 @@ static char *next_line(int log, char record[RECORD_BYTES])
 void igt_kmsg_begin(const char *subtest)
 {
 	if (supervisor_log < 0) {
-		supervisor_log = open("/dev/kmsg", O_RDWR | O_NONBLOCK | O_CLOEXEC);
+		supervisor_log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 		subtest_log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	}
 	if (supervisor_log < 0 || subtest_log < 0)

@@ -37,6 +37,7 @@ expect crash 1 'cleaned up?FAIL outcomes@crashes died*' "$runner" 'out*@cra*'
 expect child 1 'FAIL outcomes@child-fails *child != 2*' "$runner" child-fails
 expect full 0 '*2 passed, 0 failed, 1 skipped' "$runner" --full --exclude '*fails' --exclude 'cr*'
 expect slow-by-name 1 'FAIL outcomes@slow *' "$runner" --seed 2 slow
+expect decimal-seed 1 'FAIL outcomes@slow * with 8 and 1*' "$runner" --seed 08 slow
 expect no-match 2 '*no subtest matches*' "$runner" 'slo*'
 expect list 0 'outcomes@passes?outcomes@skips' "$runner" --list 'p*' 's*'
 expect skip-status 77 'SKIP outcomes@skips for a reason' "$outcomes" --run-subtest skips
