@@ -57,10 +57,7 @@ def host() -> Path:
 
 
 def host_tools() -> None:
-    listing = ROOT / "tools/meson.build"
-    present = [name for name in HOST_TOOLS if listing.exists() and name in listing.read_text()]
-    if present:
-        _meson("host", HOST_OPTIONS, [f"tools/{name}" for name in present], "tools")
+    _meson("host", HOST_OPTIONS, [f"tools/{name}" for name in HOST_TOOLS], "tools")
 
 
 def benchmarks() -> Path:
