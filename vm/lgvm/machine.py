@@ -17,11 +17,19 @@ SHARE = Path("/run/share")
 TRACE = Path("/run/trace")
 _EFI = "/usr/share/qemu-efi-loongarch64/QEMU_EFI.fd"
 _FIRST_CARD_SLOT = 8
+_PCI_WINDOW = "0x40000000"  # of the LoongArch machine
 
 
 def _device(kind: str, properties: Mapping[str, str]) -> list[str]:
     pairs = (f"{name}={value.replace(',', ',,')}" for name, value in properties.items())
     return ["-device", ",".join([kind, *pairs])]
+
+
+def _needs_assigned_bars(options: Options) -> bool:
+    """A direct boot has no firmware to assign them, and a quirk of Linux uses the display's at once."""
+    # Another size may not fit at the start of the window.
+    resized = any(setting[:2] == ("gpu0", "vram-size") for setting in options.settings)
+    return options.boot == "dt" and "dc0" in options.devices and not resized
 
 
 def gpu_devices(options: Options) -> list[str]:
@@ -37,6 +45,7 @@ def gpu_devices(options: Options) -> list[str]:
             properties |= {"addr": "6.0"} if alone else {"addr": "6.1", "gpu": "gpu0"}
         elif name == "gpu0":
             properties |= {"addr": "6.0", "multifunction": "off" if options.board == CARD else "on"}
+            properties |= {"bar-base": _PCI_WINDOW} if _needs_assigned_bars(options) else {}
         else:
             properties |= {"board": CARD, "addr": f"{_FIRST_CARD_SLOT + int(name[3:]):x}.0"}
         properties |= {key: value for device, key, value in options.settings if device == name}

@@ -39,6 +39,12 @@ def test_kernel_warning_fails_the_run():
     assert b"kernel complained: WARNING: staged" in result.stderr
 
 
+def test_bars_are_assigned_before_the_kernel_starts():
+    result = run("--module", "none", "--", "dmesg")
+    assert result.returncode == 0, result.stderr
+    assert b"0000:00:06.1" in result.stdout and b"Failed to ioremap" not in result.stdout
+
+
 def test_timeout_fails_the_run():
     result = run("--timeout", "2", "--", "sleep", "1000")
     assert result.returncode == 124, result
