@@ -36,7 +36,7 @@ static const struct published unpublished, lg200 = {
 };
 
 static const char usage[] =
-	"usage: loonggpu-info [--json] [--device NODE]\n"
+	"usage: loonggpu-info [--json] [--device NODE] [--version]\n"
 	"Describes every Loongson GPU, or the one that NODE or $LOONGGPU_DEVICE names.\n"
 	"Figures that are not known for a GPU are left out.\n";
 
