@@ -19,6 +19,8 @@ from .steps import Failure, files_under
 
 Files = Sequence[str]
 _FILES_PER_PROCESS = 8
+# It writes this in its current folder, even with CAMELCASE ignored.
+_CHECKPATCH_CACHE = ".checkpatch-camelcase"
 
 
 def _run(command: Sequence[str], cwd: Path = ROOT_INSIDE) -> str:
@@ -61,7 +63,10 @@ def checkpatch(files: Files) -> str:
     in_kernel = [file for file in ours if re.match(r"(drm/(?!hw/|tests/fuzz/)|vm/)", file)]
     spared = ",".join(read_list(VM / "checkpatch-user-space.list"))
     elsewhere = [file for file in ours if file not in in_kernel]
-    return _each(command, in_kernel) + _each([*command, f"--ignore={spared}"], elsewhere)
+    findings = _each(command, in_kernel) + _each([*command, f"--ignore={spared}"], elsewhere)
+    for cache in ROOT.glob(f"{_CHECKPATCH_CACHE}*"):
+        cache.unlink(missing_ok=True)
+    return findings
 
 
 def qemu_checkpatch(files: Files) -> str:
@@ -132,7 +137,7 @@ LINTERS: dict[str, Callable[[Files], str]] = {
 def _project_files() -> list[str]:
     """Return the project's files without asking git, which a tarball does not have."""
     tops = [top for top in ROOT.iterdir() if top.name not in ("build", ".git")]
-    found = (file for file in files_under(tops) if not file.is_symlink())
+    found = (f for f in files_under(tops) if not f.is_symlink() and not f.name.startswith(_CHECKPATCH_CACHE))
     return sorted(str(f.relative_to(ROOT)) for f in found if "__pycache__" not in f.parts)
 
 
