@@ -6,8 +6,8 @@ $(error loonggpu needs Linux 6.12 or later, and this is $(VERSION).$(PATCHLEVEL)
 endif
 
 # A module cannot select these; a kernel with nouveau or xe has them all. Cleaning sees no options.
-loonggpu_needs := PCI MMU_NOTIFIER I2C_ALGOBIT DRM_KMS_HELPER DRM_DISPLAY_DP_HELPER DRM_EXEC \
-	DRM_GPUVM DRM_SCHED DRM_TTM DRM_TTM_HELPER
+loonggpu_needs := PCI MMU_NOTIFIER I2C_ALGOBIT DRM_KMS_HELPER DRM_DISPLAY_DP_HELPER \
+	DRM_DISPLAY_HDMI_HELPER DRM_EXEC DRM_GPUVM DRM_SCHED DRM_TTM DRM_TTM_HELPER
 loonggpu_lacks := $(strip $(foreach option,$(loonggpu_needs),$(if $(CONFIG_$(option)),,$(option))))
 ifneq ($(and $(CONFIG_MODULES),$(loonggpu_lacks)),)
 $(error loonggpu needs a kernel with $(addprefix CONFIG_,$(loonggpu_lacks)))
