@@ -177,13 +177,14 @@ static uint32_t find_plane(int fd, unsigned int pipe, uint64_t type)
 }
 
 static struct igt_output *describe_output(int fd, const drmModeRes *resources,
-					  const drmModeConnector *connector, bool smallest_mode)
+					  const drmModeConnector *connector, int head)
 {
 	struct igt_output *output = calloc(1, sizeof(*output));
 
 	igt_assert(output);
 	output->fd = fd;
-	output->head = igt_connector_head(fd, connector->connector_id);
+	/* A probe under way hides the EDID, so a head that has matched is not looked up again. */
+	output->head = head < 0 ? igt_connector_head(fd, connector->connector_id) : head;
 	output->pipe = ffs(drmModeConnectorGetPossibleCrtcs(fd, connector)) - 1;
 	igt_assert_lt(output->pipe, resources->count_crtcs);
 	output->connector = connector->connector_id;
@@ -192,11 +193,11 @@ static struct igt_output *describe_output(int fd, const drmModeRes *resources,
 	output->primary = find_plane(fd, output->pipe, DRM_PLANE_TYPE_PRIMARY);
 	output->cursor = find_plane(fd, output->pipe, DRM_PLANE_TYPE_CURSOR);
 	/* The kernel sorts the preferred mode first, and the rest by falling size. */
-	output->mode = connector->modes[smallest_mode ? connector->count_modes - 1 : 0];
+	output->mode = connector->modes[head < 0 ? connector->count_modes - 1 : 0];
 	return output;
 }
 
-/* Any head will do if @head is negative. */
+/* If @head is negative, any head will do, in its smallest mode. */
 static struct igt_output *probe_for_output(int fd, int head)
 {
 	drmModeRes *resources = drmModeGetResources(fd);
@@ -209,7 +210,7 @@ static struct igt_output *probe_for_output(int fd, int head)
 		igt_assert(connector);
 		if (connector->connection == DRM_MODE_CONNECTED && connector->count_modes &&
 		    (head < 0 || igt_connector_head(fd, connector->connector_id) == head))
-			output = describe_output(fd, resources, connector, head < 0);
+			output = describe_output(fd, resources, connector, head);
 		drmModeFreeConnector(connector);
 	}
 	drmModeFreeResources(resources);
