@@ -47,7 +47,7 @@ def _add_modules(step: Step, root: Path, options: Options, kernel: Kernel) -> No
         _write(folder / f"{name}.ko", code)
     if driver:
         # As distributions do: loading reads the whole file, nearly all of it debugging information.
-        strip = [f"{kernel.arch.triplet}-strip", "--strip-debug", inside(folder / "loonggpu.ko")]
+        strip = [f"{kernel.arch.triplet}-strip", "--strip-debug", str(inside(folder / "loonggpu.ko"))]
         step.attempt(tree.enter(strip))
     for name in ("order", "builtin", "builtin.modinfo"):
         _write(folder / f"modules.{name}", b"")
