@@ -387,7 +387,7 @@ union drm_loonggpu_vm {
 /**
  * struct drm_loonggpu_bo_list_entry - One buffer of a list
  * @bo_handle: GEM handle. The list keeps the buffer alive. Repeats are legal.
- * @bo_priority: A placement hint.
+ * @bo_priority: A placement hint, which this driver ignores.
  */
 struct drm_loonggpu_bo_list_entry {
 	__u32 bo_handle;
@@ -642,9 +642,10 @@ struct drm_loonggpu_cs_chunk_ib {
 
 /**
  * struct drm_loonggpu_cs_chunk_fence - Have the GPU store the sequence number at the end
- * @handle: GEM handle, not of a user pointer. A bad one gives EINVAL.
- * @offset: Where in the buffer, with room for 8 bytes. On LG200 and later rely
- *	on the low 32 bits only.
+ * @handle: GEM handle, not of a user pointer or a compressed buffer. A bad one
+ *	gives EINVAL.
+ * @offset: Where in the buffer: a multiple of 8, with room for 8 bytes. On LG200
+ *	and later rely on the low 32 bits only.
  */
 struct drm_loonggpu_cs_chunk_fence {
 	__u32 handle;
@@ -870,7 +871,10 @@ struct drm_loonggpu_hw_sema {
 	__u32 ops;
 };
 
-/* User queues: a compute ring in the caller's memory. ENODEV on LG100. */
+/*
+ * User queues: a compute ring in the caller's memory. ENODEV on LG100 and
+ * without acceleration. CREATE gives ENOSPC once other files have all the queues.
+ */
 
 #define LOONGGPU_USERQ_OP_CREATE	1	/* one queue a file, else EBUSY */
 #define LOONGGPU_USERQ_OP_FREE		2	/* returns once the firmware has let go */
