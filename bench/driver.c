@@ -156,13 +156,13 @@ static void time_latency(void)
 {
 	struct client client = client_open();
 
-	measure("job-latency", 1000)
+	measure("job-latency", 4000)
 		run_one(&client);
 }
 
 static void throughput(unsigned int clients)
 {
-	const unsigned int jobs = 3200;
+	const unsigned int jobs = 12800;
 	struct meter meter;
 	int ready[2], go[2];
 	char byte;
@@ -194,7 +194,7 @@ static void buffer_life(const char *name, uint64_t domain)
 {
 	struct client client = client_open();
 
-	measure(name, 300) {
+	measure(name, 2000) {
 		struct igt_buf buf = igt_buf_create(client.gpu, 64 * KIB, domain);
 
 		for (uint64_t offset = 0; offset < buf.size; offset += 4 * KIB)
@@ -212,7 +212,7 @@ static void map_gibibyte(void)
 	uint32_t handle = igt_gem_create(fd, part, IGT_VRAM, LOONGGPU_GEM_CREATE_VM_ALWAYS_VALID);
 	uint64_t va = igt_va_alloc(client.gpu, whole);
 
-	measure("map-unmap-1gib", 10) {
+	measure("map-unmap-1gib", 50) {
 		for (uint64_t at = va; at < va + whole; at += part)
 			igt_assert_ok(igt_try_va(fd, LOONGGPU_VA_OP_MAP, handle, at, 0, part,
 						 IGT_READ_WRITE));
@@ -234,7 +234,7 @@ static void always_valid(unsigned int buffers)
 
 		igt_buf_bind(client.gpu, handle, IGT_PAGE);
 	}
-	measure(name, 500)
+	measure(name, 2000)
 		run_one(&client);
 }
 
@@ -244,7 +244,7 @@ static void listed(unsigned int buffers)
 	struct client client = client_open();
 
 	list_buffers(&client, buffers - 2);
-	measure(name, 100)
+	measure(name, 400)
 		run_one(&client);
 }
 
@@ -260,7 +260,7 @@ static void time_copy(void)
 	for (uint64_t word = 0; word < size / 4; word += KIB)
 		src.cpu[word] = (uint32_t)word;
 	igt_job_copy(job, igt_job_use(job, &dst), igt_job_use(job, &src), size);
-	measure("copy-64mib", 10)
+	measure("copy-64mib", 40)
 		igt_job_run(job);
 	for (uint64_t word = 0; word < size / 4; word += KIB)
 		igt_assert_eq_u32(dst.cpu[word], word);
