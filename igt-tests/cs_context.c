@@ -6,7 +6,7 @@
 #define MAX_CONTEXTS	4096
 #define SEMAPHORES	32
 /* More jobs than a ring takes at once. */
-#define RING_FILLERS	8
+#define RING_FILLERS	16
 
 static void test_life(void)
 {

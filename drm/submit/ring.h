@@ -10,8 +10,8 @@
 struct drm_printer;
 struct loonggpu_job;
 
-/* Jobs on a ring at once. More would only delay one of higher priority. */
-#define LOONGGPU_RING_JOBS	4
+/* Jobs on a ring at once. More let one interrupt retire more, but delay one of higher priority. */
+#define LOONGGPU_RING_JOBS	8
 #define LOONGGPU_RING_TEST_MS	5000
 
 /**
