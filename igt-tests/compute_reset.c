@@ -203,6 +203,7 @@ static void test_tool(const char *kernel, const char *message)
 {
 	char *output;
 
+	igt_require_program("loonggpu-run");
 	open_clients();
 	lgpu_queue_free(client.queue);
 	setenv("LOONGGPU_DEVICE", igt_device_node(igt_device(), "renderD"), 1);

@@ -5,7 +5,8 @@
 
 #include "igt_recovery.h"
 
-#define QUEUED 8
+/* More than a ring takes at once. */
+#define QUEUED 12
 
 static bool has_drm_device(void)
 {
@@ -131,7 +132,9 @@ static void check_without_acceleration(void)
 	igt_assert_eq(igt_info_u64(fd, LOONGGPU_INFO_ACCEL_WORKING), 0);
 	igt_assert_filled(words, IGT_PAGE, 0);
 	igt_assert_err(igt_try_cs(fd, igt_ctx_create(fd), 0, &chunk, 1, NULL), EBUSY);
+	igt_require_program("loonggpu-info");
 	igt_assert_eq(igt_run(NULL, "loonggpu-info"), 0);
+	igt_require_program("loonggpu-roundtrip");
 	igt_assert_eq(igt_run(&output, "loonggpu-roundtrip", "/dev/null"), 1);
 	igt_assert(strstr(output, "cannot run jobs"));
 }

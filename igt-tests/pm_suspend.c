@@ -5,7 +5,8 @@
 #include "igt_recovery.h"
 #include "igt_screen.h"
 
-#define QUEUED 8
+/* More than a ring takes at once. */
+#define QUEUED 12
 
 static uint64_t firmware_boots(void)
 {

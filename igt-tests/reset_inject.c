@@ -4,7 +4,8 @@
 #include "igt_recovery.h"
 #include "igt_screen.h"
 
-#define QUEUED 6
+/* More than a ring takes at once. */
+#define QUEUED 12
 
 static struct igt_gpu *gpu;
 
