@@ -115,6 +115,6 @@ int main(int argc, char **argv)
 		model += least[0] / POSES;
 		mesa += least[1] / POSES;
 	}
-	printf("3d-cube\tms\t%.3f\t%s\t%.3f\n", model, argv[1], mesa);
+	printf("3d-cube-%s\tms\t%.3f\t%s\t%.3f\n", argv[1], model, argv[1], mesa);
 	return EXIT_SUCCESS;
 }

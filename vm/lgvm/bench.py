@@ -36,7 +36,7 @@ def main() -> int:
     parser.add_argument("--peer-kernel", default="", metavar="FILE", help="its kernel; default: stock")
     parser.add_argument("--rounds", type=int, choices=range(1, 100), default=5, metavar="N",
                         help="boots of each driver; default: %(default)s")  # fmt: skip
-    parser.add_argument("--only", action="append", choices=PARTS, help="run this part alone")
+    parser.add_argument("--only", action="append", choices=PARTS, help="run this part, and keep other rows")
     arguments = parser.parse_args()
     for file in (arguments.peer_module, arguments.peer_kernel):
         if file and not Path(file).is_file():
@@ -50,6 +50,8 @@ def main() -> int:
         rows += driver_bench.driver(arguments.rounds, arguments.peer_module, arguments.peer_kernel or "stock")
     if "idle" in parts:
         rows.append(driver_bench.idle())
-    (BUILD / "bench.tsv").write_text(bench_rows.tsv(rows))
+    results = BUILD / "bench.tsv"
+    earlier = results.read_text() if arguments.only and results.exists() else ""
+    results.write_text(bench_rows.tsv(rows, earlier))
     print(bench_rows.table(rows))
     return 0

@@ -29,9 +29,13 @@ def _with_spread(samples: Sequence[float]) -> str:
     return f"{_median(samples)} ±{50 * (max(samples) - min(samples)) / median(samples):.0f}%"
 
 
-def tsv(rows: Sequence[Row]) -> str:
-    cells = [(r.name, r.unit, _median(r.ours), r.peer_name, _median(r.peer)) for r in rows]
-    return "".join("\t".join(line) + "\n" for line in [("name", "unit", "ours", "peer_name", "peer"), *cells])
+def tsv(rows: Sequence[Row], earlier: str) -> str:
+    """Return the `earlier` file with these rows added, each replacing one of the same name."""
+    lines = {"name": "name\tunit\tours\tpeer_name\tpeer"}
+    lines |= {line.partition("\t")[0]: line for line in earlier.splitlines()}
+    for r in rows:
+        lines[r.name] = "\t".join((r.name, r.unit, _median(r.ours), r.peer_name, _median(r.peer)))
+    return "".join(f"{line}\n" for line in lines.values())
 
 
 def table(rows: Sequence[Row]) -> str:
