@@ -33,6 +33,10 @@
 #define LOONGGPU_IMPORT_NS(ns) MODULE_IMPORT_NS(#ns)
 #endif
 
+#ifndef HAVE_FENCE_ENABLE_SIGNALING
+#define dma_fence_enable_signaling dma_fence_enable_sw_signaling
+#endif
+
 #ifndef HAVE_TTM_BO_FINI
 #define ttm_bo_fini ttm_bo_put
 #endif

@@ -270,7 +270,7 @@ static void remove_when_idle(struct loonggpu_vm *vm, struct drm_gpuva *va)
 			wait_for_jobs(vm, false);
 		/* An array of fences may never be seen to finish unless it is told to watch. */
 		if (mapping->linger_until)
-			dma_fence_enable_sw_signaling(mapping->linger_until);
+			dma_fence_enable_signaling(mapping->linger_until);
 		/* Jobs that finish from here on find the address space on the list. */
 		if (mapping->linger_until && enlist(vm) &&
 		    !dma_fence_is_signaled(mapping->linger_until)) {
