@@ -11,6 +11,8 @@ from .layout import VM, Arch, inside, read_list
 from .steps import Step, cached, digest
 
 LAYERS = {"base": ("base",), "full": ("base", "full")}
+# 4 KiB blocks suit either page size. With 16 KiB pages, Linux 6.12 cannot read some inline data.
+_MKFS = ("mkfs.erofs", "--quiet", "--all-root", "-b4096", "-x-1", "-Enoinline_data")
 # What the initramfs needs to run a shell.
 _SHELL_FILES = (
     "bin", "lib", "lib64", "usr/bin/busybox", "usr/lib64/ld-*",
@@ -19,9 +21,8 @@ _SHELL_FILES = (
 
 
 def pack(step: Step, folder: Path, image: Path) -> None:
-    """Make a disk image of a folder. 4 KiB blocks suit either page size."""
-    command = ["mkfs.erofs", "--quiet", "--all-root", "-b4096", "-x-1"]
-    step.run(tree.enter([*command, str(inside(image)), str(inside(folder))]))
+    """Make a disk image of a folder."""
+    step.run(tree.enter([*_MKFS, str(inside(image)), str(inside(folder))]))
 
 
 def _packages(name: str, arch: Arch) -> list[str]:
@@ -50,4 +51,4 @@ def find(name: str, arch: Arch) -> Path:
         shutil.rmtree(root)
 
     title = f"Assembling the {name} {arch.name} guest"
-    return cached(f"guest-{name}-{arch.name}", digest(*packages), title, assemble)
+    return cached(f"guest-{name}-{arch.name}", digest(*packages, *_MKFS), title, assemble)
