@@ -7,7 +7,9 @@ from .suite import OWN_CLOCK, guest, script, unit
 _SYNCOBJ = "check-igt syncobj_basic syncobj_wait syncobj_timeline syncobj_eventfd"
 _WITH_SW_SYNC = "--kernel debug --arch amd64 --image full --module-arg display=0"
 _SEVERAL_GPUS = "loonggpu-tests '*every-gpu' between-gpus others-keep-working"
-_ALL_THEN_LEAKS = "loonggpu-tests --full --times; status=$?; check-leaks && exit $status"
+_ALL_THEN_LEAKS = "loonggpu-tests --full --times {}; status=$?; check-leaks && exit $status"
+# LoongArch's debug kernel takes ten seconds to reload the module, so these are left to amd64's.
+_NO_ENDURANCE = "--exclude '*@100-*' --exclude '*@20-cycles-*'"
 # Without the emulator's controls, the tests behave as on a real board.
 _FIRST_CONTACT = "rm /dev/loonggpu-emulator && loonggpu-tests --first-contact"
 
@@ -29,8 +31,8 @@ QUICK = [
 
 SLOW = [
     script("packages", "vm/tests/packages.py"),
-    guest("debug", "--kernel debug", _ALL_THEN_LEAKS, 7200),
-    guest("debug-amd64", "--kernel debug --arch amd64", _ALL_THEN_LEAKS, 7200),
+    guest("debug-amd64", "--kernel debug --arch amd64", _ALL_THEN_LEAKS.format(""), 7200),
+    guest("debug", "--kernel debug", _ALL_THEN_LEAKS.format(_NO_ENDURANCE), 7200),
     guest("3b6000m-acpi", "--board 3b6000m --boot acpi", "loonggpu-tests"),
     guest("syncobj", f"{_WITH_SW_SYNC} {OWN_CLOCK}", _SYNCOBJ, 3600),
     guest("backports", "--kernel backports --arch amd64", "loonggpu-tests"),
