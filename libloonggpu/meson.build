@@ -43,12 +43,16 @@ lgpu_dep = declare_dependency(
 
 install_headers(lgpu_headers, subdir: 'loonggpu')
 
-import('pkgconfig').generate(libloonggpu,
-  name: 'libloonggpu',
-  description: 'Buffers, jobs and fences for Loongson GPUs',
-  subdirs: 'loonggpu',
-  requires: libdrm_dep,
-)
+# Programs may ask for either name.
+foreach name : ['loonggpu', 'libloonggpu']
+  import('pkgconfig').generate(
+    name: name,
+    description: 'Buffers, jobs and fences for Loongson GPUs',
+    libraries: ['-L${libdir}', '-lloonggpu'],
+    subdirs: 'loonggpu',
+    requires: libdrm_dep,
+  )
+endforeach
 
 test('library-symbols', find_program('tests/symbols.sh'),
      args: [libloonggpu, lgpu_headers], protocol: 'tap')

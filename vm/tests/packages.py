@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Installs the packages on an ordinary Debian system, boots it again, and uses them."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -59,7 +60,7 @@ def boot(system, disk, share):
 
 
 def main():
-    packages = [file for file in deb.packages() if not file.name.endswith("_loong64.deb")]
+    packages = [file for file in deb.packages() if not re.search("_loong64|-dbgsym_", file.name)]
     system = installed_system()
     with tempfile.TemporaryDirectory(dir=BUILD) as scratch:
         disk, share = Path(scratch, "root.img"), Path(scratch, "share")
