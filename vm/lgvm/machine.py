@@ -112,6 +112,15 @@ def acpi_tables(step: Step, folder: Path, options: Options) -> list[str]:
     return words
 
 
+def _serial_ports(arch: Arch) -> list[str]:
+    if arch != AMD64:
+        return _device("virtio-serial-pci", {"addr": "4", "max_ports": "8"})
+    # Linux 7.3 takes the ports for closed if a suspend resets them. A PCIe device can opt out of that.
+    bridge = _device("pcie-root-port", {"id": "ports", "addr": "4", "hotplug": "off"})
+    properties = {"bus": "ports", "max_ports": "8", "x-pcie-pm-no-soft-reset": "on"}
+    return [*bridge, *_device("virtio-serial-pci", properties)]
+
+
 def guest(options: Options, kernel: Path, initramfs: Path, disks: Sequence[Path]) -> list[str]:
     """Return the words for what is booted, and for the devices."""
     arguments = [*kernel_arguments(options.arch, options.verbose), *options.kernel_args]
@@ -119,7 +128,7 @@ def guest(options: Options, kernel: Path, initramfs: Path, disks: Sequence[Path]
     for index, disk in enumerate(disks):
         words += ["-drive", f"id=disk{index},if=none,format=raw,readonly=on,file={inside(disk)}"]
         words += _device("virtio-blk-pci", {"drive": f"disk{index}", "addr": str(2 + index)})
-    words += _device("virtio-serial-pci", {"addr": "4", "max_ports": "8"})
+    words += _serial_ports(options.arch)
     for port in PORTS:
         words += _device("virtserialport", {"chardev": port, "name": port})
     if options.interactive:
