@@ -206,7 +206,7 @@ static void test_tool(const char *kernel, const char *message)
 	igt_require_program("loonggpu-run");
 	open_clients();
 	lgpu_queue_free(client.queue);
-	setenv("LOONGGPU_DEVICE", igt_device_node(igt_device(), "renderD"), 1);
+	igt_export_device();
 	igt_assert_eq(igt_run(&output, "sh", "-c",
 			      "echo \"$0\" | loonggpu-run - --global 1 --local 1 --timeout $1",
 			      kernel, strstr(message, "not ended") ? "1" : "60"),
