@@ -64,12 +64,22 @@ void *read_file(const char *path, size_t limit, size_t *size)
 	return NULL;
 }
 
+/* @data may be a GPU mapping, whose pages cannot be pinned, as 9p and O_DIRECT want to. */
+static ssize_t write_copy(int fd, const char *data, size_t size)
+{
+	static char copy[1 << 20];
+
+	if (size > sizeof(copy))
+		size = sizeof(copy);
+	return write(fd, memcpy(copy, data, size), size);
+}
+
 static bool write_and_close(int fd, const char *data, size_t size)
 {
 	if (fd < 0)
 		return false;
 	while (size) {
-		ssize_t written = write(fd, data, size);
+		ssize_t written = write_copy(fd, data, size);
 
 		if (written < 0) {
 			int error = errno;
