@@ -20,6 +20,7 @@ QUICK = [
     guest("9a1000", "--board 9a1000", "loonggpu-tests"),
     guest("cards", "--card --card", f"{_SEVERAL_GPUS} && {_FIRST_CONTACT}"),
     script("runner", "vm/tests/runner.py"),
+    script("docs", "vm/tests/docs.py"),
     unit("host"),
     unit("asan"),
     unit("tsan"),
