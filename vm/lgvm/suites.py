@@ -21,6 +21,7 @@ QUICK = [
     guest("cards", "--card --card", f"{_SEVERAL_GPUS} && {_FIRST_CONTACT}"),
     script("runner", "vm/tests/runner.py"),
     script("docs", "vm/tests/docs.py"),
+    script("autoload", "vm/tests/autoload.py"),
     unit("host"),
     unit("asan"),
     unit("tsan"),
