@@ -16,7 +16,7 @@ loonggpu-y += $(addprefix drm/mem/, \
 	vm_ioctl.o)
 
 loonggpu-y += $(addprefix drm/submit/, \
-	bo_list.o cpipe.o cs.o ctx.o job.o packets.o ring.o userq.o vmid.o wait.o)
+	bo_list.o cpipe.o cs.o ctx.o fence.o job.o packets.o ring.o userq.o vmid.o wait.o)
 
 loonggpu-y += $(addprefix drm/kms/, \
 	board.o carveout.o crtc.o ddc_gpio.o ddc_i2c.o dp.o dp_aux.o dp_link.o dp_phy.o dp_train.o \

@@ -7,6 +7,7 @@
 #ifndef LOONGGPU_COMPAT_H
 #define LOONGGPU_COMPAT_H
 
+#include <linux/dma-fence.h>
 #include <linux/kobject.h>
 
 #include <drm/drm_atomic.h>
@@ -36,6 +37,30 @@
 #ifndef HAVE_FENCE_ENABLE_SIGNALING
 #define dma_fence_enable_signaling dma_fence_enable_sw_signaling
 #endif
+
+/*
+ * Sets up a fence that needs nothing of this module once it is signalled.
+ * Kernels with a lock in the fence also drop @ops at the signal. Older ones use
+ * the ops and the lock's class to the end, so there both are the stub fence's,
+ * which does nothing but name itself.
+ */
+static inline void loonggpu_fence_init_detachable(struct dma_fence *fence,
+						  const struct dma_fence_ops *ops,
+						  spinlock_t *lock, u64 context, u64 seqno)
+{
+#ifdef HAVE_FENCE_INLINE_LOCK
+	dma_fence_init(fence, ops, NULL, context, seqno);
+#else
+	struct dma_fence *stub = dma_fence_get_stub();
+
+	spin_lock_init(lock);
+#ifdef CONFIG_DEBUG_LOCK_ALLOC
+	lockdep_copy_map(&lock->dep_map, &stub->lock->dep_map);
+#endif
+	dma_fence_init(fence, stub->ops, lock, context, seqno);
+	dma_fence_put(stub);
+#endif
+}
 
 #ifndef HAVE_TTM_BO_FINI
 #define ttm_bo_fini ttm_bo_put

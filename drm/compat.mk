@@ -25,6 +25,7 @@ loonggpu_features := \
 	$(call loonggpu_probe,DRIVER_GEM_GPUVA,drm/drm_drv.h,DRIVER_GEM_GPUVA) \
 	$(call loonggpu_probe,DRM_DRIVER_DATE,drm/drm_drv.h,char \*date;) \
 	$(call loonggpu_probe,FENCE_ENABLE_SIGNALING,linux/dma-fence.h,void dma_fence_enable_signaling) \
+	$(call loonggpu_probe,FENCE_INLINE_LOCK,linux/dma-fence.h,DMA_FENCE_FLAG_INLINE_LOCK_BIT) \
 	$(call loonggpu_probe,GEM_OBJECT_ACTIVE,drm/drm_gem.h,DRM_GEM_OBJECT_ACTIVE) \
 	$(call loonggpu_probe,GPUVM_BO_OBTAIN_LOCKED,drm/drm_gpuvm.h,drm_gpuvm_bo_obtain_locked) \
 	$(call loonggpu_probe,SCHED_CLIENT_ID,drm/gpu_scheduler.h,drm_client_id) \

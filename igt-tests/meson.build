@@ -48,6 +48,7 @@ igt_tests = [
   'core_probe',
   'core_replay',
   'core_unbind',
+  'core_unload',
   'cs_basic',
   'cs_clients',
   'cs_context',

@@ -11,6 +11,7 @@
 #include "params.h"
 #include "recovery.h"
 #include "submit/ctx.h"
+#include "submit/fence.h"
 #include "submit/job.h"
 #include "submit/ring.h"
 #include "submit/vmid.h"
@@ -30,33 +31,6 @@
 
 static_assert(JOB_DWORDS(LOONGGPU_MAX_IBS) <= RING_CREDITS);
 
-/**
- * struct hw_fence - a position on a ring
- * @base: must come first, since the default release frees it
- * @lock: its own, so that it may outlive the device
- * @timeline: the ring's name
- */
-struct hw_fence {
-	struct dma_fence base;
-	spinlock_t lock; /* see above */
-	const char *timeline;
-};
-
-static const char *hw_fence_driver_name(struct dma_fence *fence)
-{
-	return KBUILD_MODNAME;
-}
-
-static const char *hw_fence_timeline_name(struct dma_fence *fence)
-{
-	return container_of(fence, struct hw_fence, base)->timeline;
-}
-
-static const struct dma_fence_ops hw_fence_ops = {
-	.get_driver_name = hw_fence_driver_name,
-	.get_timeline_name = hw_fence_timeline_name,
-};
-
 static struct loonggpu_job *to_job(struct drm_sched_job *sched_job)
 {
 	return container_of(sched_job, struct loonggpu_job, base);
@@ -74,12 +48,9 @@ long loonggpu_job_time_limit(const struct loonggpu_job *job)
 /* A reference to the job's position on its ring. The first call fixes that: it must run next. */
 struct dma_fence *loonggpu_job_hw_fence(struct loonggpu_job *job)
 {
-	struct hw_fence *fence = container_of(job->hw_fence, struct hw_fence, base);
-
-	if (!kref_read(&fence->base.refcount))
-		dma_fence_init(&fence->base, &hw_fence_ops, &fence->lock, job->ring->fence_context,
-			       ++job->ring->seq);
-	return dma_fence_get(&fence->base);
+	if (!loonggpu_fence_is_set_up(job->hw_fence))
+		loonggpu_fence_init(job->hw_fence, job->ring->fence_context, ++job->ring->seq);
+	return dma_fence_get(job->hw_fence);
 }
 
 static struct dma_fence *prepare_job(struct drm_sched_job *sched_job,
@@ -102,8 +73,10 @@ static struct dma_fence *run_job(struct drm_sched_job *sched_job)
 	struct dma_fence *fence;
 	bool cookie;
 
-	if (job->ring->lost)
+	if (job->ring->lost) {
+		loonggpu_fence_signal(job->done, -ENODEV);
 		return ERR_PTR(-ENODEV);
+	}
 
 	cookie = dma_fence_begin_signalling();
 	fence = loonggpu_job_hw_fence(job);
@@ -142,19 +115,19 @@ struct loonggpu_job *loonggpu_job_create(struct loonggpu_ring *ring,
 {
 	struct loonggpu_job *job __free(kfree) = kzalloc(struct_size(job, ibs, num_ibs),
 							 GFP_KERNEL);
-	struct hw_fence *fence __free(kfree) = kzalloc(sizeof(*fence), GFP_KERNEL);
+	struct dma_fence *hw_fence __free(kfree) = loonggpu_fence_alloc(ring->name);
+	struct dma_fence *done __free(kfree) = loonggpu_fence_alloc(ring->name);
 	int ret;
 
-	if (!job || !fence)
+	if (!job || !hw_fence || !done)
 		return ERR_PTR(-ENOMEM);
 	ret = drm_sched_job_init(&job->base, entity, max(JOB_DWORDS(num_ibs), MIN_CREDITS), ctx,
 				 ctx ? ctx->client->id : 0);
 	if (ret)
 		return ERR_PTR(ret);
 
-	spin_lock_init(&fence->lock);
-	fence->timeline = ring->name;
-	job->hw_fence = &no_free_ptr(fence)->base;
+	job->hw_fence = no_free_ptr(hw_fence);
+	job->done = no_free_ptr(done);
 	job->ring = ring;
 	job->ctx = ctx ? loonggpu_ctx_get(ctx) : NULL;
 	job->num_ibs = num_ibs;
@@ -165,10 +138,8 @@ struct loonggpu_job *loonggpu_job_create(struct loonggpu_ring *ring,
 void loonggpu_job_destroy(struct loonggpu_job *job)
 {
 	drm_sched_job_cleanup(&job->base);
-	if (kref_read(&job->hw_fence->refcount))
-		dma_fence_put(job->hw_fence);
-	else
-		kfree(job->hw_fence);
+	loonggpu_fence_discard(job->hw_fence);
+	loonggpu_fence_discard(job->done);
 	loonggpu_ctx_put(job->ctx);
 	kfree(job);
 }
@@ -176,8 +147,12 @@ void loonggpu_job_destroy(struct loonggpu_job *job)
 /* The point of no return. Gives a reference to the job's fence. */
 struct dma_fence *loonggpu_job_arm(struct loonggpu_job *job)
 {
+	struct dma_fence *finished = &job->base.s_fence->finished;
+
 	drm_sched_job_arm(&job->base);
-	return dma_fence_get(&job->base.s_fence->finished);
+	/* On the entity's timeline, so that its later jobs need not wait for it. */
+	loonggpu_fence_init(job->done, finished->context, finished->seqno);
+	return dma_fence_get(job->done);
 }
 
 void loonggpu_job_push(struct loonggpu_job *job)

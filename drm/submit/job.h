@@ -16,6 +16,7 @@ struct loonggpu_ring;
  * @ring: where it runs
  * @ctx: its context, with a reference; NULL for the kernel's jobs
  * @hw_fence: signalled when the ring has passed it
+ * @done: what others wait for, in place of the scheduler's fence; signalled before @hw_fence
  * @vmid: its hardware address space
  * @link: entry in &loonggpu_ring.jobs. The ring's lock guards this and the next four.
  * @ring_start: where its packets start, not wrapped
@@ -36,6 +37,7 @@ struct loonggpu_job {
 	struct loonggpu_ring *ring;
 	struct loonggpu_ctx *ctx;
 	struct dma_fence *hw_fence;
+	struct dma_fence *done;
 	unsigned int vmid;
 	struct list_head link;
 	u32 ring_start;

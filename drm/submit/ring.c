@@ -17,6 +17,7 @@
 #include "load.h"
 #include "loonggpu_drm.h"
 #include "submit/ctx.h"
+#include "submit/fence.h"
 #include "submit/job.h"
 #include "submit/ring.h"
 #include "submit/vmid.h"
@@ -286,9 +287,8 @@ static void finish(struct loonggpu_ring *ring, struct loonggpu_job *job, int err
 
 	job->error = job->error ?: error;
 	trace_loonggpu_job_done(job);
-	if (job->error)
-		dma_fence_set_error(fence, job->error);
-	dma_fence_signal(fence);
+	loonggpu_fence_signal(job->done, job->error);
+	loonggpu_fence_signal(fence, job->error);
 	dma_fence_put(fence);
 }
 

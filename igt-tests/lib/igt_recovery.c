@@ -124,8 +124,8 @@ void igt_rebind_on_exit(void)
 	igt_on_exit(rebind_if_needed, NULL);
 }
 
-/* Does not assert, so that an exit handler may use it. Returns rmmod's complaint, or NULL. */
-static char *try_unload(void)
+/* Does not assert, so that an exit handler may use it. Returns the complaint, or NULL. */
+static char *try_unload(bool with_dependencies)
 {
 	char *output;
 	glob_t found;
@@ -139,6 +139,8 @@ static char *try_unload(void)
 	}
 	/* Files that have just been closed let go of the module a moment later. */
 	igt_wait_until(!strcmp(igt_try_read(MODULE "/refcnt") ?: "0", "0"));
+	if (with_dependencies)
+		return igt_run(&output, "modprobe", "-r", "loonggpu") ? output : NULL;
 	return igt_run(&output, "rmmod", "loonggpu") ? output : NULL;
 }
 
@@ -147,12 +149,12 @@ static bool has_parameter;
 static void restore_module(void *unused)
 {
 	if (has_parameter)
-		try_unload();
+		try_unload(false);
 	if (!igt_exists(MODULE))
 		igt_run(NULL, "modprobe", "loonggpu");
 }
 
-void igt_module_unload(void)
+static void unload(bool with_dependencies)
 {
 	static bool guarded;
 	char *complaint;
@@ -161,8 +163,18 @@ void igt_module_unload(void)
 	if (!guarded)
 		igt_on_exit(restore_module, NULL);
 	guarded = true;
-	complaint = try_unload();
+	complaint = try_unload(with_dependencies);
 	igt_assert_f(!complaint, "%s", complaint);
+}
+
+void igt_module_unload(void)
+{
+	unload(false);
+}
+
+void igt_module_unload_with_dependencies(void)
+{
+	unload(true);
 }
 
 void igt_module_load(const char *parameter)

@@ -30,8 +30,10 @@ void igt_rebind(void);
 /* Has that done if the GPU is gone or lost, after the exit handlers that are added later. */
 void igt_rebind_on_exit(void);
 
-/* The process must hold no file, mapping or fence of the driver. @parameter may be NULL. */
+/* The process must hold no file, mapping or buffer of the driver. @parameter may be NULL. */
 void igt_module_unload(void);
+/* As modprobe -r does: with the modules that only it was using. */
+void igt_module_unload_with_dependencies(void);
 void igt_module_load(const char *parameter);
 
 /* Suspends the system and wakes it. The emulator cuts the GPU's power in between. */
