@@ -52,6 +52,7 @@ igt_tests = [
   'cs_basic',
   'cs_clients',
   'cs_context',
+  'cs_exit',
   'cs_fence',
   'cs_sync',
   'example_show',

@@ -2,6 +2,7 @@
 /* Contexts: their priority, their state, and their memory of submissions. */
 
 #include <linux/file.h>
+#include <linux/sched/signal.h>
 
 #include <drm/drm_auth.h>
 #include <drm/drm_drv.h>
@@ -12,7 +13,8 @@
 #include "submit/ctx.h"
 #include "submit/ring.h"
 
-#define MAX_CONTEXTS	4096
+#define MAX_CONTEXTS		4096
+#define WAIT_STATUS_SIGNAL	0x7f
 
 static void ctx_release(struct kref *ref)
 {
@@ -51,13 +53,23 @@ struct loonggpu_ctx *loonggpu_ctx_lookup(struct loonggpu_client *client, u32 id)
 	return ctx;
 }
 
+/* Not PF_SIGNALED: an ordinary exit also ends the other threads with a signal. */
+static bool process_was_killed(void)
+{
+	const struct signal_struct *signal = current->signal;
+
+	return READ_ONCE(signal->flags) & SIGNAL_GROUP_EXIT &&
+	       READ_ONCE(signal->group_exit_code) & WAIT_STATUS_SIGNAL;
+}
+
 void loonggpu_ctx_close_all(struct loonggpu_client *client)
 {
 	struct loonggpu_ctx *ctx;
 	unsigned long id;
 
 	xa_for_each(&client->contexts, id, ctx) {
-		WRITE_ONCE(ctx->orphaned, current->flags & PF_SIGNALED);
+		/* The last to hold the file may only have inherited it. */
+		WRITE_ONCE(ctx->orphaned, ctx->submitter == current->tgid && process_was_killed());
 		loonggpu_ctx_put(ctx);
 	}
 	xa_destroy(&client->contexts);
@@ -148,6 +160,7 @@ u64 loonggpu_ctx_record(struct loonggpu_ctx *ctx, struct loonggpu_ring *ring,
 
 	lockdep_assert_held(&ctx->submit_lock);
 
+	ctx->submitter = current->tgid;
 	guard(spinlock)(&ctx->history_lock);
 	advance_confirmed(queue);
 	dma_fence_put(record->fence);

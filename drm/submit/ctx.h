@@ -53,7 +53,8 @@ struct loonggpu_queue {
  * @first_epoch: resets before it was made
  * @queried_epoch: resets before the last QUERY_STATE
  * @guilty: one of its jobs hung or faulted
- * @orphaned: its process was killed
+ * @orphaned: @submitter was killed, and the file closed with it
+ * @submitter: the process that made its last submission, under @submit_lock
  * @submit_lock: serialises submissions, and guards the entities; taken before reservations
  * @history_lock: guards the rest of @queues
  * @queues: by engine
@@ -67,6 +68,7 @@ struct loonggpu_ctx {
 	u32 queried_epoch;
 	bool guilty;
 	bool orphaned;
+	pid_t submitter;
 	struct mutex submit_lock; /* see above */
 	spinlock_t history_lock; /* see above */
 	struct loonggpu_queue queues[LOONGGPU_MAX_ENGINES];
