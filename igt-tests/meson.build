@@ -81,6 +81,7 @@ igt_tests = [
   'pm_suspend',
   'reset_fault',
   'reset_hang',
+  'reset_history',
   'reset_inject',
   'reset_stress',
   'tools_basic',

@@ -602,7 +602,9 @@ struct drm_loonggpu_cs_in {
  * @handle: The job's sequence number, counted from 1 by context and engine.
  *
  * Wherever a sequence number is named, 0 and all but the last 32 count as
- * finished, ~0 means the newest, and one not yet issued gives EINVAL.
+ * finished, ~0 means the newest, and one not yet issued gives EINVAL. A job that
+ * failed keeps its error for as long as the context lives. Once 1024 such errors
+ * are kept for an engine, a CS that would need one more gives ECANCELED.
  */
 struct drm_loonggpu_cs_out {
 	__u64 handle;
@@ -787,7 +789,7 @@ union drm_loonggpu_wait_fences {
 /**
  * union drm_loonggpu_fence_to_handle - Make a job's fence shareable
  * @in: The request.
- * @in.fence: The job. A forgotten one gives a signalled fence.
+ * @in.fence: The job. An old one gives a signalled fence, with its error if any.
  * @in.what: A LOONGGPU_FENCE_TO_HANDLE_* value.
  * @in.pad: Ignored.
  * @out: The result.

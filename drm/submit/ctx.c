@@ -11,9 +11,11 @@
 #include "loonggpu_drm.h"
 #include "recovery.h"
 #include "submit/ctx.h"
+#include "submit/fence.h"
 #include "submit/ring.h"
 
 #define MAX_CONTEXTS		4096
+#define MAX_ERRORS		1024
 #define WAIT_STATUS_SIGNAL	0x7f
 
 static void ctx_release(struct kref *ref)
@@ -27,6 +29,7 @@ static void ctx_release(struct kref *ref)
 			drm_sched_entity_fini(&queue->entity);
 		for (int i = 0; i < LOONGGPU_CTX_HISTORY; i++)
 			dma_fence_put(queue->history[i].fence);
+		xa_destroy(&queue->errors);
 	}
 	loonggpu_client_put(ctx->client);
 	mutex_destroy(&ctx->submit_lock);
@@ -109,6 +112,32 @@ static void advance_confirmed(struct loonggpu_queue *queue)
 		queue->confirmed++;
 }
 
+/* How a job ended that is no longer in the history. */
+static int old_error(struct loonggpu_queue *queue, u64 seq)
+{
+	return -(int)xa_to_value(xa_load(&queue->errors, seq));
+}
+
+/* Waits for the oldest job of a full history, and keeps its error. None is ever dropped. */
+static int retire_oldest(struct loonggpu_queue *queue)
+{
+	struct dma_fence *oldest = record_of(queue, queue->last + 1)->fence;
+	u64 seq = queue->last + 1 - LOONGGPU_CTX_HISTORY;
+	int ret;
+
+	if (!oldest)
+		return 0;
+	ret = dma_fence_wait(oldest, true);
+	if (ret || !oldest->error || old_error(queue, seq))
+		return ret;
+	if (queue->error_count == MAX_ERRORS)
+		return -ECANCELED;
+
+	ret = xa_insert(&queue->errors, seq, xa_mk_value(-oldest->error), GFP_KERNEL_ACCOUNT);
+	queue->error_count += !ret;
+	return ret;
+}
+
 /**
  * loonggpu_ctx_prepare() - make room for one more submission
  * @ctx: the context
@@ -121,7 +150,6 @@ static void advance_confirmed(struct loonggpu_queue *queue)
 struct drm_sched_entity *loonggpu_ctx_prepare(struct loonggpu_ctx *ctx, struct loonggpu_ring *ring)
 {
 	struct loonggpu_queue *queue = &ctx->queues[ring->engine];
-	struct dma_fence *oldest = record_of(queue, queue->last + 1)->fence;
 	struct dma_fence *newest = record_of(queue, queue->last)->fence;
 	struct drm_gpu_scheduler *sched = &ring->sched;
 	s32 override = READ_ONCE(ctx->override);
@@ -129,7 +157,7 @@ struct drm_sched_entity *loonggpu_ctx_prepare(struct loonggpu_ctx *ctx, struct l
 
 	lockdep_assert_held(&ctx->submit_lock);
 
-	ret = oldest ? dma_fence_wait(oldest, true) : 0;
+	ret = retire_oldest(queue);
 	if (ret)
 		return ERR_PTR(ret);
 
@@ -180,7 +208,18 @@ static int resolve_seq(struct loonggpu_queue *queue, u64 *seq)
 	return *seq > queue->last ? -EINVAL : 0;
 }
 
-/* A reference to a job's fence, NULL if it counts as finished, or an error pointer. */
+static struct dma_fence *failed_fence(struct loonggpu_ring *ring, int error)
+{
+	struct dma_fence *fence = loonggpu_fence_alloc(ring->name);
+
+	if (!fence)
+		return ERR_PTR(-ENOMEM);
+	loonggpu_fence_init(fence, dma_fence_context_alloc(1), 1);
+	loonggpu_fence_signal(fence, error);
+	return fence;
+}
+
+/* A reference to a job's fence, NULL for an old job that succeeded, or an error pointer. */
 struct dma_fence *loonggpu_fence_lookup(struct loonggpu_client *client,
 					const struct drm_loonggpu_fence *name)
 {
@@ -189,15 +228,20 @@ struct dma_fence *loonggpu_fence_lookup(struct loonggpu_client *client,
 							  name->ip_instance, name->ring);
 	struct loonggpu_queue *queue;
 	u64 seq = name->seq_no;
+	int error;
 
 	if (!ctx || !ring)
 		return ERR_PTR(-EINVAL);
 	queue = &ctx->queues[ring->engine];
 
-	guard(spinlock)(&ctx->history_lock);
-	if (resolve_seq(queue, &seq))
-		return ERR_PTR(-EINVAL);
-	return is_remembered(queue, seq) ? dma_fence_get(record_of(queue, seq)->fence) : NULL;
+	scoped_guard(spinlock, &ctx->history_lock) {
+		if (resolve_seq(queue, &seq))
+			return ERR_PTR(-EINVAL);
+		if (is_remembered(queue, seq))
+			return dma_fence_get(record_of(queue, seq)->fence);
+	}
+	error = old_error(queue, seq);
+	return error ? failed_fence(ring, error) : NULL;
 }
 
 static void describe_job(struct loonggpu_queue *queue, u64 seq,
@@ -211,6 +255,9 @@ static void describe_job(struct loonggpu_queue *queue, u64 seq,
 			out->flags |= LOONGGPU_FENCE_HISTORY_EVICTED;
 		if (seq && seq <= queue->confirmed)
 			out->flags |= LOONGGPU_FENCE_RETIRED;
+		out->error = old_error(queue, seq);
+		if (out->error)
+			out->flags |= LOONGGPU_FENCE_ERROR;
 		return;
 	}
 
@@ -281,6 +328,8 @@ static int ctx_create(struct drm_file *file, s32 priority, u32 *id)
 	ctx->queried_epoch = ctx->first_epoch;
 	mutex_init(&ctx->submit_lock);
 	spin_lock_init(&ctx->history_lock);
+	for (int engine = 0; engine < LOONGGPU_MAX_ENGINES; engine++)
+		xa_init_flags(&ctx->queues[engine].errors, XA_FLAGS_ACCOUNT);
 
 	ret = xa_alloc(&client->contexts, id, ctx, XA_LIMIT(1, MAX_CONTEXTS), GFP_KERNEL_ACCOUNT);
 	if (ret)

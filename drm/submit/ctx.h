@@ -34,6 +34,8 @@ struct loonggpu_record {
  * @last: the newest sequence number
  * @confirmed: every job up to this one has finished without error
  * @history: by sequence number, modulo its length
+ * @errors: the errno of each failed job that has left @history or is about to, by sequence number
+ * @error_count: entries in @errors, under the submit lock
  */
 struct loonggpu_queue {
 	struct drm_sched_entity entity;
@@ -42,6 +44,8 @@ struct loonggpu_queue {
 	u64 last;
 	u64 confirmed;
 	struct loonggpu_record history[LOONGGPU_CTX_HISTORY];
+	struct xarray errors;
+	unsigned int error_count;
 };
 
 /**

@@ -22,7 +22,7 @@ long loonggpu_timeout_jiffies(u64 deadline_ns)
 				       drm_timeout_abs_to_jiffies(deadline_ns);
 }
 
-/* As loonggpu_fence_lookup(), with a signalled fence for a job that is forgotten. */
+/* As loonggpu_fence_lookup(), with a signalled fence for an old job that succeeded. */
 static struct dma_fence *get_fence(struct drm_file *file, const struct drm_loonggpu_fence *name)
 {
 	return loonggpu_fence_lookup(to_loonggpu_client(file), name) ?: dma_fence_get_stub();
