@@ -41,6 +41,7 @@ igt_tests = [
   'compute_basic',
   'compute_queue',
   'compute_reset',
+  'compute_userptr',
   'compute_userq',
   'core_info',
   'core_nomem',

@@ -18,6 +18,7 @@
 #include "loonggpu_drm.h"
 #include "mem/bo.h"
 #include "mem/userptr.h"
+#include "mem/vm.h"
 
 #define KNOWN_FLAGS	(LOONGGPU_GEM_USERPTR_READONLY | LOONGGPU_GEM_USERPTR_ANONONLY | \
 			 LOONGGPU_GEM_USERPTR_VALIDATE | LOONGGPU_GEM_USERPTR_REGISTER)
@@ -158,11 +159,13 @@ static int install(struct loonggpu_bo *bo, struct user_pages *up)
 		return 0;
 	}
 
+	loonggpu_vm_bo_begin_moves(bo);
 	ret = loonggpu_bo_place(bo, LOONGGPU_GEM_DOMAIN_CPU);
 	if (!ret) {
 		drm_prime_sg_to_dma_addr_array(&up->sgt, bo->tbo.ttm->dma_address, up->count);
 		ret = loonggpu_bo_place(bo, LOONGGPU_GEM_DOMAIN_GTT);
 	}
+	loonggpu_vm_bo_end_moves(bo);
 	if (ret)
 		unpin_pages(bo, up);
 	else
@@ -203,6 +206,18 @@ int loonggpu_userptr_refresh(struct loonggpu_bo *bo)
 		return ret;
 	}
 	ret = install(bo, up);
+	ttm_bo_unreserve(&bo->tbo);
+	return ret;
+}
+
+/* Takes the old pages of a buffer that could not be refreshed out of the GPU's reach. */
+int loonggpu_userptr_withdraw(struct loonggpu_bo *bo)
+{
+	int ret = ttm_bo_reserve(&bo->tbo, true, false, NULL);
+
+	if (ret)
+		return ret;
+	ret = loonggpu_bo_place(bo, LOONGGPU_GEM_DOMAIN_CPU);
 	ttm_bo_unreserve(&bo->tbo);
 	return ret;
 }

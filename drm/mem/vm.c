@@ -578,11 +578,16 @@ int loonggpu_vm_make_resident(struct loonggpu_vm *vm)
 	lockdep_assert_held(&vm->lock);
 
 	drm_gpuvm_for_each_va(va, &vm->base) {
+		struct loonggpu_bo *bo;
+
 		if (!va->gem.obj || lingers(va))
 			continue;
-		ret = loonggpu_bo_make_resident(gem_to_loonggpu_bo(va->gem.obj));
-		/* A user pointer whose memory is gone only matters if the queue touches it. */
-		if (ret && ret != -EFAULT)
+		bo = gem_to_loonggpu_bo(va->gem.obj);
+		ret = loonggpu_bo_make_resident(bo);
+		/* Memory that is gone only matters if the queue touches it, which must fault. */
+		if (ret == -EFAULT && bo->userptr)
+			ret = loonggpu_userptr_withdraw(bo);
+		if (ret)
 			return ret;
 	}
 	return 0;
@@ -672,6 +677,23 @@ static void set_present(struct drm_gpuvm_bo *vm_bo, bool present)
 	drm_gpuvm_bo_for_each_va(va, vm_bo)
 		write_entries(vm, va, present);
 	entries_changed(vm);
+}
+
+/* Until loonggpu_vm_bo_end_moves(), no user queue runs between the reserved buffer's moves. */
+void loonggpu_vm_bo_begin_moves(struct loonggpu_bo *bo)
+{
+	struct drm_gpuvm_bo *vm_bo;
+
+	drm_gem_for_each_gpuvm_bo(vm_bo, &bo->tbo.base)
+		loonggpu_userq_defer_resume(to_vm(vm_bo->vm)->client);
+}
+
+void loonggpu_vm_bo_end_moves(struct loonggpu_bo *bo)
+{
+	struct drm_gpuvm_bo *vm_bo;
+
+	drm_gem_for_each_gpuvm_bo(vm_bo, &bo->tbo.base)
+		loonggpu_userq_resume(to_vm(vm_bo->vm)->client);
 }
 
 /* Puts a reserved, idle buffer out of the GPU's reach, and waits until that has taken effect. */

@@ -103,6 +103,8 @@ int loonggpu_vm_bo_open(struct loonggpu_vm *vm, struct loonggpu_bo *bo);
 void loonggpu_vm_bo_close(struct loonggpu_vm *vm, struct loonggpu_bo *bo);
 bool loonggpu_vm_bo_in_queue(struct loonggpu_bo *bo);
 void loonggpu_vm_bo_revalidate(struct loonggpu_bo *bo);
+void loonggpu_vm_bo_begin_moves(struct loonggpu_bo *bo);
+void loonggpu_vm_bo_end_moves(struct loonggpu_bo *bo);
 void loonggpu_vm_bo_begin_move(struct loonggpu_bo *bo);
 void loonggpu_vm_bo_end_move(struct loonggpu_bo *bo, bool evicted);
 

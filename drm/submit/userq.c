@@ -38,6 +38,8 @@
  * @mapped: the firmware may be running it
  * @rung: it has had a doorbell, so it may have work left whenever it is mapped
  * @wptr: the position given with the last one
+ * @refreshing: a doorbell has deferred its resumption, and has yet to succeed; under the
+ *	address space's lock
  */
 struct loonggpu_userq {
 	struct loonggpu_client *client;
@@ -46,6 +48,7 @@ struct loonggpu_userq {
 	bool mapped;
 	bool rung;
 	u64 wptr;
+	bool refreshing;
 };
 
 /**
@@ -151,6 +154,12 @@ void loonggpu_userq_pause(struct loonggpu_client *client)
 		loonggpu_recovery_request(ldev);
 		loonggpu_recovery_wait(ldev);
 	}
+}
+
+/* Leaves the queue running, but makes any pause last until loonggpu_userq_resume(). */
+void loonggpu_userq_defer_resume(struct loonggpu_client *client)
+{
+	atomic_inc(&client->userq_pauses);
 }
 
 void loonggpu_userq_resume(struct loonggpu_client *client)
@@ -282,6 +291,29 @@ static int claim_slot(struct loonggpu_client *client, const struct drm_loonggpu_
 	return -ENOSPC;
 }
 
+/*
+ * As at a submission, user pointers are to show what the process has mapped now.
+ * The new work is already in the ring, and mapping the queue would start it. So
+ * if one of them pauses the queue, it stays paused until end_refresh(), even if
+ * a signal or a lack of memory has the doorbell repeated.
+ */
+static int begin_refresh(struct loonggpu_client *client)
+{
+	if (!client->vm->userptr_count)
+		return 0;
+	if (!client->userq->refreshing)
+		loonggpu_userq_defer_resume(client);
+	client->userq->refreshing = true;
+	return loonggpu_vm_make_resident(client->vm);
+}
+
+static void end_refresh(struct loonggpu_client *client)
+{
+	if (client->userq->refreshing)
+		loonggpu_userq_resume(client);
+	client->userq->refreshing = false;
+}
+
 static void destroy(struct loonggpu_client *client)
 {
 	struct loonggpu_userqs *userqs = client->ldev->userqs;
@@ -289,6 +321,7 @@ static void destroy(struct loonggpu_client *client)
 	lockdep_assert_held(&client->vm->lock);
 
 	loonggpu_userq_pause(client);
+	end_refresh(client);
 	scoped_guard(mutex, &userqs->lock) {
 		scoped_guard(spinlock_irq, &userqs->fault_lock)
 			client->userq->client = NULL;
@@ -338,11 +371,8 @@ static int doorbell(struct loonggpu_client *client, u64 wptr)
 
 	if (!IS_ALIGNED(wptr, ALIGNMENT) || wptr >= queue->hw.size)
 		return -EINVAL;
-	ret = READ_ONCE(queue->error) ?: loonggpu_gpu_check(ldev);
-	/* As at a submission, user pointers show what the process has mapped now. */
-	if (!ret && client->vm->userptr_count)
-		ret = loonggpu_vm_make_resident(client->vm);
-	ret = ret ?: mutex_lock_interruptible(&ldev->userqs->lock);
+	ret = READ_ONCE(queue->error) ?: loonggpu_gpu_check(ldev) ?: begin_refresh(client) ?:
+	      mutex_lock_interruptible(&ldev->userqs->lock);
 	if (ret)
 		return ret;
 
@@ -350,6 +380,7 @@ static int doorbell(struct loonggpu_client *client, u64 wptr)
 	queue->wptr = wptr;
 	ring(ldev, queue);
 	mutex_unlock(&ldev->userqs->lock);
+	end_refresh(client);
 	return 0;
 }
 

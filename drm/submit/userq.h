@@ -27,6 +27,7 @@ void loonggpu_userqs_print(struct loonggpu_device *ldev, struct drm_printer *p);
 
 /* And these a file without one. */
 void loonggpu_userq_pause(struct loonggpu_client *client);
+void loonggpu_userq_defer_resume(struct loonggpu_client *client);
 void loonggpu_userq_resume(struct loonggpu_client *client);
 void loonggpu_userq_flush_tlb(struct loonggpu_client *client);
 void loonggpu_userq_close(struct loonggpu_client *client);
