@@ -56,6 +56,7 @@ igt_tests = [
   'cs_exit',
   'cs_fence',
   'cs_sync',
+  'cs_tail',
   'example_show',
   'gem_basic',
   'gem_evict',

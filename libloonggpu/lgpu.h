@@ -231,7 +231,7 @@ int lgpu_job_after(struct lgpu_job *job, const struct lgpu_fence *fence);
 /* Point 0 is a binary sync object. @flags is 0 or DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT. */
 int lgpu_job_after_syncobj(struct lgpu_job *job, uint32_t syncobj, uint64_t point, uint32_t flags);
 int lgpu_job_signal_syncobj(struct lgpu_job *job, uint32_t syncobj, uint64_t point);
-/* At its end the job stores its sequence number here; rely on the low 32 bits. One a job. */
+/* At its end the job stores its 64-bit sequence number here. One a job. */
 int lgpu_job_user_fence(struct lgpu_job *job, struct lgpu_bo *bo, uint32_t offset);
 
 /* Submission for callers that keep their own command buffers */

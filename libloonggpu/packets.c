@@ -30,7 +30,7 @@ size_t lgpu_packets_finish(const struct lgpu_job *job, uint32_t *ib, size_t coun
 {
 	bool lg2 = lgpu_is_lg2(job->device);
 
-	/* On these engines a fence alone does not prove that results have left the caches. */
+	/* Loongson's driver, and release 0.1.0 of ours, leave results in these engines' caches. */
 	if (lg2 && job->engine != LOONGGPU_HW_IP_DMA)
 		ib[count++] = LGPU_LG2_PKT(LGPU_LG2_OP_FLUSH, LGPU_LG2_CACHES_ALL);
 	while (!count || count % IB_ALIGN_DWORDS)

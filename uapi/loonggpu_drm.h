@@ -646,8 +646,8 @@ struct drm_loonggpu_cs_chunk_ib {
  * struct drm_loonggpu_cs_chunk_fence - Have the GPU store the sequence number at the end
  * @handle: GEM handle, not of a user pointer or a compressed buffer. A bad one
  *	gives EINVAL.
- * @offset: Where in the buffer: a multiple of 8, with room for 8 bytes. On LG200
- *	and later rely on the low 32 bits only.
+ * @offset: Where in the buffer: a multiple of 8, with room for 8 bytes. All 64
+ *	bits are stored, on LG200 and later perhaps the low half first.
  */
 struct drm_loonggpu_cs_chunk_fence {
 	__u32 handle;

@@ -129,18 +129,35 @@ static void lg2_call(struct loonggpu_stream *s, enum loonggpu_engine engine,
 	emit_call_body(s, ib, vmid);
 }
 
+/* Except on XDMA, a fence alone does not prove that results have left the caches. */
+static void lg2_flush(struct loonggpu_stream *s, enum loonggpu_engine engine)
+{
+	if (engine != LOONGGPU_ENGINE_DMA)
+		loonggpu_emit(s, LGPU_LG2_PKT(LGPU_LG2_OP_FLUSH, LGPU_LG2_CACHES_ALL));
+}
+
+static void lg2_write32(struct loonggpu_stream *s, u64 gart, u32 value)
+{
+	loonggpu_emit(s, LGPU_LG2_OP_WRITE32);
+	loonggpu_emit64(s, gart);
+	loonggpu_emit(s, value);
+}
+
 static void lg2_fence(struct loonggpu_stream *s, enum loonggpu_engine engine, u64 gart, u64 value,
 		      enum loonggpu_fence_kind kind)
 {
-	/* Only the blit engine has been seen to take a 64-bit write. */
-	bool wide = kind == LOONGGPU_FENCE_KIND_USER && engine == LOONGGPU_ENGINE_BLIT;
-
 	lg2_select_vmid(s, engine, LGPU_VMID_KERNEL);
-	loonggpu_emit(s, wide ? LGPU_LG2_OP_WRITE64 : LGPU_LG2_OP_WRITE32);
-	loonggpu_emit64(s, gart);
-	loonggpu_emit(s, lower_32_bits(value));
-	if (wide)
-		loonggpu_emit(s, upper_32_bits(value));
+	if (kind != LOONGGPU_FENCE_KIND_USER) {
+		lg2_write32(s, gart, value);
+	} else if (engine == LOONGGPU_ENGINE_BLIT) {
+		loonggpu_emit(s, LGPU_LG2_OP_WRITE64);
+		loonggpu_emit64(s, gart);
+		loonggpu_emit64(s, value);
+	} else {
+		/* No other engine is known to take that packet. Low first never runs ahead. */
+		lg2_write32(s, gart, lower_32_bits(value));
+		lg2_write32(s, gart + sizeof(u32), upper_32_bits(value));
+	}
 	if (engine == LOONGGPU_ENGINE_GFX)
 		loonggpu_emit(s, LGPU_LG2_OP_WRITE_BARRIER);
 	if (kind == LOONGGPU_FENCE_KIND_INTERRUPT)
@@ -170,6 +187,7 @@ const struct loonggpu_packets loonggpu_packets[] = {
 		.bind_pasid = lg2_bind_pasid,
 		.write_reg = lg2_write_reg,
 		.call = lg2_call,
+		.flush = lg2_flush,
 		.fence = lg2_fence,
 		.xdma = lg2_xdma,
 	},

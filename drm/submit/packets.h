@@ -45,14 +45,16 @@ struct loonggpu_xdma_op {
 enum loonggpu_fence_kind {
 	LOONGGPU_FENCE_KIND_QUIET,	/* 32 bits */
 	LOONGGPU_FENCE_KIND_INTERRUPT,	/* 32 bits, then an interrupt */
-	LOONGGPU_FENCE_KIND_USER,	/* as many bits as the engine can store */
+	LOONGGPU_FENCE_KIND_USER,	/* 64 bits */
 };
 
 /* The most that either generation needs. */
 #define LOONGGPU_CALL_DWORDS	5
 #define LOONGGPU_BIND_DWORDS	4
 #define LOONGGPU_REG_DWORDS	3
+#define LOONGGPU_FLUSH_DWORDS	1
 #define LOONGGPU_FENCE_DWORDS	7
+#define LOONGGPU_USER_FENCE_DWORDS 10
 
 /**
  * struct loonggpu_packets - how a generation spells the packets that the driver needs
@@ -60,6 +62,7 @@ enum loonggpu_fence_kind {
  * @bind_pasid: tell the firmware whose address space a VMID is
  * @write_reg: write an internal register
  * @call: run an indirect buffer in an address space
+ * @flush: write the engine's caches back; NULL if no packet for that is known
  * @fence: store a value at a GART address once earlier work is done
  * @xdma: a transfer, for an indirect buffer
  */
@@ -70,6 +73,7 @@ struct loonggpu_packets {
 	void (*write_reg)(struct loonggpu_stream *s, u32 reg, u32 value);
 	void (*call)(struct loonggpu_stream *s, enum loonggpu_engine engine,
 		     const struct loonggpu_ib *ib, u32 vmid);
+	void (*flush)(struct loonggpu_stream *s, enum loonggpu_engine engine);
 	void (*fence)(struct loonggpu_stream *s, enum loonggpu_engine engine, u64 gart, u64 value,
 		      enum loonggpu_fence_kind kind);
 	void (*xdma)(struct loonggpu_stream *s, const struct loonggpu_xdma_op *op);

@@ -215,6 +215,8 @@ static void emit_work(struct loonggpu_ring *ring, struct loonggpu_job *job)
 
 	for (unsigned int i = 0; i < job->num_ibs; i++)
 		packets->call(s, ring->engine, &job->ibs[i], job->vmid);
+	if (packets->flush)
+		packets->flush(s, ring->engine);
 	if (job->user_fence.wanted)
 		packets->fence(s, ring->engine, job->user_fence.gart, job->user_fence.value,
 			       LOONGGPU_FENCE_KIND_USER);
