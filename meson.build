@@ -17,8 +17,12 @@ add_project_arguments(
 
 hw_inc = include_directories('drm')
 uapi_inc = include_directories('uapi')
-# Without it, every target that names it is left out.
-glib_dep = dependency('glib-2.0', required: get_option('unit_tests'), disabler: true)
+if get_option('unit_tests').disabled()
+  # Leaves out every target that names it.
+  glib_dep = disabler()
+else
+  glib_dep = dependency('glib-2.0')
+endif
 
 # By name: 'sources', 'dependencies', and libFuzzer's 'args' for a run of a few seconds.
 fuzzers = {}

@@ -16,7 +16,7 @@ if get_option('emulator') and opencl_dep.found()
   )
 endif
 
-if get_option('emulator') and pixman_dep.found()
+if get_option('emulator')
   benchmark('blit', executable('blit', 'blit.c', dependencies: client_dep), timeout: 300)
 endif
 

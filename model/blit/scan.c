@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Walks a blit's box. Fills and plain copies go in runs, and all else a pixel at a time. */
-#ifdef HAVE_PIXMAN
 #include <pixman.h>
-#endif
 
 #include "blit/operation.h"
 #include "hw/bpipe.h"
@@ -63,15 +61,10 @@ static void *map_target(struct scan *scan, uint32_t i, uint32_t j, uint32_t *cou
 
 static void fill(uint8_t *to, unsigned int bytes, uint32_t count, uint32_t pixel)
 {
-#ifdef HAVE_PIXMAN
 	unsigned int into_word = (uintptr_t)to % sizeof(uint32_t);
 
-	if (pixman_fill((uint32_t *)(to - into_word), 0, 8 * bytes, into_word / bytes, 0, count, 1,
-			pixel))
-		return;
-#endif
-	for (size_t i = 0; i < count; i++)
-		memcpy(to + i * bytes, &pixel, bytes);
+	pixman_fill((uint32_t *)(to - into_word), 0, 8 * bytes, into_word / bytes, 0, count, 1,
+		    pixel);
 }
 
 static uint32_t fill_run(struct scan *scan, uint32_t i, uint32_t j, uint32_t count)

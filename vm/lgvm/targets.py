@@ -86,7 +86,7 @@ def sanitized(name: str) -> Path:
 
 def user_space(arch: Arch) -> Path:
     """Return the tree of files that are installed in a guest."""
-    options = ["--prefix=/usr", f"--libdir=lib/{arch.triplet}", "-Demulator=false"]
+    options = ["--prefix=/usr", f"--libdir=lib/{arch.triplet}", "-Demulator=false", "-Dunit_tests=disabled"]
     if arch != AMD64:
         options.append(f"--cross-file={inside(VM / f'{arch.name}.ini')}")
     return _meson(f"user-{arch.name}", options, ["install"]) / "root"

@@ -1,10 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-display_test_deps = [
-  model_dep,
-  glib_dep,
-  dependency('pixman-1', required: get_option('unit_tests'), disabler: true),
-]
+display_test_deps = [model_dep, glib_dep]
 display_bench = static_library('display-bench', 'bench.c', dependencies: display_test_deps)
 
 foreach name : ['monitors', 'outputs', 'pictures', 'pipes']
