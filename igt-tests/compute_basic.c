@@ -118,8 +118,7 @@ static void test_refused_on_lg100(void)
 	struct lgpu_queue *queue;
 	char *output;
 
-	igt_require_f(lgpu_device_info(device)->gpu->family < LOONGGPU_GPU_FAMILY_LG200,
-		      "not an LG100");
+	igt_require_f(!igt_is_lg2(igt_device()), "not an LG100");
 	igt_assert_err(lgpu_queue_create(device, 0, &queue), ENODEV);
 	igt_assert_err(lgpu_kernel_create(device, &(uint64_t){}, 8, &(struct lgpu_resources){},
 					  &kernel),

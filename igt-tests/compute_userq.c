@@ -50,7 +50,7 @@ static struct client open_compute_client(void)
 {
 	struct client client = open_client();
 
-	igt_require_f(client.gpu->lg2, "the GPU has no compute units");
+	igt_require_f(client.gpu->lg2, IGT_NO_COMPUTE);
 	igt_assert(client.gpu->info.features & LOONGGPU_FEATURE_USERQ);
 	return client;
 }

@@ -22,7 +22,7 @@ static const struct chip *expected_chip(void)
 	for (size_t i = 0; i < ARRAY_SIZE(chips); i++)
 		if (chips[i].id == igt_device()->gpu_id)
 			return &chips[i];
-	igt_skip("the device has no GPU function");
+	igt_skip(IGT_NO_GPU);
 }
 
 /* Asks a query whose arguments are up to three words. */
@@ -110,6 +110,9 @@ static void test_gpu_query(void)
 	const struct chip *chip = expected_chip();
 
 	igt_assert_eq(info->size, sizeof(*info));
+	igt_assert(info->features & LOONGGPU_FEATURE_CTX_STATE3);
+	igt_assert(info->features & LOONGGPU_FEATURE_FENCE_STATUS);
+	igt_assert(info->features & LOONGGPU_FEATURE_RECOVERY);
 	igt_assert_eq(info->family, chip->family);
 	igt_assert_eq(info->hw_id >> 8, chip->family / 100);
 	igt_assert_eq(!!(info->flags & LOONGGPU_GPU_FLAG_INTEGRATED), chip->family != 210);
@@ -264,7 +267,7 @@ static void test_sensors(void)
 	struct igt_gpu *gpu = igt_gpu_open_ours();
 	uint32_t value;
 
-	if (gpu->info.family != 200) {
+	if (expected_chip()->family != 200) {
 		igt_assert_err(ask(gpu->fd, query, 1, 0, 0, &value, 4), ENOENT);
 		return;
 	}
@@ -290,7 +293,7 @@ static void test_registers(void)
 	igt_assert_filled(words, 16, 0);
 	igt_assert_eq_u32(words[4], CANARY);
 	igt_assert_err(ask(gpu->fd, query, 0, UINT32_MAX, 0, words, sizeof(words)), EINVAL);
-	if (gpu->info.family != 200)
+	if (expected_chip()->family != 200)
 		return;
 
 	igt_job_submit(job);

@@ -51,12 +51,19 @@ static void swap_monitor(const struct igt_output *output, const char *monitor, u
 	close(uevents);
 }
 
+static bool is_vga(unsigned int head)
+{
+	const char *output = igt_head_get(head, "output");
+
+	return !strcmp(output, "vga") || !strcmp(output, "dvo");
+}
+
 static void test_interrupts(unsigned int head)
 {
 	struct igt_output *output = igt_output_plug(igt_kms_open(), head, "640x480");
 	struct igt_fb *fb = igt_output_fb(output);
 
-	igt_require_f(output->connector_type != DRM_MODE_CONNECTOR_VGA, "VGA is polled");
+	igt_require_f(!is_vga(head), "VGA is polled");
 	igt_output_light(output, fb);
 	swap_monitor(output, "none", 0);
 	/* Flips go on without a monitor. */
@@ -74,7 +81,7 @@ static void test_polling(void)
 	struct igt_output *output = igt_output_plug(igt_kms_open(), 1, "640x480");
 	int uevents = igt_uevents_open();
 
-	igt_require_f(output->connector_type == DRM_MODE_CONNECTOR_VGA, "no output is polled");
+	igt_require_f(is_vga(1), "no output is polled");
 	for (int plugged = 0; plugged < 2; plugged++) {
 		igt_head_plug(1, plugged ? "640x480" : "none");
 		do

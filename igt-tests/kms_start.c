@@ -126,7 +126,7 @@ static void put_gpu_firmware_back(void *unused)
 
 static void test_no_gpu_firmware(void)
 {
-	igt_require_f(igt_device()->gpu_id, "the device has no GPU function");
+	igt_require_f(igt_device()->gpu_id, IGT_NO_GPU);
 	begin();
 	if (igt_exists(GPU_FIRMWARE)) {
 		igt_on_exit(put_gpu_firmware_back, NULL);

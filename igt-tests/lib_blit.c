@@ -38,7 +38,8 @@ static uint64_t seed;
 static void set_up(uint64_t size)
 {
 	device = igt_lgpu_open();
-	igt_require_f(lgpu_device_info(device)->engines & 1U << BLIT, "there is no 2D engine");
+	igt_require_f(igt_is_lg2(igt_device()), "there is no 2D engine");
+	igt_assert(lgpu_device_info(device)->engines & 1U << BLIT);
 	job = igt_lgpu_job(igt_lgpu_context(device), BLIT);
 	bo = igt_lgpu_bo(device, size, IGT_VRAM, &memory);
 	seed = igt_seed();

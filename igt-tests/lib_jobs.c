@@ -19,11 +19,6 @@ static void open_jobs(void)
 	gfx = igt_lgpu_job(context, IGT_GFX);
 }
 
-static bool is_lg2(void)
-{
-	return lgpu_device_info(device)->gpu->family >= LOONGGPU_GPU_FAMILY_LG200;
-}
-
 /* Odd numbers of words, and runs that need several rows and several packets. */
 static void test_copy_and_fill(void)
 {
@@ -158,7 +153,7 @@ static void test_state_and_status(void)
 	bool extended;
 
 	open_jobs();
-	extended = lgpu_device_info(device)->extended;
+	extended = !igt_foreign_driver();
 	igt_assert_ok(lgpu_job_submit(gfx, &fence));
 	igt_assert_ok(lgpu_fence_wait(&fence, LGPU_FOREVER));
 	igt_assert_ok(lgpu_context_state(context, &state));
@@ -175,12 +170,14 @@ static void test_timestamps(void)
 
 	open_jobs();
 	bo = igt_lgpu_bo(device, IGT_PAGE, IGT_GTT, (uint32_t **)&stamps);
-	if (!is_lg2()) {
+	if (!igt_is_lg2(igt_device())) {
 		igt_assert_err(lgpu_job_timestamp(gfx, bo, 0), EOPNOTSUPP);
 		return;
 	}
+	igt_require_f(!igt_foreign_driver() || igt_device()->gpu_id == 0x7a35,
+		      "Loongson's driver does not read this GPU's counter");
 	igt_assert_ok(lgpu_query(device, LOONGGPU_INFO_TIMESTAMP, 0, &before, sizeof(before)));
-	igt_require_f(before, "the driver does not read this GPU's counter");
+	igt_assert_neq(before, 0);
 	lgpu_job_timestamp(gfx, bo, 0);
 	lgpu_job_timestamp(gfx, bo, 8);
 	igt_lgpu_run(gfx);
@@ -205,7 +202,8 @@ static void test_own_command_buffers(void)
 	igt_assert_ok(lgpu_va_alloc(device, IGT_PAGE, 0, LGPU_VA_32BIT, &va));
 	igt_assert_ok(lgpu_va_op(device, LOONGGPU_VA_OP_MAP, lgpu_va_address(va), IGT_PAGE,
 				 bos[1], 0, IGT_READ_WRITE));
-	memcpy(packet, (uint32_t[]){ is_lg2() ? 0x10 : 0x38181, lgpu_va_address(va), 0, 9 }, 16);
+	memcpy(packet, (uint32_t[]){ igt_is_lg2(igt_device()) ? 0x10 : 0x38181,
+				     lgpu_va_address(va), 0, 9 }, 16);
 	ib.va_start = lgpu_bo_address(bos[0]);
 
 	igt_assert_ok(lgpu_bo_list_create(device, bos, 1, &list));

@@ -49,6 +49,11 @@ static struct steps open_with_steps(void)
 	igt_require_risky();
 	igt_require_root();
 	steps = read_steps("pm_dpm_sclk");
+	/* Only a board's firmware can forbid the steps, and the emulator's does so on request. */
+	if (igt_has_emulator())
+		igt_assert_eq(steps.count > 1,
+			      igt_device()->gpu_id != 0x7a35 ||
+			      !strcmp(igt_emulator_get(igt_emulated_gpu(), "dvfs"), "true"));
 	igt_require_f(steps.count > 1, "the GPU has one clock step");
 	igt_write_for_subtest("high", LEVEL, sysfs);
 	return steps;
@@ -101,7 +106,7 @@ static void test_bad_writes(void)
 	static const char *const bad_steps[] = { "8", "-1", "low", "1 2", "4294967296" };
 	struct steps steps = open_with_steps();
 
-	if (gpu->info.family == 200)
+	if (igt_device()->gpu_id == 0x7a35)
 		igt_assert_err(igt_write("0", "%s/pm_dpm_sclk", sysfs), EINVAL);
 	igt_assert_err(igt_write("0", "%s/pm_dpm_mclk", sysfs), EINVAL);
 	igt_assert_err(igt_write("highest", LEVEL, sysfs), EINVAL);

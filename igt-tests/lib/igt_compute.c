@@ -12,10 +12,9 @@
 struct igt_compute igt_compute_open(uint32_t ring_size, uint32_t domains)
 {
 	struct igt_compute client = { .device = igt_lgpu_open() };
-	const struct drm_loonggpu_info_gpu *gpu = lgpu_device_info(client.device)->gpu;
 
-	igt_require_f(gpu->family >= LOONGGPU_GPU_FAMILY_LG200, "the GPU has no compute units");
-	igt_require_f(lgpu_device_info(client.device)->extended, "the driver has no user queues");
+	igt_require_f(igt_is_lg2(igt_device()), IGT_NO_COMPUTE);
+	igt_require_f(!igt_foreign_driver(), "another driver is loaded");
 	igt_assert_ok(lgpu_queue_create(client.device, ring_size, &client.queue));
 	client.bo = igt_lgpu_bo(client.device, IGT_COMPUTE_BYTES, domains, &client.words);
 	return client;

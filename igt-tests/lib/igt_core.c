@@ -35,7 +35,7 @@ struct verdict {
 static struct {
 	const char *patterns;
 	uint64_t seed;
-	bool list, full, risky, times;
+	bool list, full, risky, foreign_driver, times;
 } options = { .patterns = "", .seed = 1 };
 
 static struct {
@@ -122,6 +122,11 @@ void igt_require_risky(void)
 {
 	igt_require_f(options.risky || igt_has_emulator(),
 		      "may take a real GPU down: give --risky to run it");
+}
+
+bool igt_foreign_driver(void)
+{
+	return options.foreign_driver;
 }
 
 uint64_t igt_seed(void)
@@ -308,6 +313,7 @@ static void IGT_NORETURN explain(int status)
 		"  --run-subtest GLOBS  run only these; separate by ',' and exclude with '!'\n"
 		"  --full               add the slow subtests\n"
 		"  --risky              hang and unbind a real GPU too\n"
+		"  --foreign-driver     the driver is Loongson's: skip what only ours has\n"
 		"  --device NODE        test this /dev/dri node's GPU, not the first\n"
 		"  --seed NUMBER        vary the random input\n"
 		"  --times              print how long each subtest took\n",
@@ -322,6 +328,7 @@ static void parse_options(int argc, char **argv)
 		{ "run-subtest", required_argument, NULL, 'r' },
 		{ "full", no_argument, NULL, 'f' },
 		{ "risky", no_argument, NULL, 'k' },
+		{ "foreign-driver", no_argument, NULL, 'o' },
 		{ "device", required_argument, NULL, 'd' },
 		{ "seed", required_argument, NULL, 's' },
 		{ "times", no_argument, NULL, 't' },
@@ -344,6 +351,9 @@ static void parse_options(int argc, char **argv)
 			break;
 		case 'k':
 			options.risky = true;
+			break;
+		case 'o':
+			options.foreign_driver = true;
 			break;
 		case 'd':
 			setenv("LOONGGPU_DEVICE", optarg, 1);

@@ -26,6 +26,11 @@
 #define IGT_EXIT_INVALID	79
 #define IGT_EXIT_FAILURE	98
 
+/* Reasons to skip that follow from the PCI ids alone. A first contact is complete despite them. */
+#define IGT_NO_GPU	"the device has no GPU function"
+#define IGT_NO_DISPLAY	"the device has no display function"
+#define IGT_NO_COMPUTE	"the GPU has no compute units"
+
 #define IGT_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #define IGT_NORETURN __attribute__((noreturn))
 
@@ -51,6 +56,9 @@ void igt_on_exit(void (*handler)(void *data), void *data);
 
 /* For subtests that hang or unbind the GPU: skips on a real board unless --risky is given. */
 void igt_require_risky(void);
+
+/* Whether --foreign-driver says that the loaded driver is not ours. It is never guessed. */
+bool igt_foreign_driver(void);
 
 /* The value of --seed, for subtests with random input. */
 uint64_t igt_seed(void);

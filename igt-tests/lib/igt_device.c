@@ -91,6 +91,25 @@ const struct igt_device *igt_device(void)
 	return chosen;
 }
 
+struct igt_device igt_device_of(int fd)
+{
+	struct igt_device devices[IGT_MAX_DEVICES];
+	char node[32];
+
+	snprintf(node, sizeof(node), "/proc/self/fd/%d", fd);
+	if (owns_node(igt_device(), node))
+		return *igt_device();
+	for (size_t i = igt_devices(devices); i--;)
+		if (owns_node(&devices[i], node))
+			return devices[i];
+	igt_fail("the file is not a Loongson GPU's");
+}
+
+bool igt_is_lg2(const struct igt_device *device)
+{
+	return device->gpu_id == 0x7a35 || device->gpu_id == 0x9a10;
+}
+
 const char *igt_emulated_gpu(void)
 {
 	struct igt_device devices[IGT_MAX_DEVICES];
@@ -135,7 +154,7 @@ int igt_device_open(const struct igt_device *device, const char *kind)
 
 int igt_open_render(void)
 {
-	igt_require_f(igt_device()->gpu_id, "the device has no GPU function");
+	igt_require_f(igt_device()->gpu_id, IGT_NO_GPU);
 	return igt_device_open(igt_device(), "renderD");
 }
 
@@ -161,7 +180,7 @@ void igt_require_switched_on(const char *parameter)
 void igt_require_display(void)
 {
 	igt_require_switched_on("display");
-	igt_require_f(igt_device()->display_id, "the device has no display function");
+	igt_require_f(igt_device()->display_id, IGT_NO_DISPLAY);
 }
 
 char *igt_debugfs(void)
@@ -173,7 +192,8 @@ char *igt_debugfs(void)
 	if (!igt_exists(DEBUGFS "/dri"))
 		mount("debugfs", DEBUGFS, "debugfs", 0, NULL);
 	path = igt_format(DEBUGFS "/dri/%s", node + strlen("/dev/dri/card"));
-	igt_require_f(igt_exists("%s", path), "the kernel has no debugfs");
+	igt_require_f(igt_exists(DEBUGFS "/dri"), "the kernel has no debugfs");
+	igt_assert_f(igt_exists("%s", path), "the driver has not made %s", path);
 	free(node);
 	return path;
 }

@@ -2,7 +2,8 @@
 /*
  * Finds the device under test: the one that --device or $LOONGGPU_DEVICE names
  * a node of, else the one with the lowest PCI address. A machine without the
- * hardware skips. Hardware without a working driver fails.
+ * hardware skips. Hardware without a working driver fails. So that a broken
+ * driver cannot excuse itself, what to expect of it follows from the PCI ids.
  */
 #ifndef IGT_DEVICE_H
 #define IGT_DEVICE_H
@@ -23,6 +24,10 @@ struct igt_device {
 /* Lists them all, by PCI address, and returns how many there are. */
 size_t igt_devices(struct igt_device devices[IGT_MAX_DEVICES]);
 const struct igt_device *igt_device(void);
+/* The device that an open node belongs to. */
+struct igt_device igt_device_of(int fd);
+/* Whether its GPU is an LG200 or later, and so has compute units and a 2D engine. */
+bool igt_is_lg2(const struct igt_device *device);
 /* Its GPU's id in the emulator, such as "gpu0". */
 const char *igt_emulated_gpu(void);
 

@@ -71,16 +71,21 @@ uint64_t igt_fdinfo(int fd, const char *key)
 struct igt_gpu *igt_gpu_from_fd(int fd)
 {
 	struct igt_gpu *gpu = calloc(1, sizeof(*gpu));
-	struct drm_loonggpu_info_device device = {};
+	struct igt_device device = igt_device_of(fd);
 
 	igt_assert(gpu);
 	igt_require_switched_on("accel");
 	igt_assert_f(igt_info_u64(fd, LOONGGPU_INFO_ACCEL_WORKING),
 		     "the GPU has not started: the kernel's log says why");
-	igt_assert_ok(igt_try_info(fd, LOONGGPU_INFO_DEV_INFO, &device, sizeof(device)));
 	gpu->fd = fd;
-	gpu->lg2 = device.device_id != 0x7a25;
-	gpu->ours = !igt_try_info(fd, LOONGGPU_INFO_GPU, &gpu->info, sizeof(gpu->info));
+	gpu->lg2 = igt_is_lg2(&device);
+	gpu->ours = !igt_foreign_driver();
+	if (gpu->ours) {
+		int error = igt_try_info(fd, LOONGGPU_INFO_GPU, &gpu->info, sizeof(gpu->info));
+
+		igt_assert_f(!error, "the GPU query fails: %s; is this a --foreign-driver?",
+			     strerror(-error));
+	}
 	gpu->next_va = FIRST_VA;
 	gpu->ctx = igt_ctx_create(fd);
 	return gpu;
@@ -112,8 +117,9 @@ void igt_require_ours(const struct igt_gpu *gpu)
 
 void igt_require_feature(const struct igt_gpu *gpu, uint64_t feature)
 {
-	igt_require_f(gpu->info.features & feature, "the driver lacks feature %#llx",
-		      (unsigned long long)feature);
+	igt_require_ours(gpu);
+	igt_assert_f(gpu->info.features & feature, "the driver lacks feature %#llx",
+		     (unsigned long long)feature);
 }
 
 /* TTM swaps buffers out once they take half of RAM. */

@@ -38,7 +38,7 @@ struct igt_gpu {
 	int fd;
 	uint32_t ctx;
 	bool lg2;			/* takes the second packet format */
-	bool ours;			/* the driver answers LOONGGPU_INFO_GPU */
+	bool ours;			/* false with --foreign-driver */
 	struct drm_loonggpu_info_gpu info;	/* zero on other drivers */
 	uint64_t next_va;
 };
@@ -88,6 +88,7 @@ void igt_gpu_close(struct igt_gpu *gpu);
 /* Skips on Loongson's driver, for our additions and for what it is known to get wrong. */
 struct igt_gpu *igt_gpu_open_ours(void);
 void igt_require_ours(const struct igt_gpu *gpu);
+/* The same, and fails if our driver does not advertise @feature. */
 void igt_require_feature(const struct igt_gpu *gpu, uint64_t feature);
 /* Skips unless the machine's RAM has room for @bytes of evicted buffers. */
 void igt_require_ram(uint64_t bytes);

@@ -219,15 +219,17 @@ static struct igt_output *probe_for_output(int fd, int head)
 
 struct igt_output *igt_output_try_first(int fd)
 {
-	return probe_for_output(fd, -1);
+	struct igt_output *output = probe_for_output(fd, -1);
+
+	if (!output && igt_has_emulator())
+		igt_assert_streq(igt_head_get(0, "monitor"), "none");
+	return output;
 }
 
 struct igt_output *igt_output_open(void)
 {
 	struct igt_output *output = igt_output_try_first(igt_kms_open());
 
-	if (!output && igt_has_emulator())
-		igt_assert_streq(igt_head_get(0, "monitor"), "none");
 	igt_require_f(output, "no monitor is connected");
 	return output;
 }

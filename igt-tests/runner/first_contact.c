@@ -167,12 +167,16 @@ int first_contact(struct run *run, const char *path)
 	describe_machine();
 
 	for (stage = stages; stage < stages + ARRAY_SIZE(stages); stage++) {
+		unsigned int untried = run->skipped - run->lacking;
+
 		say("Step %td of %zu: %s", stage - stages + 1, ARRAY_SIZE(stages), stage->name);
 		for (size_t i = 0; i < MAX_SUBTESTS && stage->subtests[i] && !run->failed; i++)
 			run_subtest(run, stage->subtests[i], path);
 		/* Without the hardware everything skips. */
 		if (run->failed || !run->passed)
 			break;
+		if (run->skipped - run->lacking > untried)
+			say("The step \"%s\" is incomplete.", stage->name);
 	}
 
 	if (stage < stages + ARRAY_SIZE(stages)) {
@@ -182,5 +186,7 @@ int first_contact(struct run *run, const char *path)
 	say("%u passed, %u failed, %u skipped", run->passed, run->failed, run->skipped);
 	save_report(path);
 	printf("The report is in %s.\n", path);
-	return run->failed || !run->passed ? EXIT_FAILURE : EXIT_SUCCESS;
+	if (run->failed || !run->passed)
+		return EXIT_FAILURE;
+	return run->skipped > run->lacking ? IGT_EXIT_SKIP : EXIT_SUCCESS;
 }

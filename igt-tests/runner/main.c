@@ -20,6 +20,7 @@ static const char usage[] =
 	"  --exclude PATTERN  leave these out\n"
 	"  --stop             stop after the first binary with a failure\n"
 	"  --risky            hang and unbind a real GPU too\n"
+	"  --foreign-driver   the driver is Loongson's: skip what only ours has\n"
 	"  --device NODE      test this /dev/dri node's GPU, not the first\n"
 	"  --seed NUMBER      vary the random input\n"
 	"  --times            print how long each subtest took\n"
@@ -35,6 +36,7 @@ static const char *parse_options(struct run *run, int argc, char **argv)
 		{ "exclude", required_argument, NULL, 'x' },
 		{ "stop", no_argument, NULL, 'S' },
 		{ "risky", no_argument, NULL, 'k' },
+		{ "foreign-driver", no_argument, NULL, 'o' },
 		{ "device", required_argument, NULL, 'd' },
 		{ "seed", required_argument, NULL, 's' },
 		{ "times", no_argument, NULL, 't' },
@@ -64,6 +66,9 @@ static const char *parse_options(struct run *run, int argc, char **argv)
 			break;
 		case 'k':
 			run_add_argument(run, "--risky");
+			break;
+		case 'o':
+			run_add_argument(run, "--foreign-driver");
 			break;
 		case 'd':
 			setenv("LOONGGPU_DEVICE", optarg, 1);

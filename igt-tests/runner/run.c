@@ -81,6 +81,12 @@ static void print_result(const struct run *run, const char *line)
 		fputs(line, run->copy);
 }
 
+static bool lacks_hardware(const char *line)
+{
+	return strstr(line, IGT_NO_GPU) || strstr(line, IGT_NO_DISPLAY) ||
+	       strstr(line, IGT_NO_COMPUTE);
+}
+
 static void relay(struct run *run, const char *binary, int fd)
 {
 	FILE *output = fdopen(fd, "r");
@@ -97,6 +103,7 @@ static void relay(struct run *run, const char *binary, int fd)
 		run->passed += !strncmp(line, "PASS ", 5);
 		run->failed += !strncmp(line, "FAIL ", 5);
 		run->skipped += !strncmp(line, "SKIP ", 5);
+		run->lacking += !strncmp(line, "SKIP ", 5) && lacks_hardware(line);
 		print_result(run, line);
 	}
 	free(line);

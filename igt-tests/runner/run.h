@@ -26,6 +26,7 @@ struct run {
 	size_t argument_count;
 	bool list, stop_at_failure;
 	unsigned int listed, passed, failed, skipped;
+	unsigned int lacking;	/* of the skipped, those for which the board has no hardware */
 	FILE *copy;	/* gets the results too, if set */
 };
 

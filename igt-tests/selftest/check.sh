@@ -47,17 +47,31 @@ printf '#!/bin/sh\nexit 1\n' >"$LOONGGPU_TESTS_DIR/broken"
 chmod +x "$LOONGGPU_TESTS_DIR/broken"
 expect broken-binary 1 'FAIL broken@*0 passed, 1 failed, 0 skipped' "$runner" --stop
 
+# usage: board VERDICT REASON BINARY...
+board() {
+	verdict=$1 reason=$2
+	shift 2
+	for name; do
+		# shellcheck disable=SC2016 # for the script to expand
+		printf '#!/bin/sh\necho "%s %s@$2%s"\n' "$verdict" "$name" "${reason:+ $reason}" \
+			>"$LOONGGPU_TESTS_DIR/$name"
+		chmod +x "$LOONGGPU_TESTS_DIR/$name"
+	done
+}
+
 # A board that passes the first two steps of a first contact, and fails the third.
-for verdict in core_info:PASS cs_basic:FAIL lib_jobs:PASS; do
-	name=${verdict%:*}
-	# shellcheck disable=SC2016 # for the script to expand
-	printf '#!/bin/sh\necho "%s %s@$2"\n' "${verdict#*:}" "$name" >"$LOONGGPU_TESTS_DIR/$name"
-	chmod +x "$LOONGGPU_TESTS_DIR/$name"
-done
+board PASS '' core_info lib_jobs gem_va gem_evict kms_page_flip compute_basic
+board FAIL '' cs_basic
 report=$LOONGGPU_TESTS_DIR/report
 ending='FAIL cs_basic@write-dma,*Stopped at the step "ring write".*5 passed, 1 failed, 0 skipped'
 expect first-contact 1 "*identify*firmware*$ending*" "$runner" --first-contact --report "$report"
 expect report 0 "First contact on Linux*starting cs_basic@write-dma?$ending" cat "$report"
+board PASS '' cs_basic
+expect all-steps 0 '*13 passed, 0 failed, 0 skipped*' "$runner" --first-contact --report "$report"
+board SKIP 'the GPU has no compute units' compute_basic
+expect lacking-hardware 0 '*0 failed, 1 skipped*' "$runner" --first-contact --report "$report"
+board SKIP 'another program is using the display' kms_page_flip
+expect skipped-step 77 '*"display" is incomplete*' "$runner" --first-contact --report "$report"
 expect no-risks 2 '*takes only*' "$runner" --first-contact --risky
 expect bad-report 2 '*/none/report: No such file*' "$runner" --first-contact --report /none/report
 echo "1..$count"

@@ -24,20 +24,21 @@ _SCRIPT = f"""
 set -e
 cp /usr/lib/modules/{RELEASE}/loonggpu.ko /tmp
 modprobe -a $(modinfo -F depends /tmp/loonggpu.ko | tr , ' ')
-LOONGGPU_MODULE=/tmp/loonggpu.ko loonggpu-bench
+LOONGGPU_MODULE=/tmp/loonggpu.ko loonggpu-bench "$@"
 """
 
 Samples = dict[tuple[str, str], list[float]]
 
 
-def _measure(options: Sequence[str], samples: Samples, must_pass: bool) -> None:
+def _measure(options: Sequence[str], samples: Samples, ours: bool) -> None:
     command = [str(VM / "run"), "--no-load", "--timeout=1200", *options, "--", "sh", "-c", _SCRIPT]
+    command += [] if ours else ["sh", "--foreign-driver"]
     result = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, check=False)
     rows = re.findall(r"^(\S+)\t(\S+)\t([\d.]+)$", result.stdout, re.MULTILINE)
     if result.returncode:
         say("\n".join(line for line in result.stdout.splitlines() if "\t" not in line))
         # A peer with a defect still has figures for the rest.
-        if must_pass or not rows:
+        if ours or not rows:
             raise Failure(f"the benchmarks ended with status {result.returncode}")
     for name, unit, value in rows:
         samples[name, unit].append(float(value))
@@ -58,10 +59,10 @@ def driver(rounds: int, peer_module: str, kernel: str) -> Iterator[Row]:
     memcpy = []
     for index in range(rounds):
         say(f"Driver benchmarks: round {index + 1} of {rounds}")
-        _measure([f"--kernel={kernel}"], ours, must_pass=True)
+        _measure([f"--kernel={kernel}"], ours, ours=True)
         memcpy.append(_memcpy_microseconds())
         if peer_module:
-            _measure([f"--kernel={kernel}", f"--module={peer_module}"], theirs, must_pass=False)
+            _measure([f"--kernel={kernel}", f"--module={peer_module}"], theirs, ours=False)
     for key, figures in ours.items():
         yield Row(*key, figures, Path(peer_module).name if theirs[key] else "", theirs[key])
     for many, few in SCALING.items():
