@@ -5,10 +5,12 @@ from __future__ import annotations
 
 import argparse
 import fnmatch
+import functools
 import os
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+from . import skips
 from .layout import BUILD, JOBS, ROOT
 from .steps import Failure, tail
 from .suite import Outcome, Suite, summary
@@ -19,9 +21,9 @@ LOGS = BUILD / "check"
 MAX_PARALLEL = 4
 
 
-def _run(suite: Suite) -> Outcome:
+def _run(expected_skips: list[skips.Section], suite: Suite) -> Outcome:
     log = LOGS / f"{suite.name}.log"
-    outcome = suite.run(log)
+    outcome = suite.run(log, expected_skips)
     lines = [f"{suite.name} ({outcome.seconds:.0f} s): {summary(outcome.counts)}"]
     if outcome.failures:
         lines += [tail(log), *outcome.failures, f"The whole log is {log}"]
@@ -45,12 +47,16 @@ def main() -> int:
         print("\n".join(suite.name for suite in suites))
         return 0
 
+    expected_skips = skips.read()
+    traits = [{suite.name, *suite.traits, *ci} for suite in SLOW + QUICK for ci in ([], ["ci"])]
+    skips.check_conditions(expected_skips, traits)
     os.chdir(ROOT)
     for suite in suites:
         suite.prepare()
     LOGS.mkdir(parents=True, exist_ok=True)
     print(f"Running {len(suites)} suites; their logs are in {LOGS}", flush=True)
     with ThreadPoolExecutor(min(JOBS, MAX_PARALLEL)) as pool:
-        total = sum((outcome.counts for outcome in pool.map(_run, suites)), Counter[str]())
+        outcomes = pool.map(functools.partial(_run, expected_skips), suites)
+        total = sum((outcome.counts for outcome in outcomes), Counter[str]())
     print(summary(total))
     return 1 if total["FAIL"] else 0

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The display's suites that need a machine of their own."""
 
-from .suite import OWN_CLOCK, Suite, guest
+from .suite import OWN_CLOCK, Suite, guest, in_turn
 
 _IGT = (
     "core_auth core_getversion core_getclient core_setmaster drm_read kms_addfb_basic kms_atomic"
@@ -24,8 +24,9 @@ def _tables(*names: str) -> str:
     return " ".join([_ACPI, *(f"--acpi-table dts/{name}.asl" for name in names)])
 
 
-def _board(name: str, cases: str, *options: str, then: str = "") -> Suite:
-    return guest(name, " ".join(options), f"check-board {cases}; {then}", 1800)
+def _board(name: str, cases: str, *options: str, then: tuple[str, ...] = ()) -> Suite:
+    required = [f"board-{case}@*" for case in cases.split()]
+    return guest(name, " ".join(options), in_turn(f"check-board {cases}", *then), 1800, required=required)
 
 
 _NO_MONITOR = _monitors("none")
@@ -52,11 +53,11 @@ SLOW = [
         "debug-display", "take-over panel", "--kernel debug --module none --kernel-arg kunit.enable=1",
         _monitors("1280x800", "1280x800"),
         _overlays("tests/ports", "tests/panel", "tests/firmware-framebuffer"),
-        then="check-kunit; check-leaks",
+        then=("check-kunit", "check-leaks"),
     ),
     _board(
         "dt-7a2000", "ports-7a2000", "--board 7a2000 --module none", _monitors("800x600", "800x600"),
-        _overlays("tests/ports-7a2000"), then="check-mainline",
+        _overlays("tests/ports-7a2000"), then=("check-mainline",),
     ),
     _board("acpi-carve-out", "carve-out", _ALONE, _tables("emulator/carve-out")),
     _board(

@@ -20,6 +20,7 @@ fail() {
 }
 
 # expect NAME PATTERN COMMAND...: the command's output matches, within $patience seconds.
+# It is repeated until then, so it must only observe. What acts goes through "succeeds".
 expect() {
 	local name="$1" pattern="$2" found end=$(($(date +%s) + patience))
 	shift 2
@@ -32,6 +33,13 @@ expect() {
 		sleep 0.5
 	done
 	fail "$name expected '$pattern', found '$found'"
+}
+
+# succeeds NAME COMMAND...: the command, run once, exits with 0.
+succeeds() {
+	local name="$1"
+	shift
+	if "$@" >/dev/null; then pass "$name"; else fail "$name ended with status $?"; fi
 }
 
 # emulator REQUEST...: prints the answer; a picture that follows it goes to /tmp/screen.ppm.
@@ -93,9 +101,4 @@ driver_of() {
 
 logged() {
 	dmesg | grep -c "$1"
-}
-
-exit_status() {
-	"$@" >/dev/null
-	echo $?
 }
