@@ -1,11 +1,21 @@
 // SPDX-License-Identifier: MIT
 /* Kernels that read the process's own memory, whose pages change between dispatches. */
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 #include "igt_compute.h"
 #include "igt_recovery.h"
 
 #define ROUNDS		20
 #define MAX_INPUTS	2
+
+/* Stores the sum of the words at the third and the fourth argument. */
+#define KERNEL_SUM \
+	"load_s_flat_w4 s[16:19], s[6:7], 0, 16\ncheck k\n" \
+	".rept 4, i\nv_mov_b32 p0, v[8 + i], s[16 + i]\n.endr\n" \
+	"load_v_flat_b32 p0, v6, v[8:9], 0 bl1\nload_v_flat_b32 p0, v7, v[10:11], 0 bl1\n" \
+	"check vm\nv_add_u32 p0, v6, v6, v7, vcc(s0)\n" IGT_KERNEL_STORE
 
 struct inputs {
 	struct igt_compute client;
@@ -15,7 +25,6 @@ struct inputs {
 	struct lgpu_bo *bos[MAX_INPUTS + 1];
 };
 
-/* The kernel stores the sum of the first words of the first and the last input. */
 static struct inputs open_inputs(unsigned int count)
 {
 	struct inputs in = { .client = igt_compute_open(0, IGT_GTT), .count = count };
@@ -28,11 +37,7 @@ static struct inputs open_inputs(unsigned int count)
 						  &in.bos[i]));
 	}
 	in.bos[count] = in.client.bo;
-	in.kernel = igt_kernel(&in.client,
-		"load_s_flat_w4 s[16:19], s[6:7], 0, 16\ncheck k\n"
-		".rept 4, i\nv_mov_b32 p0, v[8 + i], s[16 + i]\n.endr\n"
-		"load_v_flat_b32 p0, v6, v[8:9], 0 bl1\nload_v_flat_b32 p0, v7, v[10:11], 0 bl1\n"
-		"check vm\nv_add_u32 p0, v6, v6, v7, vcc(s0)\n" IGT_KERNEL_STORE);
+	in.kernel = igt_kernel(&in.client, KERNEL_SUM);
 	return in;
 }
 
@@ -89,6 +94,39 @@ static void test_dropped_pages_in_a_job(void)
 	}
 }
 
+static atomic_bool finished;
+
+/* Each of these jobs pauses the queue and resumes it. */
+static void *move_pages(void *device)
+{
+	struct lgpu_job *job = igt_lgpu_job(igt_lgpu_context(device), IGT_DMA);
+	void *memory = mmap(NULL, IGT_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+			    0);
+	struct lgpu_bo *bo;
+
+	igt_assert_ok(lgpu_bo_from_memory(device, memory, IGT_PAGE, false, &bo));
+	while (!finished) {
+		igt_assert_sys(madvise(memory, IGT_PAGE, MADV_DONTNEED));
+		lgpu_job_write(job, bo, 0, 1);
+		igt_lgpu_run(job);
+	}
+	return NULL;
+}
+
+static void test_dropped_pages_beside_moves(void)
+{
+	struct inputs in = open_inputs(MAX_INPUTS);
+	pthread_t thread;
+
+	igt_assert_eq(pthread_create(&thread, NULL, move_pages, in.client.device), 0);
+	for (uint32_t round = 1; round < 5 * ROUNDS; round++) {
+		renew(&in, round);
+		assert_sum(&in);
+	}
+	finished = true;
+	igt_assert_eq(pthread_join(thread, NULL), 0);
+}
+
 static void test_memory_is_gone(void)
 {
 	struct inputs in;
@@ -111,6 +149,8 @@ igt_main
 		test_dropped_pages(2);
 	igt_subtest("dropped-pages-in-a-job")
 		test_dropped_pages_in_a_job();
+	igt_subtest("dropped-pages-beside-moves")
+		test_dropped_pages_beside_moves();
 	igt_subtest("memory-is-gone")
 		test_memory_is_gone();
 }

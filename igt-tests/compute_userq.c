@@ -7,6 +7,7 @@
 #define RING_SIZE	0x1000
 #define BUF_SIZE	(4 * IGT_PAGE)
 #define MOST_QUEUES	8
+#define WRITE32		0x00000010
 
 struct client {
 	struct igt_gpu *gpu;
@@ -119,6 +120,50 @@ static void test_positions(void)
 	}
 }
 
+/* Each round's packets are in the ring before the doorbell that has to fetch the new pages. */
+static void test_doorbell_refreshes_first(void)
+{
+	struct client client = open_compute_client();
+	uint32_t *ring = client.buf.cpu + RING_OFFSET / 4;
+	uint64_t *positions = (uint64_t *)ring - 8;
+	struct igt_buf targets[2];
+
+	igt_require_emulator();
+	for (size_t i = 0; i < ARRAY_SIZE(targets); i++) {
+		void *memory = mmap(NULL, MIB, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+				    -1, 0);
+		uint32_t handle;
+
+		igt_assert_ok(igt_try_userptr(client.gpu->fd, memory, MIB,
+					      LOONGGPU_GEM_USERPTR_REGISTER, &handle));
+		targets[i] = igt_buf_bind(client.gpu, handle, MIB);
+		targets[i].cpu = memory;
+	}
+
+	for (uint32_t round = 1; round <= 20; round++) {
+		/* A new queue that has run some NOPs has no earlier doorbell still on its way. */
+		positions[0] = 64;
+		positions[1] = 0;
+		igt_assert_ok(try_good(&client, CREATE));
+		igt_assert(igt_wait_until(__atomic_load_n(&positions[1], __ATOMIC_ACQUIRE) == 64));
+
+		for (size_t i = 0; i < ARRAY_SIZE(targets); i++) {
+			const uint32_t packet[] = { WRITE32, targets[i].va, targets[i].va >> 32,
+						    round };
+
+			igt_assert_sys(madvise(targets[i].cpu, MIB, MADV_DONTNEED));
+			memcpy(ring + 16 + 4 * i, packet, sizeof(packet));
+		}
+		__atomic_store_n(&positions[0], 128, __ATOMIC_RELEASE);
+		assert_changed(&client, DOORBELL, wptr, 128, 0);
+		igt_assert(igt_wait_until(try_good(&client, DOORBELL) ||
+					  __atomic_load_n(&positions[1], __ATOMIC_ACQUIRE) == 128));
+		igt_assert_ok(try_good(&client, FREE));
+		for (size_t i = 0; i < ARRAY_SIZE(targets); i++)
+			igt_assert_eq(targets[i].cpu[0], round);
+	}
+}
+
 /* What the community library's users expect of a queue's hold on its mapping. */
 static void test_holds_its_mapping(void)
 {
@@ -191,6 +236,8 @@ igt_main
 		test_life_cycle();
 	igt_subtest("positions")
 		test_positions();
+	igt_subtest("doorbell-refreshes-first")
+		test_doorbell_refreshes_first();
 	igt_subtest("holds-its-mapping")
 		test_holds_its_mapping();
 	igt_subtest("outlives-its-handle")

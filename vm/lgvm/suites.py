@@ -10,7 +10,7 @@ _SYNCOBJ = "check-igt syncobj_basic syncobj_wait syncobj_timeline syncobj_eventf
 _WITH_SW_SYNC = "--kernel debug --arch amd64 --image full --module-arg display=0"
 _SEVERAL_GPUS = ("*@*every-gpu", "gem_prime@between-gpus", "core_unbind@others-keep-working")
 # LoongArch's debug kernel takes ten seconds to reload the module, so these are left to amd64's.
-_NO_ENDURANCE = "--exclude '*@100-*' --exclude '*@20-cycles-*'"
+_NO_ENDURANCE = "--exclude '*@100-*' --exclude '*@20-cycles-*' --exclude '*@1025-*'"
 # Without the emulator's controls, the tests behave as on a real board.
 _FIRST_CONTACT = "rm /dev/loonggpu-emulator && loonggpu-tests --first-contact"
 _CARDS = in_turn(f"check-tests {shlex.join(_SEVERAL_GPUS)}", _FIRST_CONTACT)
