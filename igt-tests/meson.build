@@ -76,6 +76,7 @@ igt_tests = [
   'kms_start',
   'kms_timing',
   'lib_blit',
+  'lib_fork',
   'lib_jobs',
   'lib_objects',
   'lib_transfer',

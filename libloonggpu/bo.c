@@ -171,6 +171,8 @@ int lgpu_bo_import(struct lgpu_device *device, int dmabuf, struct lgpu_bo **bo)
 	struct lgpu_bo *found = NULL;
 	int ret;
 
+	if (lgpu_is_inherited(device))
+		return -ESTALE;
 	pthread_mutex_lock(&device->bo_lock);
 	ret = import_locked(device, dmabuf, &found);
 	if (!ret)
@@ -181,6 +183,8 @@ int lgpu_bo_import(struct lgpu_device *device, int dmabuf, struct lgpu_bo **bo)
 
 int lgpu_bo_export(struct lgpu_bo *bo, int *dmabuf)
 {
+	if (lgpu_is_inherited(bo->device))
+		return -ESTALE;
 	if (drmPrimeHandleToFD(bo->device->fd, bo->handle, DRM_CLOEXEC | DRM_RDWR, dmabuf))
 		return last_error();
 	return 0;
@@ -192,14 +196,14 @@ struct lgpu_bo *lgpu_bo_ref(struct lgpu_bo *bo)
 	return bo;
 }
 
-void lgpu_bo_free(struct lgpu_bo *bo)
+/* Drops a reference, and says whether it was the last. */
+static bool put(struct lgpu_bo *bo)
 {
-	struct lgpu_device *device;
+	struct lgpu_device *device = bo->device;
 	bool last;
 
-	if (!bo)
-		return;
-	device = bo->device;
+	if (lgpu_is_inherited(device))
+		return atomic_fetch_sub(&bo->references, 1) == 1;
 	pthread_mutex_lock(&device->bo_lock);
 	last = atomic_fetch_sub(&bo->references, 1) == 1;
 	if (last) {
@@ -208,24 +212,40 @@ void lgpu_bo_free(struct lgpu_bo *bo)
 		drmCloseBufferHandle(device->fd, bo->handle);
 	}
 	pthread_mutex_unlock(&device->bo_lock);
-	if (!last)
-		return;
+	return last;
+}
 
-	if (bo->memory && !bo->user_memory)
+void lgpu_bo_free(struct lgpu_bo *bo)
+{
+	if (!bo || !put(bo))
+		return;
+	if (lgpu_lock_destroy(&bo->map_lock) && bo->memory && !bo->user_memory)
 		munmap(bo->memory, bo->size);
 	lgpu_va_free(bo->va);
-	pthread_mutex_destroy(&bo->map_lock);
+	lgpu_device_close(bo->device);
 	free(bo);
-	lgpu_device_close(device);
+}
+
+/* This and the next never list a buffer without its reference: a forked child may free the list. */
+int lgpu_hold_bo(struct lgpu_array *array, struct lgpu_bo *bo)
+{
+	int ret;
+
+	lgpu_bo_ref(bo);
+	ret = lgpu_array_append(array, (void *)&bo, sizeof(struct lgpu_bo *));
+	if (ret)
+		lgpu_bo_free(bo);
+	return ret;
 }
 
 void lgpu_release_bos(struct lgpu_array *array)
 {
 	struct lgpu_bo **bos = (struct lgpu_bo **)array->data;
+	size_t count = array->size / sizeof(struct lgpu_bo *);
 
-	for (size_t i = 0; i < array->size / sizeof(struct lgpu_bo *); i++)
-		lgpu_bo_free(bos[i]);
 	array->size = 0;
+	for (size_t i = 0; i < count; i++)
+		lgpu_bo_free(bos[i]);
 }
 
 uint64_t lgpu_bo_size(const struct lgpu_bo *bo)
@@ -266,6 +286,8 @@ int lgpu_bo_map(struct lgpu_bo *bo, void **memory)
 {
 	int ret;
 
+	if (lgpu_is_inherited(bo->device))
+		return -ESTALE;
 	pthread_mutex_lock(&bo->map_lock);
 	ret = bo->map_count ? 0 : map_first(bo);
 	if (!ret) {
@@ -280,6 +302,8 @@ int lgpu_bo_unmap(struct lgpu_bo *bo)
 {
 	int ret = 0;
 
+	if (lgpu_is_inherited(bo->device))
+		return -ESTALE;
 	pthread_mutex_lock(&bo->map_lock);
 	if (!bo->map_count) {
 		ret = -EINVAL;

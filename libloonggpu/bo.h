@@ -25,7 +25,9 @@ struct lgpu_bo {
 	size_t map_count;
 };
 
-/* Drops the references in an array of struct lgpu_bo pointers, and empties it. */
+/* Adds a reference to an array of struct lgpu_bo pointers. */
+int lgpu_hold_bo(struct lgpu_array *array, struct lgpu_bo *bo);
+/* Drops the references in such an array, and empties it. */
 void lgpu_release_bos(struct lgpu_array *array);
 
 #endif

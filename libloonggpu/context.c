@@ -35,10 +35,10 @@ void lgpu_context_free(struct lgpu_context *context)
 
 	if (!context || atomic_fetch_sub(&context->references, 1) > 1)
 		return;
-	lgpu_batch_drain(context);
+	if (lgpu_lock_destroy(&context->lock))
+		lgpu_batch_drain(context);
 	args.in.ctx_id = context->id;
 	lgpu_ioctl(context->device, CTX, &args);
-	pthread_mutex_destroy(&context->lock);
 	lgpu_device_close(context->device);
 	free(context);
 }

@@ -42,7 +42,7 @@ void lgpu_batch_put(struct lgpu_context *context, struct lgpu_batch *batch,
 		    const struct lgpu_fence *fence);
 /* Lets go of what the jobs up to @fence, which has finished, were holding. */
 void lgpu_batch_retire(const struct lgpu_fence *fence);
-/* Waits for all batches and frees them. */
+/* Waits for all batches, unless they are inherited, and frees them. Takes no lock. */
 void lgpu_batch_drain(struct lgpu_context *context);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <linux/kcmp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -19,11 +20,10 @@
 
 #define MAX_DRM_DEVICES 256
 
-static pthread_mutex_t open_devices_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct lgpu_device *open_devices;
-
 int lgpu_device_ioctl(const struct lgpu_device *device, unsigned long request, void *argument)
 {
+	if (lgpu_is_inherited(device))
+		return -ESTALE;
 	return drmIoctl(device->fd, request, argument) ? last_error() : 0;
 }
 
@@ -37,19 +37,36 @@ static bool same_open_file(int a, int b)
 	return same;
 }
 
+/*
+ * An open file has one address space, so only one device object in all processes may hand out
+ * its addresses. The claim is kept in the file's I/O signal, which every holder of the file can
+ * read and which DRM never sends.
+ */
+static int claim_file(int fd)
+{
+	if (fcntl(fd, F_GETSIG) > 0)
+		return -ESTALE;
+	return fcntl(fd, F_SETSIG, SIGIO) ? last_error() : 0;
+}
+
+static void release_file(int fd)
+{
+	fcntl(fd, F_SETSIG, 0);
+}
+
 static void destroy(struct lgpu_device *device)
 {
-	lgpu_va_heap_fini(&device->va_heap);
-	pthread_mutex_destroy(&device->va_lock);
-	pthread_mutex_destroy(&device->bo_lock);
+	if (lgpu_lock_destroy(&device->va_lock))
+		lgpu_va_heap_fini(&device->va_heap);
+	if (lgpu_lock_destroy(&device->bo_lock))
+		free(device->bo_by_handle.data);
 	if (device->fd >= 0)
 		close(device->fd);
-	free(device->bo_by_handle.data);
 	free(device->render_node);
 	free(device);
 }
 
-static int create(int fd, struct lgpu_device **result)
+static int create(struct lgpu_process *process, int fd, struct lgpu_device **result)
 {
 	struct lgpu_device *device = calloc(1, sizeof(*device));
 	int ret;
@@ -57,6 +74,8 @@ static int create(int fd, struct lgpu_device **result)
 	if (!device)
 		return -ENOMEM;
 	atomic_init(&device->references, 1);
+	device->process = process;
+	device->generation = process->generation;
 	pthread_mutex_init(&device->va_lock, NULL);
 	pthread_mutex_init(&device->bo_lock, NULL);
 	device->fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
@@ -64,30 +83,34 @@ static int create(int fd, struct lgpu_device **result)
 	if (!ret)
 		ret = lgpu_va_heap_init(&device->va_heap, device->info.va_start,
 					device->info.va_end);
+	if (!ret)
+		ret = claim_file(device->fd);
 	if (ret) {
 		destroy(device);
 		return ret;
 	}
-	device->next = open_devices;
-	open_devices = device;
+	device->next = process->devices;
+	process->devices = device;
 	*result = device;
 	return 0;
 }
 
 int lgpu_device_from_fd(int fd, struct lgpu_device **device)
 {
+	struct lgpu_process *process;
 	struct lgpu_device *known;
-	int ret = 0;
+	int ret = lgpu_process_lock(&process);
 
-	pthread_mutex_lock(&open_devices_lock);
-	known = open_devices;
+	if (ret)
+		return ret;
+	known = process->devices;
 	while (known && !same_open_file(known->fd, fd))
 		known = known->next;
 	if (known)
 		*device = lgpu_device_ref(known);
 	else
-		ret = create(fd, device);
-	pthread_mutex_unlock(&open_devices_lock);
+		ret = create(process, fd, device);
+	pthread_mutex_unlock(&process->lock);
 	return ret;
 }
 
@@ -169,28 +192,36 @@ struct lgpu_device *lgpu_device_ref(struct lgpu_device *device)
 	return device;
 }
 
-void lgpu_device_close(struct lgpu_device *device)
+/* Drops a reference, and says whether it was the last. */
+static bool put(struct lgpu_device *device)
 {
-	struct lgpu_device **link = &open_devices;
+	struct lgpu_process *process = device->process;
+	struct lgpu_device **link = &process->devices;
 	bool last;
 
-	if (!device)
-		return;
-	pthread_mutex_lock(&open_devices_lock);
+	if (lgpu_is_inherited(device))
+		return atomic_fetch_sub(&device->references, 1) == 1;
+	pthread_mutex_lock(&process->lock);
 	last = atomic_fetch_sub(&device->references, 1) == 1;
 	if (last) {
 		while (*link != device)
 			link = &(*link)->next;
 		*link = device->next;
+		release_file(device->fd);
 	}
-	pthread_mutex_unlock(&open_devices_lock);
-	if (last)
+	pthread_mutex_unlock(&process->lock);
+	return last;
+}
+
+void lgpu_device_close(struct lgpu_device *device)
+{
+	if (device && put(device))
 		destroy(device);
 }
 
 int lgpu_device_fd(const struct lgpu_device *device)
 {
-	return device->fd;
+	return lgpu_is_inherited(device) ? -ESTALE : device->fd;
 }
 
 void lgpu_device_allow_assumed(struct lgpu_device *device, bool allow)

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "lgpu.h"
+#include "process.h"
 #include "util.h"
 #include "va_heap.h"
 
@@ -13,7 +14,10 @@ struct lgpu_device {
 	int fd;
 	atomic_uint references;
 	atomic_bool allow_assumed;
-	struct lgpu_device *next;	/* in the list of open devices */
+
+	struct lgpu_process *process;
+	unsigned int generation;	/* of the process that opened it */
+	struct lgpu_device *next;	/* in that process's list */
 
 	struct lgpu_device_info info;
 	struct drm_loonggpu_info_gpu gpu;
@@ -30,6 +34,23 @@ struct lgpu_device {
 
 struct lgpu_device *lgpu_device_ref(struct lgpu_device *device);
 
+/* Came through a fork: its file, addresses and mapped memory are still another process's. */
+static inline bool lgpu_is_inherited(const struct lgpu_device *device)
+{
+	return device->generation !=
+	       atomic_load_explicit(&device->process->generation, memory_order_relaxed);
+}
+
+/* Whether a call on @device may use an object of @other: 0, -ESTALE or -EINVAL. */
+static inline int lgpu_check_same_device(const struct lgpu_device *device,
+					 const struct lgpu_device *other)
+{
+	if (lgpu_is_inherited(device) || lgpu_is_inherited(other))
+		return -ESTALE;
+	return device == other ? 0 : -EINVAL;
+}
+
+/* On an inherited device these send nothing, and give -ESTALE. */
 #define lgpu_ioctl(device, name, argument) \
 	lgpu_device_ioctl(device, DRM_IOCTL_LOONGGPU_##name, argument)
 int lgpu_device_ioctl(const struct lgpu_device *device, unsigned long request, void *argument);

@@ -36,9 +36,11 @@ int lgpu_fence_wait_many(const struct lgpu_fence *fences, uint32_t count, uint64
 
 	if (!count)
 		return -EINVAL;
-	for (uint32_t i = 1; i < count; i++)
-		if (fences[i].context->device != fences[0].context->device)
-			return -EINVAL;
+	for (uint32_t i = 1; i < count; i++) {
+		ret = lgpu_check_same_device(fences[0].context->device, fences[i].context->device);
+		if (ret)
+			return ret;
+	}
 	list = calloc(count, sizeof(*list));
 	if (!list)
 		return -ENOMEM;
@@ -67,6 +69,8 @@ int lgpu_fence_status(const struct lgpu_fence *fence, struct drm_loonggpu_fence_
 	};
 	int ret;
 
+	if (lgpu_is_inherited(fence->context->device))
+		return -ESTALE;
 	/* Other drivers run something else under this number. */
 	if (!(fence->context->device->gpu.features & LOONGGPU_FEATURE_FENCE_STATUS))
 		return -EOPNOTSUPP;

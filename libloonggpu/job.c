@@ -17,6 +17,8 @@ int lgpu_job_create(struct lgpu_context *context, uint32_t engine, struct lgpu_j
 {
 	struct lgpu_job *made;
 
+	if (lgpu_is_inherited(context->device))
+		return -ESTALE;
 	if (engine >= LOONGGPU_HW_IP_NUM || engine == LOONGGPU_HW_IP_COMPUTE)
 		return -EINVAL;
 	if (!(context->device->info.engines & 1U << engine))
@@ -68,14 +70,18 @@ void lgpu_job_free(struct lgpu_job *job)
 
 int lgpu_job_fail(struct lgpu_job *job, int error)
 {
-	if (!job->error)
+	if (lgpu_is_inherited(job->device))
+		job->error = -ESTALE;
+	else if (!job->error)
 		job->error = error;
 	return job->error;
 }
 
 static int append(struct lgpu_job *job, struct lgpu_array *array, const void *data, size_t size)
 {
-	return job->error ? job->error : lgpu_job_fail(job, lgpu_array_append(array, data, size));
+	if (lgpu_job_fail(job, 0))
+		return job->error;
+	return lgpu_job_fail(job, lgpu_array_append(array, data, size));
 }
 
 int lgpu_job_emit(struct lgpu_job *job, const uint32_t *dwords, size_t count)
@@ -90,17 +96,15 @@ int lgpu_job_use(struct lgpu_job *job, struct lgpu_bo *bo)
 	struct drm_loonggpu_bo_list_entry entry = { .bo_handle = bo->handle };
 	bool *listed;
 
-	if (bo->device != job->device)
-		return lgpu_job_fail(job, -EINVAL);
-	if (lgpu_job_fail(job, lgpu_array_extend(&job->listed, (bo->handle + 1UL) * sizeof(bool))))
+	if (lgpu_job_fail(job, lgpu_check_same_device(job->device, bo->device)) ||
+	    lgpu_job_fail(job, lgpu_array_extend(&job->listed, (bo->handle + 1UL) * sizeof(bool))))
 		return job->error;
 	listed = (bool *)job->listed.data + bo->handle;
 	if (*listed)
 		return 0;
 	if (append(job, &job->entries, &entry, sizeof(entry)) ||
-	    append(job, &job->bos, (void *)&bo, sizeof(struct lgpu_bo *)))
+	    lgpu_job_fail(job, lgpu_hold_bo(&job->bos, bo)))
 		return job->error;
-	lgpu_bo_ref(bo);
 	*listed = true;
 	return 0;
 }
@@ -113,8 +117,7 @@ int lgpu_job_after(struct lgpu_job *job, const struct lgpu_fence *fence)
 		.handle = fence->sequence,
 	};
 
-	if (fence->context->device != job->device)
-		return lgpu_job_fail(job, -EINVAL);
+	lgpu_job_fail(job, lgpu_check_same_device(job->device, fence->context->device));
 	return append(job, &job->dependencies, &dependency, sizeof(dependency));
 }
 
@@ -210,7 +213,7 @@ int lgpu_job_submit(struct lgpu_job *job, struct lgpu_fence *fence)
 {
 	struct lgpu_batch *batch;
 	struct lgpu_fence submitted;
-	int ret = job->error;
+	int ret = lgpu_job_fail(job, 0);
 
 	if (!ret)
 		ret = lgpu_batch_get(job->context, job->engine,

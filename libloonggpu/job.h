@@ -35,7 +35,10 @@ struct lgpu_job {
 	struct lgpu_array user_fence;
 };
 
-/* Remembers @error unless an earlier one stands, and returns the one that does. */
+/*
+ * Remembers @error unless an earlier one stands, and returns the one that does. For an inherited
+ * job that is always -ESTALE.
+ */
 int lgpu_job_fail(struct lgpu_job *job, int error);
 
 /* Ends the @count dwords at @ib as the engine needs, and returns how many there then are. */

@@ -24,6 +24,8 @@ int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size
 	void *memory;
 	int ret;
 
+	if (lgpu_is_inherited(device))
+		return -ESTALE;
 	if (!size || size % INSTRUCTION_BYTES || size > MAX_CODE_BYTES ||
 	    check_resources(resources))
 		return -EINVAL;

@@ -7,6 +7,10 @@
  * once. Objects keep alive what they depend on, so they may be freed in any
  * order, and freeing NULL does nothing. Time-outs are relative nanoseconds.
  * The LOONGGPU_* constants are the kernel's, from loonggpu_drm.h.
+ *
+ * Objects belong to the process that made them. In the child of a fork, calls
+ * that can fail give -ESTALE for an inherited object, and freeing one releases
+ * only the child's memory and descriptors. The child may open its own device.
  */
 #ifndef LGPU_H
 #define LGPU_H
@@ -56,11 +60,14 @@ struct lgpu_device_info {
 int lgpu_device_open(const char *node, struct lgpu_device **device);
 /* Counts GPUs from 0 in the order of their PCI addresses. -ENODEV past the last. */
 int lgpu_device_open_index(unsigned int index, struct lgpu_device **device);
-/* Duplicates @fd. Descriptors of one open file share one object, as they share its addresses. */
+/*
+ * Duplicates @fd. Descriptors of one open file share one object, as they share its addresses.
+ * -ESTALE: another process has made a device of that file, and has not closed it.
+ */
 int lgpu_device_from_fd(int fd, struct lgpu_device **device);
 void lgpu_device_close(struct lgpu_device *device);
 
-/* For libdrm's own calls, such as drmSyncobjCreate(). The library closes it. */
+/* For libdrm's own calls, such as drmSyncobjCreate(). The library closes it. Or -ESTALE. */
 int lgpu_device_fd(const struct lgpu_device *device);
 const struct lgpu_device_info *lgpu_device_info(const struct lgpu_device *device);
 /* Lets jobs use encodings that no source shows to work on this family's silicon. */

@@ -15,6 +15,7 @@ lgpu_sources = files(
   'job.c',
   'kernel.c',
   'packets.c',
+  'process.c',
   'queue.c',
   'submit.c',
   'util.c',

@@ -65,14 +65,9 @@ static int operate(struct lgpu_queue *queue, uint32_t op)
 
 static int hold(struct lgpu_queue *queue, struct lgpu_bo *bo)
 {
-	int ret;
+	int ret = bo ? lgpu_check_same_device(queue->bo->device, bo->device) : -EINVAL;
 
-	if (!bo || bo->device != queue->bo->device)
-		return -EINVAL;
-	ret = lgpu_array_append(&queue->held, &bo, sizeof(struct lgpu_bo *));
-	if (!ret)
-		lgpu_bo_ref(bo);
-	return ret;
+	return ret ? ret : lgpu_hold_bo(&queue->held, bo);
 }
 
 int lgpu_queue_create(struct lgpu_device *device, uint32_t ring_size, struct lgpu_queue **queue)
@@ -80,6 +75,8 @@ int lgpu_queue_create(struct lgpu_device *device, uint32_t ring_size, struct lgp
 	struct lgpu_queue *made;
 	int ret;
 
+	if (lgpu_is_inherited(device))
+		return -ESTALE;
 	if (!lgpu_is_lg2(device) || !device->info.accelerated)
 		return -ENODEV;
 	/* Other drivers run something else under USERQ's number. */
@@ -130,6 +127,8 @@ int lgpu_queue_wait(struct lgpu_queue *queue, uint64_t timeout)
 		 probe_at = timeout ? lgpu_deadline(PROBE_NS) : 0;
 	struct timespec pause = { .tv_nsec = MIN_PAUSE_NS };
 
+	if (lgpu_is_inherited(queue->bo->device))
+		return -ESTALE;
 	while (!queue->error && !is_idle(queue)) {
 		uint64_t now = lgpu_deadline(1);
 

@@ -27,7 +27,7 @@ static int list_op(struct lgpu_device *device, uint32_t op, uint32_t *handle,
 
 	for (uint32_t i = 0; i < count && !ret; i++) {
 		entries[i].bo_handle = bos[i]->handle;
-		ret = bos[i]->device == device ? 0 : -EINVAL;
+		ret = lgpu_check_same_device(device, bos[i]->device);
 	}
 	if (!ret)
 		ret = lgpu_ioctl(device, BO_LIST, &args);
@@ -99,10 +99,12 @@ int lgpu_submit(struct lgpu_context *context, const struct lgpu_bo_list *list,
 	};
 	uint64_t *pointers;
 	uint32_t engine;
-	int ret;
+	int ret = list ? lgpu_check_same_device(context->device, list->device) : 0;
 
-	if (find_engine(chunks, count, &engine) || (list && list->device != context->device))
-		return -EINVAL;
+	if (!ret)
+		ret = find_engine(chunks, count, &engine);
+	if (ret)
+		return ret;
 	pointers = calloc(count, sizeof(*pointers));
 	if (!pointers)
 		return -ENOMEM;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -9,32 +10,53 @@
 #define NSEC_PER_SEC	1000000000ULL
 #define MIN_CAPACITY	256
 
+/*
+ * A fork may copy an array at any moment, and the child may then free it. So it never points to
+ * freed memory, as it would just after realloc(), and never counts bytes that are yet to come.
+ */
+static int reserve(struct lgpu_array *array, size_t size)
+{
+	void *old = array->data, *data;
+	size_t capacity;
+
+	if (size <= array->capacity)
+		return 0;
+	capacity = max_u64(max_u64(size, 2 * array->capacity), MIN_CAPACITY);
+	data = malloc(capacity);
+	if (!data)
+		return -ENOMEM;
+	if (array->size)
+		memcpy(data, old, array->size);
+	atomic_signal_fence(memory_order_seq_cst);
+	array->data = data;
+	array->capacity = capacity;
+	atomic_signal_fence(memory_order_seq_cst);
+	free(old);
+	return 0;
+}
+
 int lgpu_array_extend(struct lgpu_array *array, size_t size)
 {
 	if (size <= array->size)
 		return 0;
-	if (size > array->capacity) {
-		size_t capacity = max_u64(max_u64(size, 2 * array->capacity), MIN_CAPACITY);
-		void *data = realloc(array->data, capacity);
-
-		if (!data)
-			return -ENOMEM;
-		array->data = data;
-		array->capacity = capacity;
-	}
+	if (reserve(array, size))
+		return -ENOMEM;
 	memset((char *)array->data + array->size, 0, size - array->size);
+	atomic_signal_fence(memory_order_seq_cst);
 	array->size = size;
 	return 0;
 }
 
 int lgpu_array_append(struct lgpu_array *array, const void *data, size_t size)
 {
-	size_t end = array->size;
-	int ret = lgpu_array_extend(array, end + size);
-
-	if (!ret && size)
-		memcpy((char *)array->data + end, data, size);
-	return ret;
+	if (!size)
+		return 0;
+	if (reserve(array, array->size + size))
+		return -ENOMEM;
+	memcpy((char *)array->data + array->size, data, size);
+	atomic_signal_fence(memory_order_seq_cst);
+	array->size += size;
+	return 0;
 }
 
 uint64_t lgpu_deadline(uint64_t timeout)

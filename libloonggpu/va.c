@@ -36,6 +36,8 @@ static int take(struct lgpu_device *device, uint64_t size, uint64_t alignment, u
 int lgpu_va_alloc(struct lgpu_device *device, uint64_t size, uint64_t alignment, uint32_t flags,
 		  struct lgpu_va **va)
 {
+	if (lgpu_is_inherited(device))
+		return -ESTALE;
 	size = align_up(size, device->info.va_alignment);
 	if (!size || alignment & (alignment - 1) || flags & ~LGPU_VA_32BIT)
 		return -EINVAL;
@@ -51,6 +53,8 @@ int lgpu_va_reserve(struct lgpu_device *device, uint64_t address, uint64_t size,
 	const struct lgpu_device_info *info = &device->info;
 	int ret;
 
+	if (lgpu_is_inherited(device))
+		return -ESTALE;
 	size = align_up(size, info->va_alignment);
 	if (!size || address % info->va_alignment || address < info->va_start ||
 	    address > info->va_end || size > info->va_end - address)
@@ -63,9 +67,13 @@ void lgpu_va_free(struct lgpu_va *va)
 {
 	if (!va)
 		return;
-	pthread_mutex_lock(&va->device->va_lock);
-	lgpu_va_heap_give(&va->device->va_heap, va->range);
-	pthread_mutex_unlock(&va->device->va_lock);
+	if (lgpu_is_inherited(va->device)) {
+		free(va->range);
+	} else {
+		pthread_mutex_lock(&va->device->va_lock);
+		lgpu_va_heap_give(&va->device->va_heap, va->range);
+		pthread_mutex_unlock(&va->device->va_lock);
+	}
 	lgpu_device_close(va->device);
 	free(va);
 }
@@ -86,8 +94,7 @@ int lgpu_va_op(struct lgpu_device *device, uint32_t op, uint64_t address, uint64
 		.offset_in_bo = offset,
 		.map_size = size,
 	};
+	int ret = bo ? lgpu_check_same_device(device, bo->device) : 0;
 
-	if (bo && bo->device != device)
-		return -EINVAL;
-	return lgpu_ioctl(device, GEM_VA, &args);
+	return ret ? ret : lgpu_ioctl(device, GEM_VA, &args);
 }
