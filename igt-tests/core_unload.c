@@ -156,9 +156,11 @@ static void test_modprobe(bool cut_short)
 	struct kept kept = keep_fences(cut_short);
 	const char *users = igt_try_read(SCHEDULER "/refcnt");
 
-	igt_require_f(users && !strcmp(users, "1"), "the scheduler is built in or shared");
 	igt_module_unload_with_dependencies();
-	igt_assert(!igt_exists(SCHEDULER));
+	igt_assert(!igt_exists("/sys/module/loonggpu"));
+	/* The scheduler goes too, unless it is built in or has other users. */
+	if (users && !strcmp(users, "1"))
+		igt_assert(!igt_exists(SCHEDULER));
 	query_and_close(&kept, cut_short);
 }
 
