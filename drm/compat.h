@@ -39,28 +39,30 @@
 #endif
 
 /*
- * Sets up a fence that needs nothing of this module once it is signalled.
- * Kernels with a lock in the fence also drop @ops at the signal. Older ones use
- * the ops and the lock's class to the end, so there both are the stub fence's,
- * which does nothing but name itself.
+ * The ops and the lock for a fence that is to need nothing of this module once
+ * it is signalled. Kernels with a lock in the fence also drop the ops at the
+ * signal. Older ones use the ops and the lock's class to the end, so there the
+ * stub fence lends its ops, which only name it, and its address as the class's
+ * key. Getting that fence needs interrupts on, and no spinlock held.
  */
-static inline void loonggpu_fence_init_detachable(struct dma_fence *fence,
-						  const struct dma_fence_ops *ops,
-						  spinlock_t *lock, u64 context, u64 seqno)
-{
 #ifdef HAVE_FENCE_INLINE_LOCK
-	dma_fence_init(fence, ops, NULL, context, seqno);
+#define loonggpu_fence_prepare(ops, lock) ((void)(lock), (ops))
+#define loonggpu_fence_lock(lock) ((void)(lock), NULL)
 #else
+static inline const struct dma_fence_ops *loonggpu_fence_prepare(const struct dma_fence_ops *ops,
+								 spinlock_t *lock)
+{
 	struct dma_fence *stub = dma_fence_get_stub();
 
+	ops = stub->ops;
 	spin_lock_init(lock);
-#ifdef CONFIG_DEBUG_LOCK_ALLOC
-	lockdep_copy_map(&lock->dep_map, &stub->lock->dep_map);
-#endif
-	dma_fence_init(fence, stub->ops, lock, context, seqno);
+	lockdep_set_class_and_name(lock, (struct lock_class_key *)stub, ops->get_driver_name(stub));
 	dma_fence_put(stub);
-#endif
+	return ops;
 }
+
+#define loonggpu_fence_lock(lock) (lock)
+#endif
 
 #ifndef HAVE_TTM_BO_FINI
 #define ttm_bo_fini ttm_bo_put

@@ -17,11 +17,13 @@
  * struct loonggpu_fence - a fence that may outlive the module
  * @base: must come first, since the default release frees it
  * @lock: for kernels whose fences have none of their own
+ * @ops: what @base is to be set up with
  * @timeline: the ring's name
  */
 struct loonggpu_fence {
 	struct dma_fence base;
 	spinlock_t lock; /* see above */
+	const struct dma_fence_ops *ops;
 	const char *timeline;
 };
 
@@ -50,13 +52,15 @@ struct dma_fence *loonggpu_fence_alloc(const char *timeline)
 
 	if (!fence)
 		return NULL;
+	fence->ops = loonggpu_fence_prepare(&fence_ops, &fence->lock);
 	fence->timeline = timeline;
 	return &fence->base;
 }
 
 void loonggpu_fence_init(struct dma_fence *fence, u64 context, u64 seqno)
 {
-	loonggpu_fence_init_detachable(fence, &fence_ops, &to_fence(fence)->lock, context, seqno);
+	dma_fence_init(fence, to_fence(fence)->ops, loonggpu_fence_lock(&to_fence(fence)->lock),
+		       context, seqno);
 }
 
 /* Not from another such fence's callback: their locks are of one class. */
