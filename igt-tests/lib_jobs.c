@@ -202,8 +202,8 @@ static void test_own_command_buffers(void)
 	igt_assert_ok(lgpu_va_alloc(device, IGT_PAGE, 0, LGPU_VA_32BIT, &va));
 	igt_assert_ok(lgpu_va_op(device, LOONGGPU_VA_OP_MAP, lgpu_va_address(va), IGT_PAGE,
 				 bos[1], 0, IGT_READ_WRITE));
-	memcpy(packet, (uint32_t[]){ igt_is_lg2(igt_device()) ? 0x10 : 0x38181,
-				     lgpu_va_address(va), 0, 9 }, 16);
+	packet[0] = igt_is_lg2(igt_device()) ? 0x10 : 0x38181;
+	memcpy(packet + 1, (uint32_t[]){ lgpu_va_address(va), 0, 9 }, 12);
 	ib.va_start = lgpu_bo_address(bos[0]);
 
 	igt_assert_ok(lgpu_bo_list_create(device, bos, 1, &list));
