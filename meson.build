@@ -31,7 +31,7 @@ subdir('uapi')
 subdir('isa')
 subdir('examples/draw')
 if get_option('emulator')
-  subdir('model')
+  subdir('emulator/model')
   subdir('drm/tests/fuzz')
 endif
 if get_option('driver')

@@ -59,7 +59,7 @@ def spdx(files: Files) -> str:
 def checkpatch(files: Files) -> str:
     """Kernel style for all C but QEMU's. User space is spared the advice to use kernel calls."""
     command = [f"{inside(kernel_source.lts())}/scripts/checkpatch.pl", "--file"]
-    ours = [file for file in _c(files) if not file.startswith("qemu/")]
+    ours = [file for file in _c(files) if not file.startswith("emulator/qemu/")]
     in_kernel = [file for file in ours if re.match(r"(drm/(?!hw/|tests/fuzz/)|vm/)", file)]
     spared = ",".join(read_list(VM / "checkpatch-user-space.list"))
     elsewhere = [file for file in ours if file not in in_kernel]
@@ -71,7 +71,7 @@ def checkpatch(files: Files) -> str:
 
 def qemu_checkpatch(files: Files) -> str:
     script = f"{inside(qemu.source())}/scripts/checkpatch.pl"
-    ours = [str(ROOT_INSIDE / file) for file in _c(files) if file.startswith("qemu/")]
+    ours = [str(ROOT_INSIDE / file) for file in _c(files) if file.startswith("emulator/qemu/")]
     # It would read the kernel checker's configuration in the project's root.
     return _each([script, "--no-tree", "--terse", "--file"], ours, cwd=Path("/"))
 

@@ -13,7 +13,8 @@ from .steps import Step, built, cached, digest, fingerprint, locked, once
 VERSION = "11."
 # A suite can list a source package that its mirrors do not have.
 SUITES = (tree.SUITE, "trixie-backports", "sid")
-GLUE = ROOT / "qemu"
+GLUE = ROOT / "emulator/qemu"
+MODEL_HEADERS = ROOT / "emulator/model/include"
 GLUE_IN_QEMU = "hw/display/loonggpu"
 
 MACHINES = {"loong64": "LOONGARCH_VIRT", "amd64": "Q35"}
@@ -54,10 +55,10 @@ def source() -> Path:
     return cached("qemu-source", key, "Fetching QEMU", unpack) / "qemu"
 
 
-def _describe_model(library: Path, folder: Path) -> None:
-    (folder / "loonggpu-model.pc").write_text(
+def _pkg_config_file(library: Path) -> str:
+    return (
         "Name: loonggpu-model\nDescription: The GPU model\nVersion: 0\n"
-        f"Cflags: -I{ROOT_INSIDE}/model/include -I{ROOT_INSIDE}/drm\n"
+        f"Cflags: -I{inside(MODEL_HEADERS)} -I{ROOT_INSIDE}/drm\n"
         f"Libs: {inside(library)} -lm\n"
     )
 
@@ -68,12 +69,13 @@ def build(arch: Arch, model_library: Path) -> Path:
     # Paths that never change keep the compiler cache valid when a patch does.
     mount = Path("/qemu")
     binds = {mount: sources, mount / GLUE_IN_QEMU: GLUE}
-    configuration = digest(str(sources), *CONFIGURE_OPTIONS)
+    description = _pkg_config_file(model_library)
+    configuration = digest(str(sources), description, *CONFIGURE_OPTIONS)
 
     def configure(step: Step, folder: Path) -> None:
         shutil.rmtree(folder)
         folder.mkdir()
-        _describe_model(model_library, folder)
+        (folder / "loonggpu-model.pc").write_text(description)
         variables = {"PKG_CONFIG_PATH": str(inside(folder))}
         command = [str(mount / "configure"), *CONFIGURE_OPTIONS]
         step.run(tree.enter(command, cwd=inside(folder), binds=binds, variables=variables))
@@ -88,6 +90,6 @@ def build(arch: Arch, model_library: Path) -> Path:
             ninja = ["ninja", f"-j{JOBS}", binary.name]
             step.run(tree.enter(ninja, cwd=inside(folder), binds=binds))
 
-    key = fingerprint([GLUE, ROOT / "model/include", ROOT / "drm/hw", model_library])
+    key = fingerprint([GLUE, MODEL_HEADERS, ROOT / "drm/hw", model_library])
     once(folder / f"{binary.name}.stamp", key, title, compile_emulator)
     return binary

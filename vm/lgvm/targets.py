@@ -19,12 +19,12 @@ MESON_SOURCES = [
     ROOT / name
     for name in (
         "meson.build", "meson_options.txt", "bench", "dist/man", "drm/hw", "examples", "igt-tests", "isa",
-        "libloonggpu", "model", "tools", "uapi",
+        "libloonggpu", "emulator/model", "tools", "uapi",
         "drm/kms/vbios.h", "drm/kms/vbios_parse.c", "drm/tests/fuzz",
     )
 ]  # fmt: skip
 MODULE_SOURCES = ("Kbuild", "drm", "uapi")
-MODEL_LIBRARY = "model/libloonggpu-model.a"
+MODEL_LIBRARY = "emulator/model/libloonggpu-model.a"
 HOST_OPTIONS = ("--libdir=lib",)
 HOST_TOOLS = ("loonggpu-as", "loonggpu-sim")
 # What `make module` leaves among the sources.
@@ -71,7 +71,7 @@ def benchmarks() -> Path:
 def mesa_scenes() -> Path:
     tree.require()
     tree.require("mesa")
-    return _meson("mesa", ["-Dmesa=true", "-Ddriver=false"], ["model/graphics/mesa/scenes"])
+    return _meson("mesa", ["-Dmesa=true", "-Ddriver=false"], ["emulator/model/graphics/mesa/scenes"])
 
 
 def sanitized(name: str) -> Path:

@@ -42,8 +42,8 @@ int main(int argc, char **argv)
 	};
 
 	g_test_init(&argc, &argv, NULL);
-	g_assert_true(g_file_get_contents(SOURCE_DIR "/model/shader/tests/untested.tsv", &untested,
-					  NULL, NULL));
+	g_assert_true(g_file_get_contents(SOURCE_DIR "/emulator/model/shader/tests/untested.tsv",
+					  &untested, NULL, NULL));
 	g_assert_true(g_file_get_contents(SOURCE_DIR "/docs/compute.md", &manual, NULL, NULL));
 	fixture_init();
 	for (unsigned int i = 0; i < LGISA_FORMAT_COUNT; i++) {

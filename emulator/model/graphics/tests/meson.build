@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-golden_inc = include_directories('../../../igt-tests/lib')
+golden_inc = include_directories('../../../../igt-tests/lib')
 # Vertices and shaders are written as short lists, whose other fields are 0.
 graphics_test_args = ['-Wno-missing-field-initializers']
 graphics_test_deps = [core_test_deps, draw_dep]
