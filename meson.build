@@ -29,6 +29,7 @@ fuzzers = {}
 
 subdir('uapi')
 subdir('isa')
+subdir('encode')
 subdir('examples/draw')
 if get_option('emulator')
   subdir('emulator/model')

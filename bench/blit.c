@@ -22,9 +22,9 @@ static void expect_last_pixel(const struct draw_surface *surface, const uint32_t
 int main(void)
 {
 	struct client client = client_open(32 << 20);
-	const struct draw_surface color = new_surface(&client, 1, 1, LGISA_SURFACE_RGBA, COLOR);
-	const struct draw_surface from = new_surface(&client, WIDTH, HEIGHT, LGISA_SURFACE_RGBA, 0);
-	const struct draw_surface to = new_surface(&client, WIDTH, HEIGHT, LGISA_SURFACE_RGBA, 0);
+	const struct draw_surface color = new_surface(&client, 1, 1, LGPU_SURFACE_RGBA, COLOR);
+	const struct draw_surface from = new_surface(&client, WIDTH, HEIGHT, LGPU_SURFACE_RGBA, 0);
+	const struct draw_surface to = new_surface(&client, WIDTH, HEIGHT, LGPU_SURFACE_RGBA, 0);
 	uint32_t *source = draw_memory(&client.arena, from.address);
 	uint32_t *target = draw_memory(&client.arena, to.address);
 	double fill[2] = { INFINITY, INFINITY }, copy[2] = { INFINITY, INFINITY };

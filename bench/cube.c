@@ -36,10 +36,10 @@ static void set_up_model(void)
 	struct draw_surface target, depth;
 
 	client = client_open(16 << 20);
-	target = new_surface(&client, WIDTH, HEIGHT, LGISA_SURFACE_RGBA, 0);
-	depth = new_surface(&client, WIDTH, HEIGHT, LGISA_SURFACE_D24S8, 0);
-	background = new_surface(&client, 1, 1, LGISA_SURFACE_RGBA, CUBE_BACKGROUND);
-	far_depth = new_surface(&client, 1, 1, LGISA_SURFACE_RGBA, CUBE_FAR_DEPTH);
+	target = new_surface(&client, WIDTH, HEIGHT, LGPU_SURFACE_RGBA, 0);
+	depth = new_surface(&client, WIDTH, HEIGHT, LGPU_SURFACE_D24S8, 0);
+	background = new_surface(&client, 1, 1, LGPU_SURFACE_RGBA, CUBE_BACKGROUND);
+	far_depth = new_surface(&client, 1, 1, LGPU_SURFACE_RGBA, CUBE_FAR_DEPTH);
 	cube_init(&cube, &client.arena, &target, &depth);
 }
 

@@ -7,8 +7,9 @@
 #include <string.h>
 #include <time.h>
 
+#include <loonggpu-encode/bpipe.h>
+
 #include "graphics/mesa/client.h"
-#include "hw/bpipe.h"
 #include "hw/packets.h"
 
 /* Of all the process's threads. */
@@ -56,7 +57,7 @@ static inline void blit(struct client *client, const struct draw_surface *to,
 }
 
 static inline struct draw_surface new_surface(struct client *client, uint32_t width,
-					      uint32_t height, enum lgisa_surface_format format,
+					      uint32_t height, enum lgpu_surface_format format,
 					      uint32_t first_pixel)
 {
 	struct draw_surface surface = draw_surface(width, height, format, false);

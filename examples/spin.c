@@ -63,8 +63,8 @@ static struct lgpu_image new_image(struct lgpu_device *gpu, struct draw_surface 
 static void set_up(struct spinner *s)
 {
 	uint32_t width = s->screen.mode->hdisplay, height = s->screen.mode->vdisplay;
-	struct draw_surface target = draw_surface(width, height, LGISA_SURFACE_RGBA, false);
-	struct draw_surface depth = draw_surface(width, height, LGISA_SURFACE_D24S8, false);
+	struct draw_surface target = draw_surface(width, height, LGPU_SURFACE_RGBA, false);
+	struct draw_surface depth = draw_surface(width, height, LGPU_SURFACE_D24S8, false);
 	const struct lgpu_rect whole = { 0, 0, width, height };
 	struct draw_arena arena = { .size = CUBE_ARENA_BYTES };
 

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Encodes one operation of the 2D engine, in the frame that Loongson's driver uses. */
 
+#include <loonggpu-encode/bpipe.h>
+#include <loonggpu-encode/field.h>
+#include <loonggpu-encode/surface.h>
+
 #include "blit.h"
 #include "bo.h"
-#include "hw/bpipe.h"
-#include "hw/field.h"
 #include "hw/packets.h"
-#include "hw/surface.h"
 #include "job.h"
 
 #define ZERO	LGPU_SWIZZLE_ZERO

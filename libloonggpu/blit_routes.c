@@ -3,9 +3,10 @@
 
 #include <string.h>
 
+#include <loonggpu-encode/bpipe.h>
+
 #include "blit.h"
 #include "bo.h"
-#include "hw/bpipe.h"
 #include "job.h"
 
 #define PITCH_ALIGNMENT	256

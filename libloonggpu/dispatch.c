@@ -3,8 +3,9 @@
 #include <errno.h>
 #include <string.h>
 
-#include "hw/dispatch.h"
-#include "hw/field.h"
+#include <loonggpu-encode/dispatch.h>
+#include <loonggpu-encode/field.h>
+
 #include "lgpu_compute.h"
 
 #define LOW(address)	((uint32_t)(address))

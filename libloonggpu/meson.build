@@ -28,7 +28,7 @@ lgpu_inc = include_directories('.')
 lgpu_map = meson.current_source_dir() / 'libloonggpu.map'
 
 libloonggpu = shared_library('loonggpu', lgpu_sources,
-  include_directories: [hw_inc, uapi_inc],
+  include_directories: [layouts_inc, uapi_inc],
   dependencies: [libdrm_dep, dependency('threads')],
   link_args: '-Wl,--version-script=' + lgpu_map,
   link_depends: lgpu_map,

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Packet builders for both generations. */
 
+#include <loonggpu-encode/field.h>
+
 #include "bo.h"
 #include "device.h"
-#include "hw/field.h"
 #include "hw/packets.h"
 #include "hw/xdma.h"
 #include "job.h"

@@ -4,9 +4,10 @@
 #include <string.h>
 #include <time.h>
 
+#include <loonggpu-encode/dispatch.h>
+
 #include "bo.h"
 #include "device.h"
-#include "hw/dispatch.h"
 #include "kernel.h"
 
 #define DISPATCH_BYTES	(LGPU_DISPATCH_DWORDS * sizeof(uint32_t))

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-model_inc = [include_directories('.', 'include'), hw_inc]
+model_inc = [include_directories('.', 'include'), layouts_inc]
 model_deps = [dependency('threads'), cc.find_library('m')]
 model_link_whole = []
 

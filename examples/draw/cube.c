@@ -37,7 +37,7 @@ static const struct draw_shader vertex_shader = {
 /* The level of detail needs the texel coordinates of whole quads. */
 static const struct draw_shader fragment_shader = {
 	.varyings = 1,
-	.preloads = 1 << (LGISA_PRELOAD_PERSPECTIVE + 1),
+	.preloads = 1 << (LGPU_PRELOAD_PERSPECTIVE + 1),
 	.source =
 	"	s_mov_b32 p1, p0\n"
 	"	s_wqm_b32 p0, p0\n"
@@ -85,9 +85,9 @@ const struct draw_texture cube_texture = {
 	.levels = TEXTURE_LEVELS,
 	.texel = texel,
 	.tiled = true,
-	.wrap = { LGISA_WRAP_EDGE, LGISA_WRAP_EDGE },
+	.wrap = { LGPU_WRAP_EDGE, LGPU_WRAP_EDGE },
 	.linear = true,
-	.mip = LGISA_MIP_LINEAR,
+	.mip = LGPU_MIP_LINEAR,
 };
 
 void cube_vertices(struct cube_vertex vertices[CUBE_VERTICES])
@@ -134,9 +134,9 @@ void cube_init(struct cube *cube, struct draw_arena *arena, const struct draw_su
 	       const struct draw_surface *depth)
 {
 	static const struct draw_attribute attributes[] = {
-		{ offsetof(struct cube_vertex, position), LGISA_DATA_RGB32, LGISA_NUMBER_FLOAT },
-		{ offsetof(struct cube_vertex, normal), LGISA_DATA_RGB32, LGISA_NUMBER_FLOAT },
-		{ offsetof(struct cube_vertex, texel), LGISA_DATA_RG32, LGISA_NUMBER_FLOAT },
+		{ offsetof(struct cube_vertex, position), LGPU_DATA_RGB32, LGPU_NUMBER_FLOAT },
+		{ offsetof(struct cube_vertex, normal), LGPU_DATA_RGB32, LGPU_NUMBER_FLOAT },
+		{ offsetof(struct cube_vertex, texel), LGPU_DATA_RG32, LGPU_NUMBER_FLOAT },
 	};
 	struct cube_vertex vertices[CUBE_VERTICES];
 	struct draw *draw = &cube->draw;
@@ -145,7 +145,7 @@ void cube_init(struct cube *cube, struct draw_arena *arena, const struct draw_su
 	draw_program_load(&cube->program, arena, &vertex_shader, NULL, &fragment_shader);
 	*draw = draw_defaults(target, depth);
 	draw->program = &cube->program;
-	draw->topology = LGISA_QUADS;
+	draw->topology = LGPU_QUADS;
 	draw->count = CUBE_VERTICES;
 	draw->attributes =
 		draw_vertices(arena, vertices, CUBE_VERTICES, sizeof(*vertices), attributes, 3);
@@ -154,7 +154,7 @@ void cube_init(struct cube *cube, struct draw_arena *arena, const struct draw_su
 	cube->pose = draw_memory(arena, draw->constants);
 
 	/* No face is culled: the depth test alone hides the far ones. */
-	draw->raster |= LGISA_RASTER_EARLY_DEPTH;
-	draw->depth = LGISA_DEPTH_TEST | LGISA_DEPTH_WRITE |
-		      LGPU_FIELD_PREP(LGISA_DEPTH_COMPARE, LGISA_LT);
+	draw->raster |= LGPU_RASTER_EARLY_DEPTH;
+	draw->depth = LGPU_DEPTH_TEST | LGPU_DEPTH_WRITE |
+		      LGPU_FIELD_PREP(LGPU_DEPTH_COMPARE, LGISA_LT);
 }

@@ -7,12 +7,11 @@
 #ifndef DRAW_H
 #define DRAW_H
 
-#include <loonggpu-isa/descriptors.h>
-#include <loonggpu-isa/graphics.h>
+#include <loonggpu-encode/descriptors.h>
+#include <loonggpu-encode/field.h>
+#include <loonggpu-encode/graphics.h>
+#include <loonggpu-encode/surface.h>
 #include <loonggpu-isa/isa.h>
-
-#include "hw/field.h"
-#include "hw/surface.h"
 
 /* Memory that both the CPU and the GPU reach, handed out from the start. */
 struct draw_arena {
@@ -30,12 +29,12 @@ struct draw_surface {
 	uint64_t address;
 	uint32_t width, height;
 	uint32_t pitch;		/* in pixels */
-	enum lgisa_surface_format format;
+	enum lgpu_surface_format format;
 	bool tiled, bgra;
 };
 
 /* With the pitch and the padding that the open driver would give it, and no address yet. */
-struct draw_surface draw_surface(uint32_t width, uint32_t height, enum lgisa_surface_format format,
+struct draw_surface draw_surface(uint32_t width, uint32_t height, enum lgpu_surface_format format,
 				 bool tiled);
 uint64_t draw_surface_size(const struct draw_surface *surface, uint32_t pixel_bytes);
 /* Counted in pixels from the surface's address. */
@@ -45,8 +44,8 @@ void draw_surface_record(const struct draw_surface *surface, uint32_t swizzle, u
 
 struct draw_attribute {
 	uint32_t offset;	/* within a vertex */
-	enum lgisa_data_format data;
-	enum lgisa_number_format number;
+	enum lgpu_data_format data;
+	enum lgpu_number_format number;
 };
 
 /* Uploads @count vertices of @stride bytes, and returns the address of their attribute table. */
@@ -58,9 +57,9 @@ struct draw_texture {
 	uint32_t width, height, levels;
 	uint32_t (*texel)(uint32_t level, uint32_t x, uint32_t y);	/* RGBA8, R lowest */
 	bool tiled;
-	enum lgisa_wrap wrap[2];
+	enum lgpu_wrap wrap[2];
 	bool linear;
-	enum lgisa_mip_filter mip;
+	enum lgpu_mip_filter mip;
 };
 
 /* Uploads it, and returns the address of the descriptors that the `texture` macro takes. */
@@ -81,7 +80,7 @@ struct draw_shader {
 	unsigned int max_vertices, repeats;
 
 	/* Fragment shaders. */
-	uint32_t preloads;		/* a bit for each enum lgisa_preload */
+	uint32_t preloads;		/* a bit for each enum lgpu_preload */
 	uint32_t outputs;		/* LGISA_FRAGMENT_*_OUT */
 	uint32_t point_coordinates;	/* a bit for each input that a point replaces */
 	unsigned int extra_colors;
@@ -89,7 +88,7 @@ struct draw_shader {
 
 /* The part of the state that depends only on the shaders. */
 struct draw_program {
-	uint32_t state[LGISA_GFX_STATE_DWORDS];
+	uint32_t state[LGPU_GFX_STATE_DWORDS];
 };
 
 /* @geometry may be NULL. */
@@ -103,7 +102,7 @@ struct draw {
 	const struct draw_program *program;
 	uint64_t attributes, constants, descriptors;
 
-	enum lgisa_topology topology;
+	enum lgpu_topology topology;
 	uint32_t first, count, instances;
 	uint64_t indices;
 	uint32_t index_bytes;		/* 0 for none; with indices, @first is added to each */

@@ -14,7 +14,7 @@
 #define USUAL_PRELOADS	0xf077
 #define WINDOW_PRELOADS	0x0f00
 
-#define PREP(field, value) LGPU_FIELD_PREP(LGISA_##field, value)
+#define PREP(field, value) LGPU_FIELD_PREP(LGPU_##field, value)
 
 /*
  * The macros overwrite s16 to s31 and v20 to v23. A fragment shader has its
@@ -149,11 +149,11 @@ static void lay_out_vertex(struct layout *layout, uint32_t *state, const struct 
 {
 	layout->varyings = 4 * position_groups(vertex);
 	layout->channels = layout->varyings + 4 * vertex->varyings;
-	state[LGISA_GFX_STAGES] = LGISA_STAGES_PLAIN;
-	state[LGISA_GFX_VERTEX] = LGISA_VERTEX_INSTANCE_ID |
+	state[LGPU_GFX_STAGES] = LGPU_STAGES_PLAIN;
+	state[LGPU_GFX_VERTEX] = LGPU_VERTEX_INSTANCE_ID |
 				  PREP(VERTEX_DISTANCES, vertex->distances) |
 				  PREP(VERTEX_POINT_SIZE, vertex->point_size);
-	state[LGISA_GFX_VERTEX_OUTPUT] = layout->varyings |
+	state[LGPU_GFX_VERTEX_OUTPUT] = layout->varyings |
 					 PREP(OUTPUT_CHANNELS, layout->channels) |
 					 PREP(OUTPUT_VARYINGS, vertex->varyings);
 }
@@ -184,33 +184,33 @@ static void lay_out_geometry(struct layout *layout, uint32_t *state,
 	layout->record = ROW * rows;
 	layout->exported = 1 + lanes * rows;
 
-	state[LGISA_GFX_STAGES] |= LGISA_STAGES_GEOMETRY | PREP(STAGES_OUTPUT, geometry->output);
-	state[LGISA_GFX_VERTEX_OUTPUT] = PREP(OUTPUT_CHANNELS, layout->channels) |
+	state[LGPU_GFX_STAGES] |= LGPU_STAGES_GEOMETRY | PREP(STAGES_OUTPUT, geometry->output);
+	state[LGPU_GFX_VERTEX_OUTPUT] = PREP(OUTPUT_CHANNELS, layout->channels) |
 					 PREP(OUTPUT_VARYINGS, layout->channels / 4);
-	state[LGISA_GFX_GEOMETRY] = geometry->repeats | PREP(GEOMETRY_LAST_LANE, lanes - 1) |
-		(geometry->repeats ? LGISA_GEOMETRY_INVOCATION_ID : LGISA_GEOMETRY_PRIMITIVE_ID) |
+	state[LGPU_GFX_GEOMETRY] = geometry->repeats | PREP(GEOMETRY_LAST_LANE, lanes - 1) |
+		(geometry->repeats ? LGPU_GEOMETRY_INVOCATION_ID : LGPU_GEOMETRY_PRIMITIVE_ID) |
 		PREP(GEOMETRY_DISTANCES, geometry->distances) |
 		PREP(GEOMETRY_POINT_SIZE, geometry->point_size) | PREP(GEOMETRY_MAX_VERTICES, most);
-	state[LGISA_GFX_GEOMETRY_OUTPUT] = position_rows | PREP(RECORD_ROWS, rows) |
+	state[LGPU_GFX_GEOMETRY_OUTPUT] = position_rows | PREP(RECORD_ROWS, rows) |
 		PREP(RECORD_EXPORT, layout->exported) | PREP(RECORD_VARYINGS, varyings);
 }
 
 static void lay_out_fragment(struct layout *layout, uint32_t *state,
 			     const struct draw_shader *fragment)
 {
-	layout->colors = !!(fragment->outputs & LGISA_FRAGMENT_DEPTH_OUT) +
-			 !!(fragment->outputs & LGISA_FRAGMENT_MASK_OUT);
+	layout->colors = !!(fragment->outputs & LGPU_FRAGMENT_DEPTH_OUT) +
+			 !!(fragment->outputs & LGPU_FRAGMENT_MASK_OUT);
 	layout->exports = layout->colors + 2 * (1 + fragment->extra_colors);
 	for (unsigned int i = 0; i < fragment->varyings; i++) {
 		uint32_t input =
-			i | (fragment->point_coordinates >> i & 1 ? LGISA_INPUT_POINT_COORD : 0);
+			i | (fragment->point_coordinates >> i & 1 ? LGPU_INPUT_POINT_COORD : 0);
 
-		state[LGISA_GFX_INPUTS + i / 2] |= input << 16 * (i % 2);
+		state[LGPU_GFX_INPUTS + i / 2] |= input << 16 * (i % 2);
 	}
-	state[LGISA_GFX_PRELOAD] = USUAL_PRELOADS | PREP(PRELOAD_COMPUTED, fragment->preloads) |
+	state[LGPU_GFX_PRELOAD] = USUAL_PRELOADS | PREP(PRELOAD_COMPUTED, fragment->preloads) |
 				   (fragment->preloads & WINDOW_PRELOADS ? WINDOW_PRELOADS : 0);
-	state[LGISA_GFX_FRAGMENT] = fragment->outputs | PREP(FRAGMENT_INPUTS, fragment->varyings);
-	state[LGISA_GFX_EXPORTS] = LGISA_EXPORT_FP16;
+	state[LGPU_GFX_FRAGMENT] = fragment->outputs | PREP(FRAGMENT_INPUTS, fragment->varyings);
+	state[LGPU_GFX_EXPORTS] = LGPU_EXPORT_FP16;
 }
 
 static void assemble(const struct layout *layout, const char *source, struct lgisa_program *code)
@@ -239,9 +239,9 @@ static void assemble(const struct layout *layout, const char *source, struct lgi
 }
 
 static void load(uint32_t *record, struct draw_arena *arena, const struct layout *layout,
-		 const char *source, enum lgisa_shader_type type)
+		 const char *source, enum lgpu_shader_type type)
 {
-	bool is_fragment = type == LGISA_TYPE_FRAGMENT;
+	bool is_fragment = type == LGPU_TYPE_FRAGMENT;
 	struct lgisa_program code;
 	unsigned int vgprs, bytes;
 	uint64_t address;
@@ -250,11 +250,11 @@ static void load(uint32_t *record, struct draw_arena *arena, const struct layout
 	bytes = code.count * LGISA_INSN_BYTES;
 	address = draw_upload(arena, code.words, bytes);
 	vgprs = round_up(larger(code.vgprs, is_fragment ? 20 : 8), 4);
-	record[LGISA_SHADER_REGISTERS] = larger(code.sgprs, MIN_SGPRS) |
+	record[LGPU_SHADER_REGISTERS] = larger(code.sgprs, MIN_SGPRS) |
 					 PREP(SHADER_VGPRS, vgprs - (vgprs == LGISA_VGPRS));
-	record[LGISA_SHADER_CODE] = type | PREP(SHADER_PRELOADED, is_fragment ? 15 : 4) |
+	record[LGPU_SHADER_CODE] = type | PREP(SHADER_PRELOADED, is_fragment ? 15 : 4) |
 				    PREP(SHADER_BYTES, bytes);
-	memcpy(&record[LGISA_SHADER_ENTRY], &address, sizeof(address));
+	memcpy(&record[LGPU_SHADER_ENTRY], &address, sizeof(address));
 	lgisa_program_free(&code);
 }
 
@@ -270,11 +270,11 @@ void draw_program_load(struct draw_program *program, struct draw_arena *arena,
 		lay_out_geometry(&layout, state, vertex, geometry);
 	lay_out_fragment(&layout, state, fragment);
 
-	load(&state[LGISA_GFX_SHADER(LGISA_SLOT_VERTEX)], arena, &layout, vertex->source,
-	     LGISA_TYPE_VERTEX);
+	load(&state[LGPU_GFX_SHADER(LGPU_SLOT_VERTEX)], arena, &layout, vertex->source,
+	     LGPU_TYPE_VERTEX);
 	if (geometry)
-		load(&state[LGISA_GFX_SHADER(LGISA_SLOT_GEOMETRY)], arena, &layout,
-		     geometry->source, LGISA_TYPE_GEOMETRY);
-	load(&state[LGISA_GFX_SHADER(LGISA_SLOT_FRAGMENT)], arena, &layout, fragment->source,
-	     LGISA_TYPE_FRAGMENT);
+		load(&state[LGPU_GFX_SHADER(LGPU_SLOT_GEOMETRY)], arena, &layout,
+		     geometry->source, LGPU_TYPE_GEOMETRY);
+	load(&state[LGPU_GFX_SHADER(LGPU_SLOT_FRAGMENT)], arena, &layout, fragment->source,
+	     LGPU_TYPE_FRAGMENT);
 }

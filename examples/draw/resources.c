@@ -20,7 +20,7 @@ static uint32_t power_of_two(uint32_t value, uint32_t least)
 	return least;
 }
 
-struct draw_surface draw_surface(uint32_t width, uint32_t height, enum lgisa_surface_format format,
+struct draw_surface draw_surface(uint32_t width, uint32_t height, enum lgpu_surface_format format,
 				 bool tiled)
 {
 	uint32_t pitch = power_of_two(width, MIN_PITCH);
@@ -56,10 +56,10 @@ uint64_t draw_vertices(struct draw_arena *arena, const void *vertices, uint32_t 
 		uint64_t address = base + attributes[i].offset;
 
 		words[0] = address;
-		words[1] = address >> 32 | LGPU_FIELD_PREP(LGISA_BUF1_STRIDE, stride);
+		words[1] = address >> 32 | LGPU_FIELD_PREP(LGPU_BUF1_STRIDE, stride);
 		words[2] = count * stride - attributes[i].offset;
-		words[3] = SELECT_XYZW | LGPU_FIELD_PREP(LGISA_BUF3_NUMBER, attributes[i].number) |
-			   LGPU_FIELD_PREP(LGISA_BUF3_DATA, attributes[i].data);
+		words[3] = SELECT_XYZW | LGPU_FIELD_PREP(LGPU_BUF3_NUMBER, attributes[i].number) |
+			   LGPU_FIELD_PREP(LGPU_BUF3_DATA, attributes[i].data);
 	}
 	return table;
 }
@@ -69,7 +69,7 @@ static struct draw_surface upload_level(struct draw_arena *arena,
 					const struct draw_texture *texture, uint32_t number)
 {
 	struct draw_surface level = draw_surface(texture->width, power_of_two(texture->height, 1),
-						 LGISA_SURFACE_RGBA, texture->tiled);
+						 LGPU_SURFACE_RGBA, texture->tiled);
 	uint32_t *texels;
 
 	level.pitch = level.pitch >> number > TILE_SIDE ? level.pitch >> number : TILE_SIDE;
@@ -85,28 +85,28 @@ static struct draw_surface upload_level(struct draw_arena *arena,
 uint64_t draw_texture(struct draw_arena *arena, const struct draw_texture *texture)
 {
 	const struct draw_surface base = upload_level(arena, texture, 0);
-	const uint32_t tiling = texture->tiled ? LGISA_TILING_4X4 : LGISA_TILING_LINEAR;
+	const uint32_t tiling = texture->tiled ? LGPU_TILING_4X4 : LGPU_TILING_LINEAR;
 	const struct {
 		uint32_t image[12], sampler[DESCRIPTOR_DWORDS];
 	} slot = {
 		.image = {
 			base.address,
-			base.address >> 32 | LGPU_FIELD_PREP(LGISA_IMG1_DATA, LGISA_DATA_RGBA8),
-			IMAGE2_USUAL | LGPU_FIELD_PREP(LGISA_IMG2_WIDTH, texture->width) |
-				LGPU_FIELD_PREP(LGISA_IMG2_HEIGHT, texture->height),
-			SELECT_XYZW | LGPU_FIELD_PREP(LGISA_IMG3_LAST_LEVEL, texture->levels - 1) |
-				LGPU_FIELD_PREP(LGISA_IMG3_TILING, tiling) |
-				LGPU_FIELD_PREP(LGISA_IMG3_PADDED, texture->levels > 1) |
-				LGPU_FIELD_PREP(LGISA_IMG3_TYPE, LGISA_IMAGE_2D),
-			1 | LGPU_FIELD_PREP(LGISA_IMG4_PITCH, base.pitch),
+			base.address >> 32 | LGPU_FIELD_PREP(LGPU_IMG1_DATA, LGPU_DATA_RGBA8),
+			IMAGE2_USUAL | LGPU_FIELD_PREP(LGPU_IMG2_WIDTH, texture->width) |
+				LGPU_FIELD_PREP(LGPU_IMG2_HEIGHT, texture->height),
+			SELECT_XYZW | LGPU_FIELD_PREP(LGPU_IMG3_LAST_LEVEL, texture->levels - 1) |
+				LGPU_FIELD_PREP(LGPU_IMG3_TILING, tiling) |
+				LGPU_FIELD_PREP(LGPU_IMG3_PADDED, texture->levels > 1) |
+				LGPU_FIELD_PREP(LGPU_IMG3_TYPE, LGPU_IMAGE_2D),
+			1 | LGPU_FIELD_PREP(LGPU_IMG4_PITCH, base.pitch),
 		},
 		.sampler = {
-			SAMPLER0_USUAL | LGPU_FIELD_PREP(LGISA_SMP0_WRAP(0), texture->wrap[0]) |
-				LGPU_FIELD_PREP(LGISA_SMP0_WRAP(1), texture->wrap[1]),
-			LGISA_SMP1_MAX_LOD,
-			LGPU_FIELD_PREP(LGISA_SMP2_MAG_LINEAR, texture->linear) |
-				LGPU_FIELD_PREP(LGISA_SMP2_MIN_LINEAR, texture->linear) |
-				LGPU_FIELD_PREP(LGISA_SMP2_MIP, texture->mip),
+			SAMPLER0_USUAL | LGPU_FIELD_PREP(LGPU_SMP0_WRAP(0), texture->wrap[0]) |
+				LGPU_FIELD_PREP(LGPU_SMP0_WRAP(1), texture->wrap[1]),
+			LGPU_SMP1_MAX_LOD,
+			LGPU_FIELD_PREP(LGPU_SMP2_MAG_LINEAR, texture->linear) |
+				LGPU_FIELD_PREP(LGPU_SMP2_MIN_LINEAR, texture->linear) |
+				LGPU_FIELD_PREP(LGPU_SMP2_MIP, texture->mip),
 			SAMPLER3_USUAL,
 		},
 	};

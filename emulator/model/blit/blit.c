@@ -1,23 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Decodes and checks the 2D engine's state. */
+#include <loonggpu-encode/bpipe.h>
+#include <loonggpu-encode/field.h>
+#include <loonggpu-encode/surface.h>
+
 #include "blit/blit.h"
 
 #include "blit/operation.h"
-#include "hw/bpipe.h"
-#include "hw/field.h"
 #include "hw/mmu.h"
 #include "hw/packets.h"
-#include "hw/surface.h"
 
-#define UNORM LGISA_NUMBER_UNORM
+#define UNORM LGPU_NUMBER_UNORM
 
 static const struct lgm_pixel_format source_formats[] = {
 	{ LGPU_BLIT_SRC_8_8_8_8,	{ 8, 8, 8, 8 },		UNORM },
 	{ LGPU_BLIT_SRC_8,		{ 8 },			UNORM },
 	{ LGPU_BLIT_SRC_16,		{ 16 },			UNORM },
 	{ LGPU_BLIT_SRC_16_16,		{ 16, 16 },		UNORM },
-	{ LGPU_BLIT_SRC_10_11_11,	{ 11, 11, 10 },		LGISA_NUMBER_FLOAT },
-	{ LGPU_BLIT_SRC_11_11_10,	{ 10, 11, 11 },		LGISA_NUMBER_FLOAT },
+	{ LGPU_BLIT_SRC_10_11_11,	{ 11, 11, 10 },		LGPU_NUMBER_FLOAT },
+	{ LGPU_BLIT_SRC_11_11_10,	{ 10, 11, 11 },		LGPU_NUMBER_FLOAT },
 	{ LGPU_BLIT_SRC_10_10_10_2,	{ 2, 10, 10, 10 },	UNORM },
 	{ LGPU_BLIT_SRC_2_10_10_10,	{ 10, 10, 10, 2 },	UNORM },
 	{ LGPU_BLIT_SRC_16_16_16_16,	{ 16, 16, 16, 16 },	UNORM },

@@ -2,8 +2,9 @@
 /* Walks a blit's box. Fills and plain copies go in runs, and all else a pixel at a time. */
 #include <pixman.h>
 
+#include <loonggpu-encode/bpipe.h>
+
 #include "blit/operation.h"
-#include "hw/bpipe.h"
 
 #define ONE_TEXEL	((int64_t)1 << LGPU_BLIT_STEP_FRACTION)
 #define PATTERN_SIDE	8

@@ -2,8 +2,9 @@
 /* The management ring's packets, and the doorbells. */
 #include <string.h>
 
+#include <loonggpu-encode/field.h>
+
 #include "compute/state.h"
-#include "hw/field.h"
 
 #define MAX_RING_DWORDS (1u << 28)
 

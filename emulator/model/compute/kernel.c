@@ -2,8 +2,9 @@
 /* What a launch asks for, and the handing out of its workgroups. */
 #include <string.h>
 
+#include <loonggpu-encode/field.h>
+
 #include "compute/kernel.h"
-#include "hw/field.h"
 
 /* Enough to make claims rare, and to keep a runner on neighbouring pages. */
 #define MAX_CLAIM 256

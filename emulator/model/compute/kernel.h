@@ -3,9 +3,10 @@
 #ifndef LGM_COMPUTE_KERNEL_H
 #define LGM_COMPUTE_KERNEL_H
 
+#include <loonggpu-encode/dispatch.h>
+
 #include "compute/compute.h"
 #include "compute/placement.h"
-#include "hw/dispatch.h"
 
 #define LGM_GROUP_MAX_WAVES (LGPU_GROUP_MAX_ITEMS / LGISA_LANES)
 

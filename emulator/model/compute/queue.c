@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <loonggpu-encode/field.h>
+
 #include "compute/state.h"
-#include "hw/field.h"
 
 #define COMMANDS_PER_TURN	256
 #define MAX_COMMAND_DWORDS	(1 + LGPU_LAUNCH_REGISTERS)

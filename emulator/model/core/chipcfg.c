@@ -2,8 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <loonggpu-encode/field.h>
+
 #include "hw/chipcfg.h"
-#include "hw/field.h"
 #include "loonggpu-model/chipcfg.h"
 
 /* Real settings are not published; these dividers keep the oscillator in its range. */

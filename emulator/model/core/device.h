@@ -11,6 +11,8 @@
 
 #include <pthread.h>
 
+#include <loonggpu-encode/field.h>
+
 #include "core/card.h"
 #include "core/controls.h"
 #include "core/engine.h"
@@ -20,7 +22,6 @@
 #include "core/pipe.h"
 #include "core/workers.h"
 #include "hw/cp.h"
-#include "hw/field.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the model needs a little-endian host");
 

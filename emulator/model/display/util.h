@@ -4,7 +4,8 @@
 
 #include <stdio.h>
 
-#include "hw/field.h"
+#include <loonggpu-encode/field.h>
+
 #include "loonggpu-model/dc.h"
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))

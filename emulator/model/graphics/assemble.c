@@ -14,14 +14,14 @@ static bool read_index(struct lgm_pipeline *pipeline, uint32_t place, uint32_t *
 	pipeline->budget -= INDEX_COST;
 	*index = bytes ? 0 : place;
 	return lgm_port_read(packet->port, packet->vmid,
-			     lgm_join(&pipeline->state[LGISA_GFX_INDICES]) + place * bytes, index,
+			     lgm_join(&pipeline->state[LGPU_GFX_INDICES]) + place * bytes, index,
 			     bytes);
 }
 
 static enum lgm_outcome measure_run(struct lgm_pipeline *pipeline)
 {
 	struct lgm_assembler *assembler = &pipeline->assembler;
-	uint32_t left = pipeline->state[LGISA_GFX_COUNT] - assembler->run_start, index;
+	uint32_t left = pipeline->state[LGPU_GFX_COUNT] - assembler->run_start, index;
 
 	if (!lgm_state_field(pipeline, DRAW, DRAW_RESTART) ||
 	    !lgm_state_field(pipeline, DRAW, DRAW_INDEX_BYTES))
@@ -32,7 +32,7 @@ static enum lgm_outcome measure_run(struct lgm_pipeline *pipeline)
 			return LGM_DONE;
 		if (!read_index(pipeline, assembler->run_start + assembler->run_length, &index))
 			return LGM_FAULT;
-		if (index == pipeline->state[LGISA_GFX_RESTART_INDEX])
+		if (index == pipeline->state[LGPU_GFX_RESTART_INDEX])
 			break;
 	}
 	assembler->run_measured = true;
@@ -44,7 +44,7 @@ static void end_run(struct lgm_pipeline *pipeline)
 	struct lgm_assembler *assembler = &pipeline->assembler;
 	uint64_t next = (uint64_t)assembler->run_start + assembler->run_length + 1;
 
-	if (next >= pipeline->state[LGISA_GFX_COUNT]) {
+	if (next >= pipeline->state[LGPU_GFX_COUNT]) {
 		next = 0;
 		assembler->instance++;
 		assembler->id = 0;
@@ -76,7 +76,7 @@ static void launch_vertices(struct lgm_pipeline *pipeline)
 			wave->v[1][lane] = assembler->instance;
 }
 
-static enum lgm_outcome fill_batch(struct lgm_pipeline *pipeline, enum lgisa_topology topology,
+static enum lgm_outcome fill_batch(struct lgm_pipeline *pipeline, enum lgpu_topology topology,
 				   uint32_t total)
 {
 	bool first_provokes = lgm_state_field(pipeline, RASTER, RASTER_FIRST_PROVOKES);
@@ -97,7 +97,7 @@ static enum lgm_outcome fill_batch(struct lgm_pipeline *pipeline, enum lgisa_top
 			if (!read_index(pipeline, assembler->run_start + primitive->vertices[i],
 					&index))
 				return LGM_FAULT;
-			index += pipeline->state[LGISA_GFX_FIRST_VERTEX];
+			index += pipeline->state[LGPU_GFX_FIRST_VERTEX];
 			primitive->vertices[i] = lane_for(assembler, index);
 		}
 	}
@@ -110,7 +110,7 @@ static enum lgm_outcome fill_batch(struct lgm_pipeline *pipeline, enum lgisa_top
 
 enum lgm_outcome lgm_assemble_step(struct lgm_pipeline *pipeline)
 {
-	enum lgisa_topology topology = lgm_state_field(pipeline, DRAW, DRAW_TOPOLOGY);
+	enum lgpu_topology topology = lgm_state_field(pipeline, DRAW, DRAW_TOPOLOGY);
 	const struct lgm_assembler *assembler = &pipeline->assembler;
 	uint32_t total = lgm_topology_count(topology, assembler->run_length);
 

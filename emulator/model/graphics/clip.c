@@ -15,7 +15,7 @@
 enum { X, Y, Z, W, WEIGHT_1, WEIGHT_2, FIRST_PLANE };
 enum { LEFT, RIGHT, TOP, BOTTOM, NEAR, FAR, FIRST_DISTANCE };
 
-#define PLANES (FIRST_DISTANCE + LGISA_GFX_DISTANCES)
+#define PLANES (FIRST_DISTANCE + LGPU_GFX_DISTANCES)
 
 /* From FIRST_PLANE on, the values are its distances to the planes. Negative is outside. */
 struct point {
@@ -44,7 +44,7 @@ static unsigned int load_point(const struct lgm_pipeline *pipeline, const struct
 	for (unsigned int axis = X; axis <= W; axis++)
 		values[axis] = lgm_vertex_value(pipeline, vertex->position, axis);
 	for (unsigned int axis = X; axis <= Z; axis++) {
-		float band = axis == Z ? 1 : lgm_float(pipeline->state[LGISA_GFX_GUARD_BAND(axis)]);
+		float band = axis == Z ? 1 : lgm_float(pipeline->state[LGPU_GFX_GUARD_BAND(axis)]);
 		double limit = values[W] * (band > 1 && isfinite(band) ? band : 1);
 
 		distances[2 * axis] = limit + values[axis];
@@ -104,8 +104,8 @@ static bool project(const struct lgm_pipeline *pipeline, const struct point *poi
 
 	for (unsigned int axis = X; axis <= Z; axis++) {
 		window[axis] = point->values[axis] * inverse_w *
-			       lgm_float(pipeline->viewport[LGISA_VIEWPORT_SCALE(axis)]) +
-			       lgm_float(pipeline->viewport[LGISA_VIEWPORT_OFFSET(axis)]);
+			       lgm_float(pipeline->viewport[LGPU_VIEWPORT_SCALE(axis)]) +
+			       lgm_float(pipeline->viewport[LGPU_VIEWPORT_OFFSET(axis)]);
 		if (!isfinite(window[axis]))
 			return false;
 	}

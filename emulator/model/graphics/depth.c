@@ -23,23 +23,23 @@ struct test {
 
 static struct test prepare(const struct lgm_pipeline *pipeline)
 {
-	uint32_t depth = pipeline->state[LGISA_GFX_DEPTH];
-	uint32_t stencil = pipeline->state[LGISA_GFX_STENCIL(pipeline->polygon.back)];
-	float from = lgm_float(pipeline->viewport[LGISA_VIEWPORT_MIN_DEPTH]);
-	float to = lgm_float(pipeline->viewport[LGISA_VIEWPORT_MAX_DEPTH]);
-	bool stencils = pipeline->tests_stencil && (stencil & LGISA_STENCIL_ENABLE);
-	bool clamps = depth & (LGISA_DEPTH_CLAMP_NEAR | LGISA_DEPTH_CLAMP_FAR);
+	uint32_t depth = pipeline->state[LGPU_GFX_DEPTH];
+	uint32_t stencil = pipeline->state[LGPU_GFX_STENCIL(pipeline->polygon.back)];
+	float from = lgm_float(pipeline->viewport[LGPU_VIEWPORT_MIN_DEPTH]);
+	float to = lgm_float(pipeline->viewport[LGPU_VIEWPORT_MAX_DEPTH]);
+	bool stencils = pipeline->tests_stencil && (stencil & LGPU_STENCIL_ENABLE);
+	bool clamps = depth & (LGPU_DEPTH_CLAMP_NEAR | LGPU_DEPTH_CLAMP_FAR);
 
 	return (struct test){
-		.is_float = pipeline->depth.format.number == LGISA_NUMBER_FLOAT,
+		.is_float = pipeline->depth.format.number == LGPU_NUMBER_FLOAT,
 		.least = clamps && from > 0 && from <= 1 ? from : 0,
 		.most = clamps && to >= 0 && to < 1 ? to + 0.0f : 1,
 		.depth_compare = pipeline->tests_depth ?
-					 LGPU_FIELD_GET(LGISA_DEPTH_COMPARE, depth) :
+					 LGPU_FIELD_GET(LGPU_DEPTH_COMPARE, depth) :
 					 LGISA_LT | LGISA_EQ | LGISA_GT,
-		.writes_depth = pipeline->tests_depth && (depth & LGISA_DEPTH_WRITE),
+		.writes_depth = pipeline->tests_depth && (depth & LGPU_DEPTH_WRITE),
 		.stencil = stencils ? stencil : 0,
-		.reference = LGPU_FIELD_GET(LGISA_DEPTH_REFERENCE(pipeline->polygon.back), depth),
+		.reference = LGPU_FIELD_GET(LGPU_DEPTH_REFERENCE(pipeline->polygon.back), depth),
 	};
 }
 
@@ -56,22 +56,22 @@ static bool passes(unsigned int outcomes, uint32_t incoming, uint32_t stored)
 	return outcomes & (incoming < stored ? LGISA_LT : incoming == stored ? LGISA_EQ : LGISA_GT);
 }
 
-static uint8_t apply(enum lgisa_stencil_op op, uint8_t stencil, uint8_t reference)
+static uint8_t apply(enum lgpu_stencil_op op, uint8_t stencil, uint8_t reference)
 {
 	switch (op) {
-	case LGISA_STENCIL_ZERO:
+	case LGPU_STENCIL_ZERO:
 		return 0;
-	case LGISA_STENCIL_REPLACE:
+	case LGPU_STENCIL_REPLACE:
 		return reference;
-	case LGISA_STENCIL_INCREMENT:
+	case LGPU_STENCIL_INCREMENT:
 		return stencil + (stencil < UINT8_MAX);
-	case LGISA_STENCIL_DECREMENT:
+	case LGPU_STENCIL_DECREMENT:
 		return stencil - (stencil > 0);
-	case LGISA_STENCIL_INCREMENT_WRAP:
+	case LGPU_STENCIL_INCREMENT_WRAP:
 		return stencil + 1;
-	case LGISA_STENCIL_DECREMENT_WRAP:
+	case LGPU_STENCIL_DECREMENT_WRAP:
 		return stencil - 1;
-	case LGISA_STENCIL_INVERT:
+	case LGPU_STENCIL_INVERT:
 		return ~stencil;
 	default:
 		return stencil;
@@ -81,24 +81,24 @@ static uint8_t apply(enum lgisa_stencil_op op, uint8_t stencil, uint8_t referenc
 static bool test_element(const struct test *test, uint32_t depth, struct element *element)
 {
 	bool pass = passes(test->depth_compare, depth, element->depth);
-	enum lgisa_stencil_op op = LGISA_STENCIL_KEEP;
+	enum lgpu_stencil_op op = LGPU_STENCIL_KEEP;
 
 	if (test->stencil) {
-		uint8_t read = LGPU_FIELD_GET(LGISA_STENCIL_READ_MASK, test->stencil);
-		uint8_t write = LGPU_FIELD_GET(LGISA_STENCIL_WRITE_MASK, test->stencil);
+		uint8_t read = LGPU_FIELD_GET(LGPU_STENCIL_READ_MASK, test->stencil);
+		uint8_t write = LGPU_FIELD_GET(LGPU_STENCIL_WRITE_MASK, test->stencil);
 
-		op = pass ? LGPU_FIELD_GET(LGISA_STENCIL_ON_PASS, test->stencil) :
-			    LGPU_FIELD_GET(LGISA_STENCIL_ON_DEPTH_FAIL, test->stencil);
-		if (!passes(LGPU_FIELD_GET(LGISA_STENCIL_COMPARE, test->stencil),
+		op = pass ? LGPU_FIELD_GET(LGPU_STENCIL_ON_PASS, test->stencil) :
+			    LGPU_FIELD_GET(LGPU_STENCIL_ON_DEPTH_FAIL, test->stencil);
+		if (!passes(LGPU_FIELD_GET(LGPU_STENCIL_COMPARE, test->stencil),
 			    test->reference & read, element->stencil & read)) {
-			op = LGPU_FIELD_GET(LGISA_STENCIL_ON_FAIL, test->stencil);
+			op = LGPU_FIELD_GET(LGPU_STENCIL_ON_FAIL, test->stencil);
 			pass = false;
 		}
 		element->stencil = (element->stencil & ~write) |
 				   (apply(op, element->stencil, test->reference) & write);
 	}
 	/* On silicon "replace" rewrites the whole element. */
-	if ((pass && test->writes_depth) || op == LGISA_STENCIL_REPLACE)
+	if ((pass && test->writes_depth) || op == LGPU_STENCIL_REPLACE)
 		element->depth = depth;
 	return pass;
 }

@@ -54,7 +54,7 @@ static void weigh(const struct lgm_pipeline *pipeline, unsigned int vertex, bool
 	}
 }
 
-static float window_value(const struct lgm_pipeline *pipeline, enum lgisa_preload input,
+static float window_value(const struct lgm_pipeline *pipeline, enum lgpu_preload input,
 			  unsigned int lane)
 {
 	const struct lgm_quads *quads = &pipeline->quads;
@@ -62,15 +62,15 @@ static float window_value(const struct lgm_pipeline *pipeline, enum lgisa_preloa
 	float y = (float)quads->y[lane] + 0.5f;
 
 	switch (input) {
-	case LGISA_PRELOAD_X:
+	case LGPU_PRELOAD_X:
 		return (float)quads->x[lane] + 0.5f;
-	case LGISA_PRELOAD_Y:
+	case LGPU_PRELOAD_Y:
 		return flip ? (float)pipeline->height - y : y;
-	case LGISA_PRELOAD_Z:
+	case LGPU_PRELOAD_Z:
 		return quads->depth[lane];
-	case LGISA_PRELOAD_FACING:
+	case LGPU_PRELOAD_FACING:
 		return !pipeline->polygon.back;
-	case LGISA_PRELOAD_COVERAGE:
+	case LGPU_PRELOAD_COVERAGE:
 		return lgm_float(quads->covered >> lane & 1);
 	default:
 		return 0;
@@ -83,13 +83,13 @@ static void preload(const struct lgm_pipeline *pipeline, struct lgm_wave *wave)
 	unsigned int computed = lgm_state_field(pipeline, PRELOAD, PRELOAD_COMPUTED), vgpr = 0;
 
 	lgm_for_each_lane(input, lgm_state_field(pipeline, PRELOAD, PRELOAD_LAYOUT)) {
-		unsigned int registers = input < LGISA_PRELOAD_X ? 2 : 1;
+		unsigned int registers = input < LGPU_PRELOAD_X ? 2 : 1;
 		float values[LGISA_LANES];
 
 		for (unsigned int i = 0; i < registers && (computed >> input & 1); i++) {
-			if (input < LGISA_PRELOAD_X)
-				weigh(pipeline, 1 + i, input < LGISA_PRELOAD_LINEAR, values);
-			else if (input == LGISA_PRELOAD_W)
+			if (input < LGPU_PRELOAD_X)
+				weigh(pipeline, 1 + i, input < LGPU_PRELOAD_LINEAR, values);
+			else if (input == LGPU_PRELOAD_W)
 				evaluate(pipeline, LGM_INVERSE_W, values);
 			else
 				for (unsigned int lane = 0; lane < LGISA_LANES; lane++)
@@ -127,7 +127,7 @@ enum lgm_outcome lgm_fragments_launch(struct lgm_pipeline *pipeline)
 	}
 
 	wave = lgm_stage_launch(&pipeline->stages[LGM_FRAGMENT], quads->covered);
-	wave->s[LGISA_SCALAR_COEFFICIENTS] = 0;
+	wave->s[LGPU_SCALAR_COEFFICIENTS] = 0;
 	preload(pipeline, wave);
 	quads->phase = LGM_QUADS_SHADED;
 	return LGM_DONE;
@@ -163,7 +163,7 @@ static uint32_t take_exports(struct lgm_pipeline *pipeline)
 
 enum lgm_outcome lgm_fragments_merge(struct lgm_pipeline *pipeline)
 {
-	void *pixels[LGISA_GFX_TARGETS][LGISA_LANES];
+	void *pixels[LGPU_GFX_TARGETS][LGISA_LANES];
 	uint32_t lanes = take_exports(pipeline);
 
 	/* Nothing is written until nothing can fault any more. */

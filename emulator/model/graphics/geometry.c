@@ -22,8 +22,8 @@ static unsigned int round_up_to_power_of_two(unsigned int value)
 
 enum lgm_outcome lgm_geometry_decode(struct lgm_pipeline *pipeline)
 {
-	static const uint8_t outputs[] = { 0, LGISA_POINTS, LGISA_LINE_STRIP,
-					   LGISA_TRIANGLE_STRIP };
+	static const uint8_t outputs[] = { 0, LGPU_POINTS, LGPU_LINE_STRIP,
+					   LGPU_TRIANGLE_STRIP };
 	unsigned int distances = lgm_state_field(pipeline, GEOMETRY, GEOMETRY_DISTANCES);
 	unsigned int varyings = lgm_state_field(pipeline, GEOMETRY_OUTPUT, RECORD_VARYINGS);
 	unsigned int rows = lgm_state_field(pipeline, GEOMETRY_OUTPUT, RECORD_POSITION_ROWS);
@@ -66,7 +66,7 @@ void lgm_geometry_launch(struct lgm_pipeline *pipeline)
 	struct lgm_geometry *geometry = &pipeline->geometry;
 	unsigned int vgpr = 0;
 
-	wave->s[LGISA_SCALAR_DESCRIPTORS + 1] &= ~LGISA_GEOMETRY_ROOT_FLAG;
+	wave->s[LGPU_SCALAR_DESCRIPTORS + 1] &= ~LGPU_GEOMETRY_ROOT_FLAG;
 	wave->v[vgpr++][0] = SELECTORS;
 	if (lgm_state_field(pipeline, GEOMETRY, GEOMETRY_PRIMITIVE_ID))
 		wave->v[vgpr++][0] = geometry->input_id;
@@ -83,7 +83,7 @@ static const struct lgm_op *run_emit(struct lgm_wave *wave, const struct lgm_op 
 {
 	struct lgm_pipeline *pipeline = wave->owner;
 	struct lgm_geometry *geometry = &pipeline->geometry;
-	bool triangles = geometry->output == LGISA_TRIANGLE_STRIP;
+	bool triangles = geometry->output == LGPU_TRIANGLE_STRIP;
 	uint32_t *separator = &wave->v[lgm_operand(op, LGISA_DATA)][0];
 	uint32_t spare[LGISA_LANES], vertex = lgm_wave_source(wave, op, 0, spare)[0];
 

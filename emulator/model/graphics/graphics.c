@@ -43,7 +43,7 @@ static enum lgm_outcome step(struct lgm_pipeline *pipeline)
 		outcome = lgm_stage_step(pipeline, LGM_VERTEX);
 	else if (assembler->taken < assembler->count)
 		outcome = lgm_batch_step(pipeline);
-	else if (assembler->instance < pipeline->state[LGISA_GFX_INSTANCES])
+	else if (assembler->instance < pipeline->state[LGPU_GFX_INSTANCES])
 		outcome = lgm_assemble_step(pipeline);
 	else
 		return LGM_DONE;
@@ -76,7 +76,7 @@ static enum lgm_outcome draw(struct lgm_packet *packet)
 	pipeline->packet = packet;
 	pipeline->state = packet->state;
 	pipeline->budget = SLICE_BUDGET;
-	if (!packet->state[LGISA_GFX_COUNT] || !packet->state[LGISA_GFX_INSTANCES])
+	if (!packet->state[LGPU_GFX_COUNT] || !packet->state[LGPU_GFX_INSTANCES])
 		return LGM_DONE;
 	if (!packet->progress) {
 		outcome = begin(pipeline);
@@ -98,9 +98,9 @@ static uint64_t *find_counter(const struct lgm_packet *packet)
 	unsigned int selector = LGPU_FIELD_GET(LGPU_LG2_PKT_PARAM, packet->words[0]);
 	struct lgm_pipeline *pipeline = packet->engine;
 
-	if (selector == LGISA_COUNTER_SAMPLES)
+	if (selector == LGPU_COUNTER_SAMPLES)
 		return &pipeline->samples_passed;
-	if (selector == LGISA_COUNTER_PRIMITIVES)
+	if (selector == LGPU_COUNTER_PRIMITIVES)
 		return &pipeline->primitives_generated;
 	lgm_unimplemented(pipeline->log, "GPIPE: counter 0x%x", selector);
 	return NULL;

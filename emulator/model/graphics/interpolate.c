@@ -19,18 +19,18 @@ static lgm_pixel coefficients(const struct lgm_pipeline *pipeline, unsigned int 
 	};
 	unsigned int input = lgm_fragment_input(pipeline, slot / LGM_COMPONENTS);
 	unsigned int channel =
-		LGM_COMPONENTS * (input & LGISA_INPUT_VARYING) + slot % LGM_COMPONENTS;
+		LGM_COMPONENTS * (input & LGPU_INPUT_VARYING) + slot % LGM_COMPONENTS;
 	const struct lgm_polygon *polygon = &pipeline->polygon;
 	uint32_t provoking;
 	lgm_color values;
 
-	if ((input & LGISA_INPUT_POINT_COORD) &&
+	if ((input & LGPU_INPUT_POINT_COORD) &&
 	    (polygon->vertex_count == 1 ||
-	     (input & LGISA_INPUT_VARYING) >= pipeline->layout.varyings))
+	     (input & LGPU_INPUT_VARYING) >= pipeline->layout.varyings))
 		return (lgm_pixel)point_coordinate[slot % LGM_COMPONENTS];
 
 	provoking = polygon->provoking.varyings[channel * pipeline->layout.stride];
-	if (pipeline->state[LGISA_GFX_RASTER] & LGISA_RASTER_FLAT)
+	if (pipeline->state[LGPU_GFX_RASTER] & LGPU_RASTER_FLAT)
 		return (lgm_pixel){ provoking, 0, 0, provoking };
 	values =
 		lgm_color_splat(lgm_vertex_value(pipeline, polygon->vertices[0].varyings, channel));

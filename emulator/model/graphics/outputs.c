@@ -2,32 +2,32 @@
 /* Checks the colour targets and the depth surface, and finds what the fragment shader exports. */
 #include "graphics/pipeline.h"
 
-#define UNORM		LGISA_NUMBER_UNORM
-#define FLOAT		LGISA_NUMBER_FLOAT
+#define UNORM		LGPU_NUMBER_UNORM
+#define FLOAT		LGPU_NUMBER_FLOAT
 #define FP16_CHANNELS	2
 #define TYPES		10	/* of each layout */
 
 static const struct lgm_pixel_format color_formats[] = {
-	{ LGISA_SURFACE_RGBA + LGISA_SURFACE_UNORM8,	{ 8, 8, 8, 8 },		UNORM },
-	{ LGISA_SURFACE_RGBA + LGISA_SURFACE_FP16,	{ 16, 16, 16, 16 },	FLOAT },
-	{ LGISA_SURFACE_RGBA + LGISA_SURFACE_FP32,	{ 32, 32, 32, 32 },	FLOAT },
-	{ LGISA_SURFACE_RG + LGISA_SURFACE_UNORM8,	{ 8, 8 },		UNORM },
-	{ LGISA_SURFACE_RG + LGISA_SURFACE_FP16,	{ 16, 16 },		FLOAT },
-	{ LGISA_SURFACE_RG + LGISA_SURFACE_FP32,	{ 32, 32 },		FLOAT },
-	{ LGISA_SURFACE_R + LGISA_SURFACE_UNORM8,	{ 8 },			UNORM },
-	{ LGISA_SURFACE_R + LGISA_SURFACE_FP16,		{ 16 },			FLOAT },
-	{ LGISA_SURFACE_R + LGISA_SURFACE_FP32,		{ 32 },			FLOAT },
-	{ LGISA_SURFACE_R11G11B10,			{ 11, 11, 10 },		FLOAT },
-	{ LGISA_SURFACE_SRGB8,				{ 8, 8, 8, 8 },	LGISA_NUMBER_SRGB },
-	{ LGISA_SURFACE_RGB10A2,			{ 10, 10, 10, 2 },	UNORM },
+	{ LGPU_SURFACE_RGBA + LGPU_SURFACE_UNORM8,	{ 8, 8, 8, 8 },		UNORM },
+	{ LGPU_SURFACE_RGBA + LGPU_SURFACE_FP16,	{ 16, 16, 16, 16 },	FLOAT },
+	{ LGPU_SURFACE_RGBA + LGPU_SURFACE_FP32,	{ 32, 32, 32, 32 },	FLOAT },
+	{ LGPU_SURFACE_RG + LGPU_SURFACE_UNORM8,	{ 8, 8 },		UNORM },
+	{ LGPU_SURFACE_RG + LGPU_SURFACE_FP16,	{ 16, 16 },		FLOAT },
+	{ LGPU_SURFACE_RG + LGPU_SURFACE_FP32,	{ 32, 32 },		FLOAT },
+	{ LGPU_SURFACE_R + LGPU_SURFACE_UNORM8,	{ 8 },			UNORM },
+	{ LGPU_SURFACE_R + LGPU_SURFACE_FP16,		{ 16 },			FLOAT },
+	{ LGPU_SURFACE_R + LGPU_SURFACE_FP32,		{ 32 },			FLOAT },
+	{ LGPU_SURFACE_R11G11B10,			{ 11, 11, 10 },		FLOAT },
+	{ LGPU_SURFACE_SRGB8,				{ 8, 8, 8, 8 },	LGPU_NUMBER_SRGB },
+	{ LGPU_SURFACE_RGB10A2,			{ 10, 10, 10, 2 },	UNORM },
 	{}
 };
 
 static const struct lgm_pixel_format depth_formats[] = {
-	{ LGISA_SURFACE_D24,	{ 8, 24 },	UNORM },
-	{ LGISA_SURFACE_D24S8,	{ 8, 24 },	UNORM },
-	{ LGISA_SURFACE_D32F,	{ 32 },		FLOAT },
-	{ LGISA_SURFACE_D32FS8,	{ 32, 32 },	FLOAT },
+	{ LGPU_SURFACE_D24,	{ 8, 24 },	UNORM },
+	{ LGPU_SURFACE_D24S8,	{ 8, 24 },	UNORM },
+	{ LGPU_SURFACE_D32F,	{ 32 },		FLOAT },
+	{ LGPU_SURFACE_D32FS8,	{ 32, 32 },	FLOAT },
 	{}
 };
 
@@ -50,8 +50,8 @@ static enum lgm_outcome attach(struct lgm_pipeline *pipeline, struct lgm_surface
 
 	if (problem)
 		return stall_on(pipeline, problem);
-	if (formats == color_formats && fields.format < LGISA_SURFACE_R + TYPES &&
-	    fields.format % TYPES >= LGISA_SURFACE_SINT8)
+	if (formats == color_formats && fields.format < LGPU_SURFACE_R + TYPES &&
+	    fields.format % TYPES >= LGPU_SURFACE_SINT8)
 		return stall_on(pipeline,
 				"an integer colour target, whose export format is unknown");
 	problem = lgm_surface_init(surface, &fields, formats);
@@ -69,14 +69,14 @@ static enum lgm_outcome add_target(struct lgm_pipeline *pipeline, const uint32_t
 {
 	struct lgm_target *target = &pipeline->targets[pipeline->target_count];
 	enum lgm_outcome outcome = attach(pipeline, &target->surface, record, color_formats);
-	uint32_t merge = pipeline->state[LGISA_GFX_MERGE];
+	uint32_t merge = pipeline->state[LGPU_GFX_MERGE];
 	const char *problem;
 	lgm_color constant;
 
 	if (outcome != LGM_DONE)
 		return outcome;
-	memcpy(&constant, &pipeline->state[LGISA_GFX_BLEND_CONSTANT], sizeof(constant));
-	if (target->surface.format.number == LGISA_NUMBER_FLOAT)
+	memcpy(&constant, &pipeline->state[LGPU_GFX_BLEND_CONSTANT], sizeof(constant));
+	if (target->surface.format.number == LGPU_NUMBER_FLOAT)
 		constant = (lgm_color){ constant[0], constant[2], constant[1], constant[3] };
 	if (merge & LGPU_MERGE_LOGIC_ENABLE)
 		blend &= ~LGPU_BLEND_ENABLE;
@@ -94,20 +94,20 @@ static enum lgm_outcome decode_targets(struct lgm_pipeline *pipeline, bool *any_
 	unsigned int channel = lgm_state_field(pipeline, FRAGMENT, FRAGMENT_DEPTH_OUT) +
 			       lgm_state_field(pipeline, FRAGMENT, FRAGMENT_MASK_OUT);
 	unsigned int last = lgm_state_field(pipeline, RASTER, RASTER_LAST_TARGET);
-	bool independent = state[LGISA_GFX_MERGE] & LGPU_MERGE_INDEPENDENT;
-	bool dual = state[LGISA_GFX_MERGE] & LGPU_MERGE_DUAL_SOURCE;
+	bool independent = state[LGPU_GFX_MERGE] & LGPU_MERGE_INDEPENDENT;
+	bool dual = state[LGPU_GFX_MERGE] & LGPU_MERGE_DUAL_SOURCE;
 
 	if (dual && last)
 		return stall_on(pipeline, "dual-source blending with several targets");
 	pipeline->target_count = 0;
 	for (unsigned int n = 0; n <= last; n++) {
 		unsigned int format = lgm_state_field(pipeline, EXPORTS, EXPORT_FORMAT(n));
-		uint32_t blend = state[LGISA_GFX_BLEND(independent ? n : 0)];
-		const uint32_t *record = &state[LGISA_GFX_TARGET(n)];
+		uint32_t blend = state[LGPU_GFX_BLEND(independent ? n : 0)];
+		const uint32_t *record = &state[LGPU_GFX_TARGET(n)];
 		bool written = (blend & LGPU_BLEND_WRITE) && is_present(record);
 		enum lgm_outcome outcome;
 
-		if (format != LGISA_EXPORT_FP16 && (format || written))
+		if (format != LGPU_EXPORT_FP16 && (format || written))
 			return stall_on(pipeline, "a colour export format other than 9");
 		outcome = written ? add_target(pipeline, record, blend, channel) : LGM_DONE;
 		if (outcome != LGM_DONE)
@@ -125,7 +125,7 @@ static enum lgm_outcome decode_targets(struct lgm_pipeline *pipeline, bool *any_
 
 enum lgm_outcome lgm_outputs_decode(struct lgm_pipeline *pipeline)
 {
-	const uint32_t *state = pipeline->state, *record = &state[LGISA_GFX_DEPTH_SURFACE];
+	const uint32_t *state = pipeline->state, *record = &state[LGPU_GFX_DEPTH_SURFACE];
 	bool any_mask = false, stencil;
 	enum lgm_outcome outcome;
 
@@ -139,14 +139,14 @@ enum lgm_outcome lgm_outputs_decode(struct lgm_pipeline *pipeline)
 	outcome = attach(pipeline, &pipeline->depth, record, depth_formats);
 	if (outcome != LGM_DONE)
 		return outcome;
-	stencil = (state[LGISA_GFX_STENCIL(0)] | state[LGISA_GFX_STENCIL(1)]) &
-		  LGISA_STENCIL_ENABLE;
-	pipeline->tests_depth = state[LGISA_GFX_DEPTH] & LGISA_DEPTH_TEST;
-	pipeline->tests_stencil = stencil && (pipeline->depth.code == LGISA_SURFACE_D24S8 ||
-					      pipeline->depth.code == LGISA_SURFACE_D32FS8);
+	stencil = (state[LGPU_GFX_STENCIL(0)] | state[LGPU_GFX_STENCIL(1)]) &
+		  LGPU_STENCIL_ENABLE;
+	pipeline->tests_depth = state[LGPU_GFX_DEPTH] & LGPU_DEPTH_TEST;
+	pipeline->tests_stencil = stencil && (pipeline->depth.code == LGPU_SURFACE_D24S8 ||
+					      pipeline->depth.code == LGPU_SURFACE_D32FS8);
 	/* Silicon loses these updates when no colour is written. */
 	pipeline->updates_depth_surface =
 		any_mask &&
-		(pipeline->tests_stencil || (state[LGISA_GFX_DEPTH] & LGISA_DEPTH_WRITE));
+		(pipeline->tests_stencil || (state[LGPU_GFX_DEPTH] & LGPU_DEPTH_WRITE));
 	return LGM_DONE;
 }

@@ -10,12 +10,12 @@
 #ifndef LGM_GRAPHICS_PIPELINE_H
 #define LGM_GRAPHICS_PIPELINE_H
 
-#include <loonggpu-isa/graphics.h>
+#include <loonggpu-encode/field.h>
+#include <loonggpu-encode/graphics.h>
+#include <loonggpu-encode/surface.h>
 
 #include "core/engine.h"
 #include "graphics/topology.h"
-#include "hw/field.h"
-#include "hw/surface.h"
 #include "pixel/target.h"
 #include "shader/real.h"
 #include "shader/wave.h"
@@ -80,7 +80,7 @@ struct lgm_assembler {
 
 struct lgm_geometry {
 	bool enabled;
-	enum lgisa_topology output;
+	enum lgpu_topology output;
 	unsigned int max_vertices, invocations;
 	unsigned int position_at, position_step, varyings_at, varyings_step;
 
@@ -113,7 +113,7 @@ struct lgm_polygon {
 	unsigned int corner_count;
 
 	bool back, clockwise;
-	enum lgisa_fill fill;
+	enum lgpu_fill fill;
 	double depth_offset;
 	unsigned int pieces, next;
 };
@@ -153,8 +153,8 @@ struct lgm_pipeline {
 	struct lgm_vertex_layout layout;
 	int32_t bounds[2][2];		/* by axis: the scissor, within all surfaces */
 	uint32_t height;		/* of the smallest surface */
-	struct lgm_target targets[LGISA_GFX_TARGETS];
-	uint8_t color_channels[LGISA_GFX_TARGETS];
+	struct lgm_target targets[LGPU_GFX_TARGETS];
+	uint8_t color_channels[LGPU_GFX_TARGETS];
 	unsigned int target_count;	/* of those that are written */
 	struct lgm_surface depth;
 	bool tests_depth, tests_stencil, updates_depth_surface;
@@ -172,7 +172,7 @@ struct lgm_pipeline {
 };
 
 #define lgm_state_field(pipeline, word, field) \
-	LGPU_FIELD_GET(LGISA_##field, (pipeline)->state[LGISA_GFX_##word])
+	LGPU_FIELD_GET(LGPU_##field, (pipeline)->state[LGPU_GFX_##word])
 
 static inline float lgm_vertex_value(const struct lgm_pipeline *pipeline, const uint32_t *part,
 				     unsigned int channel)
@@ -184,7 +184,7 @@ static inline float lgm_vertex_value(const struct lgm_pipeline *pipeline, const 
 static inline unsigned int lgm_fragment_input(const struct lgm_pipeline *pipeline,
 					      unsigned int index)
 {
-	return (uint16_t)(pipeline->state[LGISA_GFX_INPUTS + index / 2] >> 16 * (index % 2));
+	return (uint16_t)(pipeline->state[LGPU_GFX_INPUTS + index / 2] >> 16 * (index % 2));
 }
 
 /* Whatever returns an outcome gives LGM_DONE if the draw goes on. Faults can be retried. */

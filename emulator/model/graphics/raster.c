@@ -20,7 +20,7 @@ static int32_t limit(int64_t value, const int32_t range[2])
 /* Stores the first pixel of row @y that is covered, and the one after the last. */
 static void find_span(const struct lgm_pipeline *pipeline, int32_t y, int32_t span[2])
 {
-	bool bottom_rule = pipeline->state[LGISA_GFX_RASTER] & LGISA_RASTER_BOTTOM_EDGE;
+	bool bottom_rule = pipeline->state[LGPU_GFX_RASTER] & LGPU_RASTER_BOTTOM_EDGE;
 	const struct lgm_raster *raster = &pipeline->raster;
 
 	span[0] = pipeline->bounds[0][0];

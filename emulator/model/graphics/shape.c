@@ -44,9 +44,9 @@ static struct planes planes_through(const struct lgm_corner *a, const struct lgm
 static double depth_offset(const struct lgm_pipeline *pipeline, const struct lgm_corner *widest)
 {
 	struct planes planes = planes_through(pipeline->polygon.corners, widest, widest + 1);
-	double limit = lgm_float(pipeline->state[LGISA_GFX_OFFSET_CLAMP]);
-	double offset = lgm_float(pipeline->state[LGISA_GFX_OFFSET_UNITS]) * OFFSET_UNIT +
-			lgm_float(pipeline->state[LGISA_GFX_OFFSET_SLOPE]) *
+	double limit = lgm_float(pipeline->state[LGPU_GFX_OFFSET_CLAMP]);
+	double offset = lgm_float(pipeline->state[LGPU_GFX_OFFSET_UNITS]) * OFFSET_UNIT +
+			lgm_float(pipeline->state[LGPU_GFX_OFFSET_SLOPE]) *
 			fmax(fabs(planes.per_x[LGM_DEPTH]), fabs(planes.per_y[LGM_DEPTH]));
 
 	return limit > 0 ? fmin(offset, limit) : limit < 0 ? fmax(offset, limit) : offset;
@@ -56,14 +56,14 @@ void lgm_polygon_prepare(struct lgm_pipeline *pipeline)
 {
 	struct lgm_polygon *polygon = &pipeline->polygon;
 	const struct lgm_corner *corners = polygon->corners, *widest = NULL;
-	uint32_t raster = pipeline->state[LGISA_GFX_RASTER];
+	uint32_t raster = pipeline->state[LGPU_GFX_RASTER];
 	int64_t largest = 0;
 
 	polygon->next = 0;
 	polygon->back = false;
 	polygon->depth_offset = 0;
 	if (polygon->vertex_count < 3) {
-		polygon->fill = polygon->vertex_count == 1 ? LGISA_FILL_POINT : LGISA_FILL_LINE;
+		polygon->fill = polygon->vertex_count == 1 ? LGPU_FILL_POINT : LGPU_FILL_LINE;
 		polygon->pieces = 1;
 		return;
 	}
@@ -78,14 +78,14 @@ void lgm_polygon_prepare(struct lgm_pipeline *pipeline)
 	}
 	polygon->pieces = 0;
 	polygon->clockwise = largest > 0;
-	polygon->back = polygon->clockwise != !!(raster & LGISA_RASTER_CLOCKWISE_FRONT);
-	if (raster & (polygon->back ? LGISA_RASTER_CULL_BACK : LGISA_RASTER_CULL_FRONT))
+	polygon->back = polygon->clockwise != !!(raster & LGPU_RASTER_CLOCKWISE_FRONT);
+	if (raster & (polygon->back ? LGPU_RASTER_CULL_BACK : LGPU_RASTER_CULL_FRONT))
 		return;
 
-	polygon->fill = polygon->back ? LGPU_FIELD_GET(LGISA_RASTER_BACK_FILL, raster) :
-					LGPU_FIELD_GET(LGISA_RASTER_FRONT_FILL, raster);
-	polygon->pieces = polygon->corner_count - (polygon->fill == LGISA_FILL_SOLID ? 2 : 0);
-	if (widest && (raster & LGISA_RASTER_OFFSET(polygon->fill)))
+	polygon->fill = polygon->back ? LGPU_FIELD_GET(LGPU_RASTER_BACK_FILL, raster) :
+					LGPU_FIELD_GET(LGPU_RASTER_FRONT_FILL, raster);
+	polygon->pieces = polygon->corner_count - (polygon->fill == LGPU_FILL_SOLID ? 2 : 0);
+	if (widest && (raster & LGPU_RASTER_OFFSET(polygon->fill)))
 		polygon->depth_offset = depth_offset(pipeline, widest);
 }
 
@@ -140,7 +140,7 @@ static void start_line(struct lgm_pipeline *pipeline, const struct lgm_corner *a
 	unsigned int major = fabs(dy) > fabs(dx), minor = !major;
 	bool backwards = b->at[major] < a->at[major];
 	/* Whether a pixel centre on an end goes to the end at the higher coordinate. */
-	bool high_owns = major && (pipeline->state[LGISA_GFX_RASTER] & LGISA_RASTER_BOTTOM_EDGE);
+	bool high_owns = major && (pipeline->state[LGPU_GFX_RASTER] & LGPU_RASTER_BOTTOM_EDGE);
 	struct planes planes;
 
 	if (!dx && !dy)
@@ -210,9 +210,9 @@ void lgm_polygon_step(struct lgm_pipeline *pipeline)
 	const struct lgm_corner *corner = &polygon->corners[polygon->next++];
 
 	pipeline->budget -= SETUP_COST;
-	if (polygon->fill == LGISA_FILL_SOLID)
+	if (polygon->fill == LGPU_FILL_SOLID)
 		start_triangle(pipeline, polygon->corners, corner + 1, corner + 2);
-	else if (corner->edge && polygon->fill == LGISA_FILL_LINE)
+	else if (corner->edge && polygon->fill == LGPU_FILL_LINE)
 		start_line(pipeline, corner,
 			   &polygon->corners[polygon->next % polygon->corner_count]);
 	else if (corner->edge)

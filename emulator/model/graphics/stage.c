@@ -6,13 +6,13 @@
 
 static const struct {
 	const char *name;
-	enum lgisa_shader_slot slot;
-	enum lgisa_shader_type type;
+	enum lgpu_shader_slot slot;
+	enum lgpu_shader_type type;
 	lgm_handler *(*handler)(const struct lgisa_insn *insn);
 } kinds[LGM_STAGES] = {
-	{ "vertex shader", LGISA_SLOT_VERTEX, LGISA_TYPE_VERTEX, lgm_io_handler },
-	{ "geometry shader", LGISA_SLOT_GEOMETRY, LGISA_TYPE_GEOMETRY, lgm_geometry_handler },
-	{ "fragment shader", LGISA_SLOT_FRAGMENT, LGISA_TYPE_FRAGMENT, lgm_fragment_handler },
+	{ "vertex shader", LGPU_SLOT_VERTEX, LGPU_TYPE_VERTEX, lgm_io_handler },
+	{ "geometry shader", LGPU_SLOT_GEOMETRY, LGPU_TYPE_GEOMETRY, lgm_geometry_handler },
+	{ "fragment shader", LGPU_SLOT_FRAGMENT, LGPU_TYPE_FRAGMENT, lgm_fragment_handler },
 };
 
 bool lgm_stages_init(struct lgm_pipeline *pipeline)
@@ -58,13 +58,13 @@ void lgm_stages_fini(struct lgm_pipeline *pipeline)
 
 enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id id)
 {
-	const uint32_t *record = &pipeline->state[LGISA_GFX_SHADER(kinds[id].slot)];
-	unsigned int type = LGPU_FIELD_GET(LGISA_SHADER_TYPE, record[LGISA_SHADER_CODE]);
+	const uint32_t *record = &pipeline->state[LGPU_GFX_SHADER(kinds[id].slot)];
+	unsigned int type = LGPU_FIELD_GET(LGPU_SHADER_TYPE, record[LGPU_SHADER_CODE]);
 	struct lgm_program_config config = {
 		.log = pipeline->log,
 		.vmid = pipeline->packet->vmid,
-		.sgprs = LGPU_FIELD_GET(LGISA_SHADER_SGPRS, record[LGISA_SHADER_REGISTERS]),
-		.vgprs = LGPU_FIELD_GET(LGISA_SHADER_VGPRS, record[LGISA_SHADER_REGISTERS]),
+		.sgprs = LGPU_FIELD_GET(LGPU_SHADER_SGPRS, record[LGPU_SHADER_REGISTERS]),
+		.vgprs = LGPU_FIELD_GET(LGPU_SHADER_VGPRS, record[LGPU_SHADER_REGISTERS]),
 		.border_colors = pipeline->border_colors,
 		.graphics = kinds[id].handler,
 	};
@@ -75,7 +75,7 @@ enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id
 	if (config.sgprs > LGISA_SGPRS)
 		return lgm_packet_refuse(pipeline->packet, "the %s declares %u scalar registers",
 					 kinds[id].name, config.sgprs);
-	if (config.vgprs == LGPU_FIELD_MAX(LGISA_SHADER_VGPRS))
+	if (config.vgprs == LGPU_FIELD_MAX(LGPU_SHADER_VGPRS))
 		config.vgprs = LGISA_VGPRS;
 	pipeline->stages[id].record = record;
 	lgm_program_reset(pipeline->stages[id].program, &config);
@@ -84,9 +84,9 @@ enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id
 
 struct lgm_wave *lgm_stage_launch(struct lgm_stage *stage, uint32_t lanes)
 {
-	memcpy(stage->wave->s, &stage->record[LGISA_SHADER_SCALARS],
-	       LGISA_SCALARS * sizeof(uint32_t));
-	lgm_wave_start(stage->wave, lgm_join(&stage->record[LGISA_SHADER_ENTRY]), lanes);
+	memcpy(stage->wave->s, &stage->record[LGPU_SHADER_SCALARS],
+	       LGPU_SCALARS * sizeof(uint32_t));
+	lgm_wave_start(stage->wave, lgm_join(&stage->record[LGPU_SHADER_ENTRY]), lanes);
 	stage->exported = 0;
 	stage->running = true;
 	return stage->wave;

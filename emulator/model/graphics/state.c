@@ -11,12 +11,12 @@ static enum lgm_outcome check_draw(const struct lgm_pipeline *pipeline)
 
 	if (index_bytes && index_bytes != sizeof(uint16_t) && index_bytes != sizeof(uint32_t))
 		return lgm_packet_refuse(packet, "an index cannot have %u bytes", index_bytes);
-	if (lgm_state_field(pipeline, DRAW, DRAW_TOPOLOGY) >= LGISA_TOPOLOGIES)
+	if (lgm_state_field(pipeline, DRAW, DRAW_TOPOLOGY) >= LGPU_TOPOLOGIES)
 		return lgm_packet_refuse(packet, "the kind of primitive is unknown");
-	if (lgm_state_field(pipeline, RASTER, RASTER_FRONT_FILL) > LGISA_FILL_POINT ||
-	    lgm_state_field(pipeline, RASTER, RASTER_BACK_FILL) > LGISA_FILL_POINT)
+	if (lgm_state_field(pipeline, RASTER, RASTER_FRONT_FILL) > LGPU_FILL_POINT ||
+	    lgm_state_field(pipeline, RASTER, RASTER_BACK_FILL) > LGPU_FILL_POINT)
 		return lgm_packet_refuse(packet, "the fill mode is unknown");
-	if ((pipeline->state[LGISA_GFX_STAGES] & LGISA_STAGES_PLAIN) != LGISA_STAGES_PLAIN)
+	if ((pipeline->state[LGPU_GFX_STAGES] & LGPU_STAGES_PLAIN) != LGPU_STAGES_PLAIN)
 		return lgm_packet_refuse(packet, "the vertex stage is off");
 	return LGM_DONE;
 }
@@ -31,7 +31,7 @@ static enum lgm_outcome lay_out_vertices(struct lgm_pipeline *pipeline, unsigned
 
 	layout->point_size = point_size;
 	layout->first_distance = POSITION_CHANNELS * (point_size || distances > 4 ? 2 : 1);
-	if (distances > LGISA_GFX_DISTANCES || enabled >> distances)
+	if (distances > LGPU_GFX_DISTANCES || enabled >> distances)
 		return lgm_packet_refuse(pipeline->packet, "distances 0x%x are on, and %u written",
 					 enabled, distances);
 	if (room < POSITION_CHANNELS + point_size ||
@@ -53,7 +53,7 @@ static enum lgm_outcome decode_vertex_output(struct lgm_pipeline *pipeline)
 					 varyings, channels);
 	pipeline->stages[LGM_VERTEX].export_count = channels;
 
-	if (pipeline->state[LGISA_GFX_STAGES] & LGISA_STAGES_GEOMETRY) {
+	if (pipeline->state[LGPU_GFX_STAGES] & LGPU_STAGES_GEOMETRY) {
 		outcome = lgm_geometry_decode(pipeline);
 		if (outcome != LGM_DONE)
 			return outcome;
@@ -72,15 +72,15 @@ static enum lgm_outcome check_inputs(const struct lgm_pipeline *pipeline)
 {
 	unsigned int inputs = lgm_state_field(pipeline, FRAGMENT, FRAGMENT_INPUTS);
 
-	if (inputs > LGISA_GFX_VARYINGS)
+	if (inputs > LGPU_GFX_VARYINGS)
 		return lgm_packet_refuse(pipeline->packet, "there cannot be %u fragment inputs",
 					 inputs);
 	for (unsigned int i = 0; i < inputs; i++) {
 		unsigned int input = lgm_fragment_input(pipeline, i);
 
-		if (input & LGISA_INPUT_POINT_COORD)
+		if (input & LGPU_INPUT_POINT_COORD)
 			continue;
-		if (input & ~LGISA_INPUT_VARYING) {
+		if (input & ~LGPU_INPUT_VARYING) {
 			lgm_unimplemented(pipeline->log,
 					  "GPIPE: stalls on a generated fragment input, 0x%x",
 					  input);
@@ -99,9 +99,9 @@ static void select_viewport(struct lgm_pipeline *pipeline)
 	unsigned int index = lgm_state_field(pipeline, VIEW, VIEW_USE_VIEWPORT) ?
 			     lgm_state_field(pipeline, VIEW, VIEW_VIEWPORT) : 0;
 
-	pipeline->viewport = &pipeline->state[LGISA_GFX_VIEWPORT(index)];
+	pipeline->viewport = &pipeline->state[LGPU_GFX_VIEWPORT(index)];
 	for (unsigned int axis = 0; axis < 2; axis++) {
-		uint32_t scissor = pipeline->viewport[LGISA_VIEWPORT_SCISSOR(axis)];
+		uint32_t scissor = pipeline->viewport[LGPU_VIEWPORT_SCISSOR(axis)];
 
 		pipeline->bounds[axis][0] = LGPU_FIELD_GET(LGPU_PAIR_X, scissor);
 		pipeline->bounds[axis][1] = LGPU_FIELD_GET(LGPU_PAIR_Y, scissor);
@@ -111,7 +111,7 @@ static void select_viewport(struct lgm_pipeline *pipeline)
 static void log_guesses(const struct lgm_pipeline *pipeline)
 {
 	lgm_guess(pipeline->log, "a draw is clipped, rasterised and interpolated as in OpenGL");
-	if (pipeline->state[LGISA_GFX_RASTER] & LGISA_RASTER_FLAT)
+	if (pipeline->state[LGPU_GFX_RASTER] & LGPU_RASTER_FLAT)
 		lgm_guess(pipeline->log, "flat shading applies to every fragment input");
 	if (pipeline->geometry.enabled)
 		lgm_guess(pipeline->log, "v_emit2 and v_emit3 keep a hidden list of vertices");

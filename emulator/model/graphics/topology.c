@@ -6,31 +6,31 @@
 /* A group takes @size vertices and makes @parts primitives. The next starts @step later. */
 static const struct group {
 	uint8_t size, step, parts;
-} groups[LGISA_TOPOLOGIES] = {
-	[LGISA_POINTS]				= { 1, 1, 1 },
-	[LGISA_LINES]				= { 2, 2, 1 },
-	[LGISA_LINE_LOOP]			= { 2, 1, 1 },
-	[LGISA_LINE_STRIP]			= { 2, 1, 1 },
-	[LGISA_TRIANGLES]			= { 3, 3, 1 },
-	[LGISA_TRIANGLE_STRIP]			= { 3, 1, 1 },
-	[LGISA_TRIANGLE_FAN]			= { 3, 1, 1 },
-	[LGISA_QUADS]				= { 4, 4, 2 },
-	[LGISA_QUAD_STRIP]			= { 4, 2, 2 },
-	[LGISA_POLYGON]				= { 3, 1, 1 },
-	[LGISA_LINES_ADJACENCY]			= { 4, 4, 1 },
-	[LGISA_LINE_STRIP_ADJACENCY]		= { 4, 1, 1 },
-	[LGISA_TRIANGLES_ADJACENCY]		= { 6, 6, 1 },
-	[LGISA_TRIANGLE_STRIP_ADJACENCY]	= { 6, 2, 1 },
+} groups[LGPU_TOPOLOGIES] = {
+	[LGPU_POINTS]				= { 1, 1, 1 },
+	[LGPU_LINES]				= { 2, 2, 1 },
+	[LGPU_LINE_LOOP]			= { 2, 1, 1 },
+	[LGPU_LINE_STRIP]			= { 2, 1, 1 },
+	[LGPU_TRIANGLES]			= { 3, 3, 1 },
+	[LGPU_TRIANGLE_STRIP]			= { 3, 1, 1 },
+	[LGPU_TRIANGLE_FAN]			= { 3, 1, 1 },
+	[LGPU_QUADS]				= { 4, 4, 2 },
+	[LGPU_QUAD_STRIP]			= { 4, 2, 2 },
+	[LGPU_POLYGON]				= { 3, 1, 1 },
+	[LGPU_LINES_ADJACENCY]			= { 4, 4, 1 },
+	[LGPU_LINE_STRIP_ADJACENCY]		= { 4, 1, 1 },
+	[LGPU_TRIANGLES_ADJACENCY]		= { 6, 6, 1 },
+	[LGPU_TRIANGLE_STRIP_ADJACENCY]	= { 6, 2, 1 },
 };
 
-uint32_t lgm_topology_count(enum lgisa_topology topology, uint32_t length)
+uint32_t lgm_topology_count(enum lgpu_topology topology, uint32_t length)
 {
 	const struct group *group = &groups[topology];
 
 	if (length < group->size)
 		return 0;
 	return ((length - group->size) / group->step + 1) * group->parts +
-	       (topology == LGISA_LINE_LOOP);
+	       (topology == LGPU_LINE_LOOP);
 }
 
 static struct lgm_primitive triangle(uint32_t a, uint32_t b, uint32_t c, uint8_t provoking,
@@ -61,7 +61,7 @@ static struct lgm_primitive strip_with_adjacency(uint32_t at, bool odd, bool las
 	};
 }
 
-struct lgm_primitive lgm_topology_pick(enum lgisa_topology topology, uint32_t length,
+struct lgm_primitive lgm_topology_pick(enum lgpu_topology topology, uint32_t length,
 				       uint32_t index, bool first_provokes)
 {
 	const struct group *group = &groups[topology];
@@ -73,28 +73,28 @@ struct lgm_primitive lgm_topology_pick(enum lgisa_topology topology, uint32_t le
 	};
 
 	switch (topology) {
-	case LGISA_LINE_LOOP:
+	case LGPU_LINE_LOOP:
 		plain.vertices[1] %= length;
 		return plain;
-	case LGISA_TRIANGLE_STRIP:
+	case LGPU_TRIANGLE_STRIP:
 		return odd ? triangle(at + 1, at, at + 2, first_provokes ? 1 : 2, 0) : plain;
-	case LGISA_TRIANGLE_FAN:
+	case LGPU_TRIANGLE_FAN:
 		return triangle(0, at + 1, at + 2, first_provokes ? 1 : 2, 0);
-	case LGISA_QUADS:
+	case LGPU_QUADS:
 		return half_quad(plain.vertices, plain.provoking, odd);
-	case LGISA_QUAD_STRIP:
+	case LGPU_QUAD_STRIP:
 		return half_quad((const uint32_t[]){ at, at + 1, at + 3, at + 2 },
 				 first_provokes ? 0 : 2, odd);
-	case LGISA_POLYGON:
+	case LGPU_POLYGON:
 		return triangle(0, at + 1, at + 2, 0, (at ? EDGE(0) : 0) | (last ? 0 : EDGE(2)));
-	case LGISA_LINES_ADJACENCY:
-	case LGISA_LINE_STRIP_ADJACENCY:
+	case LGPU_LINES_ADJACENCY:
+	case LGPU_LINE_STRIP_ADJACENCY:
 		plain.provoking = first_provokes ? 1 : 2;
 		return plain;
-	case LGISA_TRIANGLES_ADJACENCY:
+	case LGPU_TRIANGLES_ADJACENCY:
 		plain.provoking = first_provokes ? 0 : 4;
 		return plain;
-	case LGISA_TRIANGLE_STRIP_ADJACENCY:
+	case LGPU_TRIANGLE_STRIP_ADJACENCY:
 		return strip_with_adjacency(at, odd, last, first_provokes);
 	default:
 		return plain;

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include <loonggpu-isa/graphics.h>
+#include <loonggpu-encode/graphics.h>
 
 #define LGM_MAX_PRIMITIVE_VERTICES 6
 
@@ -17,9 +17,9 @@ struct lgm_primitive {
 	uint8_t inner_edges;	/* bit n: the side from vertex n lies within a quad or a polygon */
 };
 
-uint32_t lgm_topology_count(enum lgisa_topology topology, uint32_t length);
+uint32_t lgm_topology_count(enum lgpu_topology topology, uint32_t length);
 /* Primitive @index of a run of @length, with places in the run for vertices. */
-struct lgm_primitive lgm_topology_pick(enum lgisa_topology topology, uint32_t length,
+struct lgm_primitive lgm_topology_pick(enum lgpu_topology topology, uint32_t length,
 				       uint32_t index, bool first_provokes);
 struct lgm_primitive lgm_primitive_without_adjacency(const struct lgm_primitive *primitive);
 

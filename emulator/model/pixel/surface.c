@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include <loonggpu-encode/field.h>
+#include <loonggpu-encode/surface.h>
+
 #include "pixel/surface.h"
 
 #include <inttypes.h>
-
-#include "hw/field.h"
-#include "hw/surface.h"
 
 #define CHANNELS 4
 
@@ -41,7 +41,7 @@ static bool place_channels(struct lgm_surface *surface, unsigned int swizzle)
 
 	for (unsigned int channel = 0; channel < CHANNELS; channel++) {
 		unsigned int from = LGPU_FIELD_GET(LGPU_SWIZZLE_CHANNEL(channel), swizzle);
-		unsigned int select = LGISA_SELECT_X + from;
+		unsigned int select = LGPU_SELECT_X + from;
 
 		if (from > LGPU_SWIZZLE_ONE)
 			return false;
@@ -49,7 +49,7 @@ static bool place_channels(struct lgm_surface *surface, unsigned int swizzle)
 			/* A format without a fourth component has 1 there. */
 			bool one = from == LGPU_SWIZZLE_ONE || from == CHANNELS - 1;
 
-			select = one ? LGISA_SELECT_ONE : LGISA_SELECT_ZERO;
+			select = one ? LGPU_SELECT_ONE : LGPU_SELECT_ZERO;
 			surface->constant[channel] = one;
 		} else {
 			for (unsigned int below = 0; below < from; below++)
@@ -85,7 +85,7 @@ const char *lgm_surface_init(struct lgm_surface *surface, const struct lgm_surfa
 		.tile_shift = fields->tiling,
 		.code = fields->format,
 		.format = { .number = format->number, .bytes = bytes, .bits = format->bits },
-		.packed = format->number == LGISA_NUMBER_UNORM && bytes <= sizeof(uint32_t),
+		.packed = format->number == LGPU_NUMBER_UNORM && bytes <= sizeof(uint32_t),
 	};
 
 	if (!bytes)

@@ -15,7 +15,7 @@ typedef uint32_t lgm_pixel __attribute__((vector_size(16)));
 struct lgm_pixel_format {
 	uint8_t code;
 	uint8_t bits[4];	/* from the lowest up; they add up to a power of two */
-	uint8_t number;		/* enum lgisa_number_format */
+	uint8_t number;		/* enum lgpu_number_format */
 };
 
 /* A surface as the state describes it, unchecked. */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "pixel/target.h"
+#include <loonggpu-encode/field.h>
+#include <loonggpu-encode/surface.h>
 
-#include "hw/field.h"
-#include "hw/surface.h"
+#include "pixel/target.h"
 
 #define ALPHA		3
 #define FACTOR(name)	(1U << LGPU_FACTOR_##name)
@@ -128,7 +128,7 @@ static lgm_color blend(const struct lgm_target *target, lgm_color source, lgm_co
 		source, second, lgm_pixel_unpack(&target->surface, old), target->constant
 	};
 
-	if (target->surface.format.number != LGISA_NUMBER_FLOAT) {
+	if (target->surface.format.number != LGPU_NUMBER_FLOAT) {
 		in.source = lgm_color_saturate(in.source);
 		in.second = lgm_color_saturate(in.second);
 		in.constant = lgm_color_saturate(in.constant);

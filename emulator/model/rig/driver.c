@@ -3,9 +3,10 @@
 #include <sched.h>
 #include <string.h>
 
+#include <loonggpu-encode/field.h>
+
 #include "core/pipe.h"
 #include "hw/cp.h"
-#include "hw/field.h"
 #include "hw/ih.h"
 #include "hw/mailbox.h"
 #include "hw/mmu.h"

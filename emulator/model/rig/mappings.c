@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The rig's page tables, all in VRAM. */
-#include "hw/field.h"
+#include <loonggpu-encode/field.h>
+
 #include "hw/mmu.h"
 #include "rig/state.h"
 

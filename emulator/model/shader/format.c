@@ -5,7 +5,7 @@
 #include "shader/handlers.h"
 #include "shader/real.h"
 
-#define NUMBER(name)	(1u << LGISA_NUMBER_##name)
+#define NUMBER(name)	(1u << LGPU_NUMBER_##name)
 #define NORMALISED	(NUMBER(UNORM) | NUMBER(SNORM))
 #define SCALED		(NUMBER(USCALED) | NUMBER(SSCALED))
 #define FIXED		(NORMALISED | SCALED | NUMBER(UINT) | NUMBER(SINT))
@@ -20,22 +20,22 @@ static const struct layout {
 	bool read_only;
 	uint16_t numbers;
 } layouts[] = {
-	[LGISA_DATA_R8]		= { 1, { 8 }, false, FIXED | NUMBER(SRGB) },
-	[LGISA_DATA_R16]	= { 2, { 16 }, false, ANY },
-	[LGISA_DATA_RG8]	= { 2, { 8, 8 }, false, FIXED | NUMBER(SRGB) },
-	[LGISA_DATA_R32]	= { 4, { 32 }, false, ANY },
-	[LGISA_DATA_RG16]	= { 4, { 16, 16 }, false, ANY },
-	[LGISA_DATA_R11G11B10]	= { 4, { 11, 11, 10 }, false, NUMBER(FLOAT) },
-	[LGISA_DATA_RGB10A2]	= { 4, { 10, 10, 10, 2 }, false, FIXED },
-	[LGISA_DATA_RGBA8]	= { 4, { 8, 8, 8, 8 }, false, FIXED | NUMBER(SRGB) },
-	[LGISA_DATA_RG32]	= { 8, { 32, 32 }, false, ANY },
-	[LGISA_DATA_RGBA16]	= { 8, { 16, 16, 16, 16 }, false, ANY },
-	[LGISA_DATA_RGB32]	= { 12, { 32, 32, 32 }, false, ANY },
-	[LGISA_DATA_RGBA32]	= { 16, { 32, 32, 32, 32 }, false, ANY },
-	[LGISA_DATA_DEPTH]	= { 4, { 24 }, true, NUMBER(UNORM) },
-	[LGISA_DATA_RGB9E5]	= { 4, { 9, 9, 9 }, true, NUMBER(FLOAT) },
-	[LGISA_DATA_RGTC1]	= { 8, { 8 }, true, NORMALISED },
-	[LGISA_DATA_RGTC2]	= { 16, { 8, 8 }, true, NORMALISED },
+	[LGPU_DATA_R8]		= { 1, { 8 }, false, FIXED | NUMBER(SRGB) },
+	[LGPU_DATA_R16]		= { 2, { 16 }, false, ANY },
+	[LGPU_DATA_RG8]	= { 2, { 8, 8 }, false, FIXED | NUMBER(SRGB) },
+	[LGPU_DATA_R32]	= { 4, { 32 }, false, ANY },
+	[LGPU_DATA_RG16]	= { 4, { 16, 16 }, false, ANY },
+	[LGPU_DATA_R11G11B10]	= { 4, { 11, 11, 10 }, false, NUMBER(FLOAT) },
+	[LGPU_DATA_RGB10A2]	= { 4, { 10, 10, 10, 2 }, false, FIXED },
+	[LGPU_DATA_RGBA8]	= { 4, { 8, 8, 8, 8 }, false, FIXED | NUMBER(SRGB) },
+	[LGPU_DATA_RG32]	= { 8, { 32, 32 }, false, ANY },
+	[LGPU_DATA_RGBA16]	= { 8, { 16, 16, 16, 16 }, false, ANY },
+	[LGPU_DATA_RGB32]	= { 12, { 32, 32, 32 }, false, ANY },
+	[LGPU_DATA_RGBA32]	= { 16, { 32, 32, 32, 32 }, false, ANY },
+	[LGPU_DATA_DEPTH]	= { 4, { 24 }, true, NUMBER(UNORM) },
+	[LGPU_DATA_RGB9E5]	= { 4, { 9, 9, 9 }, true, NUMBER(FLOAT) },
+	[LGPU_DATA_RGTC1]	= { 8, { 8 }, true, NORMALISED },
+	[LGPU_DATA_RGTC2]	= { 16, { 8, 8 }, true, NORMALISED },
 };
 
 bool lgm_format_complete(struct lgm_format *format, struct lgm_wave *wave, const struct lgm_op *op)
@@ -52,9 +52,9 @@ bool lgm_format_complete(struct lgm_format *format, struct lgm_wave *wave, const
 				     desc->mnemonic, format->data, format->number);
 	format->bytes = layout->bytes;
 	format->bits = layout->bits;
-	format->compressed = format->data >= LGISA_DATA_RGTC1;
-	format->integer = format->number == LGISA_NUMBER_UINT ||
-			  format->number == LGISA_NUMBER_SINT;
+	format->compressed = format->data >= LGPU_DATA_RGTC1;
+	format->integer = format->number == LGPU_NUMBER_UINT ||
+			  format->number == LGPU_NUMBER_SINT;
 	return true;
 }
 
@@ -68,9 +68,9 @@ static uint32_t largest(unsigned int bits)
 	return UINT32_MAX >> (32 - bits);
 }
 
-static enum lgisa_number_format number_of(const struct lgm_format *format, unsigned int component)
+static enum lgpu_number_format number_of(const struct lgm_format *format, unsigned int component)
 {
-	return format->number == LGISA_NUMBER_SRGB && component == 3 ? LGISA_NUMBER_UNORM :
+	return format->number == LGPU_NUMBER_SRGB && component == 3 ? LGPU_NUMBER_UNORM :
 								       format->number;
 }
 
@@ -80,31 +80,31 @@ static unsigned int mantissa_bits(unsigned int bits)
 	return bits == 16 ? LGM_HALF_MANTISSA_BITS : bits - 5;
 }
 
-static uint32_t widen(enum lgisa_number_format number, uint32_t field, unsigned int bits)
+static uint32_t widen(enum lgpu_number_format number, uint32_t field, unsigned int bits)
 {
 	int32_t extended = (int32_t)(field << (32 - bits)) >> (32 - bits);
 	double value;
 
 	switch (number) {
-	case LGISA_NUMBER_UNORM:
+	case LGPU_NUMBER_UNORM:
 		value = (double)field / largest(bits);
 		break;
-	case LGISA_NUMBER_SNORM:
+	case LGPU_NUMBER_SNORM:
 		value = fmax((double)extended / largest(bits - 1), -1);
 		break;
-	case LGISA_NUMBER_USCALED:
+	case LGPU_NUMBER_USCALED:
 		value = field;
 		break;
-	case LGISA_NUMBER_SSCALED:
+	case LGPU_NUMBER_SSCALED:
 		value = extended;
 		break;
-	case LGISA_NUMBER_SRGB:
+	case LGPU_NUMBER_SRGB:
 		value = (double)field / largest(bits);
 		value = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
 		break;
-	case LGISA_NUMBER_SINT:
+	case LGPU_NUMBER_SINT:
 		return extended;
-	case LGISA_NUMBER_FLOAT:
+	case LGPU_NUMBER_FLOAT:
 		return bits == 32 ? field : lgm_small_to_f32(field, mantissa_bits(bits));
 	default:
 		return field;
@@ -112,35 +112,35 @@ static uint32_t widen(enum lgisa_number_format number, uint32_t field, unsigned 
 	return lgm_float_bits((float)value);
 }
 
-static uint32_t narrow(enum lgisa_number_format number, uint32_t component, unsigned int bits)
+static uint32_t narrow(enum lgpu_number_format number, uint32_t component, unsigned int bits)
 {
 	double value = lgm_float(component), high = largest(bits), low = 0;
 	double half = largest(bits - 1);
 
 	switch (number) {
-	case LGISA_NUMBER_FLOAT:
+	case LGPU_NUMBER_FLOAT:
 		if (bits == 32)
 			return component;
 		return bits < 16 && value < 0 ? 0 :
 		       lgm_f32_to_small(component, mantissa_bits(bits), false) & largest(bits);
-	case LGISA_NUMBER_SRGB:
+	case LGPU_NUMBER_SRGB:
 		value = high *
 			(value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055);
 		break;
-	case LGISA_NUMBER_UNORM:
+	case LGPU_NUMBER_UNORM:
 		value *= high;
 		break;
-	case LGISA_NUMBER_SNORM:
+	case LGPU_NUMBER_SNORM:
 		value *= half;
 		high = half;
 		low = -half;
 		break;
-	case LGISA_NUMBER_UINT:
+	case LGPU_NUMBER_UINT:
 		value = component;
 		break;
-	case LGISA_NUMBER_SINT:
-	case LGISA_NUMBER_SSCALED:
-		if (number == LGISA_NUMBER_SINT)
+	case LGPU_NUMBER_SINT:
+	case LGPU_NUMBER_SSCALED:
+		if (number == LGPU_NUMBER_SINT)
 			value = (int32_t)component;
 		high = half;
 		low = -half - 1;
@@ -173,11 +173,11 @@ static uint32_t decompress(const uint8_t *block, unsigned int within, bool is_si
 void lgm_format_decode(const struct lgm_format *format, const uint8_t *bytes, unsigned int within,
 		       uint32_t texel[4])
 {
-	unsigned int at = format->data == LGISA_DATA_DEPTH ? DEPTH_SHIFT : 0;
+	unsigned int at = format->data == LGPU_DATA_DEPTH ? DEPTH_SHIFT : 0;
 	uint32_t words[LGM_MAX_TEXEL_BYTES / 4] = { 0 };
 
 	/* By far the commonest. */
-	if (format->data == LGISA_DATA_RGBA8 && format->number == LGISA_NUMBER_UNORM) {
+	if (format->data == LGPU_DATA_RGBA8 && format->number == LGPU_NUMBER_UNORM) {
 		for (unsigned int i = 0; i < 4; i++)
 			texel[i] = lgm_float_bits((float)bytes[i] / 255);
 		return;
@@ -192,8 +192,8 @@ void lgm_format_decode(const struct lgm_format *format, const uint8_t *bytes, un
 			texel[i] = i == 3 ? one(format) : 0;
 		else if (format->compressed)
 			texel[i] = decompress(bytes + 8 * i, within,
-					      format->number == LGISA_NUMBER_SNORM);
-		else if (format->data == LGISA_DATA_RGB9E5)
+					      format->number == LGPU_NUMBER_SNORM);
+		else if (format->data == LGPU_DATA_RGB9E5)
 			texel[i] = lgm_float_bits(ldexpf((float)field, (int)(words[0] >> 27) - 24));
 		else
 			texel[i] = widen(number_of(format, i), field, bits);
@@ -207,9 +207,9 @@ static unsigned int select_of(const struct lgm_format *format, unsigned int resu
 
 void lgm_format_select(const struct lgm_format *format, uint32_t texel[4])
 {
-	uint32_t choices[8] = { [LGISA_SELECT_ONE] = one(format) };
+	uint32_t choices[8] = { [LGPU_SELECT_ONE] = one(format) };
 
-	memcpy(&choices[LGISA_SELECT_X], texel, 4 * sizeof(*texel));
+	memcpy(&choices[LGPU_SELECT_X], texel, 4 * sizeof(*texel));
 	for (unsigned int i = 0; i < 4; i++)
 		texel[i] = choices[select_of(format, i)];
 }
@@ -221,7 +221,7 @@ void lgm_format_encode(const struct lgm_format *format, const uint32_t texel[4],
 	for (int i = 3; i >= 0; i--)
 		stored[select_of(format, i)] = texel[i];
 	for (unsigned int i = 0, at = 0; i < 4 && format->bits[i]; at += format->bits[i++])
-		words[at / 32] |= narrow(number_of(format, i), stored[LGISA_SELECT_X + i],
+		words[at / 32] |= narrow(number_of(format, i), stored[LGPU_SELECT_X + i],
 					 format->bits[i]) << at % 32;
 	memcpy(bytes, words, format->bytes);
 }

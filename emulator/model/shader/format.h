@@ -3,7 +3,7 @@
 #ifndef LGM_SHADER_FORMAT_H
 #define LGM_SHADER_FORMAT_H
 
-#include <loonggpu-isa/descriptors.h>
+#include <loonggpu-encode/descriptors.h>
 
 #include "shader/wave.h"
 
@@ -15,8 +15,8 @@ typedef int32_t lgm_ints __attribute__((vector_size(4 * sizeof(uint32_t))));
 
 struct lgm_format {
 	/* From a descriptor. */
-	enum lgisa_data_format data;
-	enum lgisa_number_format number;
+	enum lgpu_data_format data;
+	enum lgpu_number_format number;
 	unsigned int selects;
 
 	unsigned int bytes;	/* of a texel, or of a compressed 4x4 block */

@@ -24,10 +24,10 @@ static uint32_t halved(uint32_t value, unsigned int times, uint32_t least)
 /* Levels lie one after another, and layers repeat the whole chain. */
 static void lay_out(struct lgm_image *image, const uint32_t *words, const uint32_t size[3])
 {
-	unsigned int first = LGPU_FIELD_GET(LGISA_IMG3_BASE_LEVEL, words[3]);
-	uint64_t base = words[0] | (uint64_t)(words[1] & LGISA_IMG1_BASE_HI) << 32, chain = 0;
-	uint32_t pitch = LGPU_FIELD_GET(LGISA_IMG4_PITCH, words[4]);
-	bool exact_3d = image->axes == 3 && !(words[3] & LGISA_IMG3_PADDED);
+	unsigned int first = LGPU_FIELD_GET(LGPU_IMG3_BASE_LEVEL, words[3]);
+	uint64_t base = words[0] | (uint64_t)(words[1] & LGPU_IMG1_BASE_HI) << 32, chain = 0;
+	uint32_t pitch = LGPU_FIELD_GET(LGPU_IMG4_PITCH, words[4]);
+	bool exact_3d = image->axes == 3 && !(words[3] & LGPU_IMG3_PADDED);
 
 	for (unsigned int i = 0; i < first + image->level_count; i++) {
 		uint32_t rows = halved(exact_3d ? size[1] : power_of_two(size[1]), i, 1);
@@ -49,7 +49,7 @@ static void lay_out(struct lgm_image *image, const uint32_t *words, const uint32
 	}
 	for (unsigned int i = 0; image->layered && i < image->level_count; i++) {
 		image->levels[i].address +=
-			chain * LGPU_FIELD_GET(LGISA_IMG5_FIRST_LAYER, words[5]);
+			chain * LGPU_FIELD_GET(LGPU_IMG5_FIRST_LAYER, words[5]);
 		image->levels[i].slice_bytes = chain;
 	}
 }
@@ -57,36 +57,36 @@ static void lay_out(struct lgm_image *image, const uint32_t *words, const uint32
 bool lgm_image_unpack(struct lgm_image *image, struct lgm_wave *wave, const struct lgm_op *op)
 {
 	const uint32_t *words = lgm_descriptor(wave, op);
-	unsigned int type = LGPU_FIELD_GET(LGISA_IMG3_TYPE, words[3]);
-	unsigned int tiling = LGPU_FIELD_GET(LGISA_IMG3_TILING, words[3]);
-	unsigned int first = LGPU_FIELD_GET(LGISA_IMG3_BASE_LEVEL, words[3]);
-	unsigned int last = LGPU_FIELD_GET(LGISA_IMG3_LAST_LEVEL, words[3]);
-	uint32_t depth = LGPU_FIELD_GET(LGISA_IMG4_DEPTH, words[4]), size[3];
+	unsigned int type = LGPU_FIELD_GET(LGPU_IMG3_TYPE, words[3]);
+	unsigned int tiling = LGPU_FIELD_GET(LGPU_IMG3_TILING, words[3]);
+	unsigned int first = LGPU_FIELD_GET(LGPU_IMG3_BASE_LEVEL, words[3]);
+	unsigned int last = LGPU_FIELD_GET(LGPU_IMG3_LAST_LEVEL, words[3]);
+	uint32_t depth = LGPU_FIELD_GET(LGPU_IMG4_DEPTH, words[4]), size[3];
 	const char *name = op->insn.desc->mnemonic;
 
-	if (type < LGISA_IMAGE_1D || type > LGISA_IMAGE_2D_ARRAY ||
-	    (tiling != LGISA_TILING_LINEAR && tiling != LGISA_TILING_4X4))
+	if (type < LGPU_IMAGE_1D || type > LGPU_IMAGE_2D_ARRAY ||
+	    (tiling != LGPU_TILING_LINEAR && tiling != LGPU_TILING_4X4))
 		return lgm_wave_stop(wave, op, LGM_WAVE_UNKNOWN, LGM_NO_LANE,
 				     "%s cannot use an image of type %u with tiling %u", name, type,
 				     tiling);
 	image->format = (struct lgm_format){
-		.data = LGPU_FIELD_GET(LGISA_IMG1_DATA, words[1]),
-		.number = LGPU_FIELD_GET(LGISA_IMG1_NUMBER, words[1]),
-		.selects = LGPU_FIELD_GET(LGISA_IMG3_SELECTS, words[3]),
+		.data = LGPU_FIELD_GET(LGPU_IMG1_DATA, words[1]),
+		.number = LGPU_FIELD_GET(LGPU_IMG1_NUMBER, words[1]),
+		.selects = LGPU_FIELD_GET(LGPU_IMG3_SELECTS, words[3]),
 	};
 	if (!lgm_format_complete(&image->format, wave, op))
 		return false;
 
-	image->tiled = tiling == LGISA_TILING_4X4;
-	image->axes = lgisa_image_axes(type);
-	image->layered = lgisa_image_is_layered(type);
-	image->layers = type == LGISA_IMAGE_CUBE ? 6 : image->layered ? depth : 1;
+	image->tiled = tiling == LGPU_TILING_4X4;
+	image->axes = lgpu_image_axes(type);
+	image->layered = lgpu_image_is_layered(type);
+	image->layers = type == LGPU_IMAGE_CUBE ? 6 : image->layered ? depth : 1;
 	image->level_count = last - first + 1;
-	size[0] = LGPU_FIELD_GET(LGISA_IMG2_WIDTH, words[2]);
-	size[1] = image->axes > 1 ? LGPU_FIELD_GET(LGISA_IMG2_HEIGHT, words[2]) : 1;
+	size[0] = LGPU_FIELD_GET(LGPU_IMG2_WIDTH, words[2]);
+	size[1] = image->axes > 1 ? LGPU_FIELD_GET(LGPU_IMG2_HEIGHT, words[2]) : 1;
 	size[2] = image->axes > 2 ? depth : 1;
 	if (!size[0] || !size[1] || !size[2] || !image->layers || last < first ||
-	    !(words[4] & LGISA_IMG4_PITCH))
+	    !(words[4] & LGPU_IMG4_PITCH))
 		return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, LGM_NO_LANE,
 				     "%s has an image with no width, height, depth, pitch or levels",
 				     name);
@@ -224,7 +224,7 @@ const struct lgm_op *lgm_run_image_atomic(struct lgm_wave *wave, const struct lg
 
 	if (!find_texels(&image, wave, op, false, &places))
 		return NULL;
-	if (image.format.data != LGISA_DATA_R32)
+	if (image.format.data != LGPU_DATA_R32)
 		return lgm_wave_stop(wave, op, LGM_WAVE_UNKNOWN, LGM_NO_LANE,
 				     "%s needs an image of one 32-bit component",
 				     op->insn.desc->mnemonic);

@@ -23,7 +23,7 @@ void lgm_wave_addresses(const struct lgm_wave *wave, const struct lgm_op *op,
 	if (lgm_op_format(op) == LGISA_FORMAT_RESOURCE) {
 		base = lgm_buffer_base(wave, op);
 		scale = lgm_operand(op, LGISA_OFFEN) + lgm_operand(op, LGISA_IDXEN) *
-			LGPU_FIELD_GET(LGISA_BUF1_STRIDE, lgm_descriptor(wave, op)[1]);
+			LGPU_FIELD_GET(LGPU_BUF1_STRIDE, lgm_descriptor(wave, op)[1]);
 	}
 	for (unsigned int lane = 0; lane < LGISA_LANES; lane++)
 		addresses[lane] = base + (scale ? scale * wave->v[vgpr][lane] : 0);
@@ -195,9 +195,9 @@ static const struct lgm_op *run_formatted(struct lgm_wave *wave, const struct lg
 	uint32_t word = lgm_descriptor(wave, op)[3];
 	uint64_t addresses[LGISA_LANES];
 	struct lgm_format format = {
-		.data = LGPU_FIELD_GET(LGISA_BUF3_DATA, word),
-		.number = LGPU_FIELD_GET(LGISA_BUF3_NUMBER, word),
-		.selects = LGPU_FIELD_GET(LGISA_BUF3_SELECTS, word),
+		.data = LGPU_FIELD_GET(LGPU_BUF3_DATA, word),
+		.number = LGPU_FIELD_GET(LGPU_BUF3_NUMBER, word),
+		.selects = LGPU_FIELD_GET(LGPU_BUF3_SELECTS, word),
 	};
 
 	if (!lgm_format_complete(&format, wave, op) || !prepare(wave, op, addresses))

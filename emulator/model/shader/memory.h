@@ -3,9 +3,9 @@
 #ifndef LGM_SHADER_MEMORY_H
 #define LGM_SHADER_MEMORY_H
 
-#include <loonggpu-isa/descriptors.h>
+#include <loonggpu-encode/descriptors.h>
+#include <loonggpu-encode/field.h>
 
-#include "hw/field.h"
 #include "shader/handlers.h"
 
 static inline const uint32_t *lgm_descriptor(const struct lgm_wave *wave, const struct lgm_op *op)
@@ -18,14 +18,14 @@ static inline uint64_t lgm_buffer_base(const struct lgm_wave *wave, const struct
 {
 	const uint32_t *descriptor = lgm_descriptor(wave, op);
 
-	return (descriptor[0] | (uint64_t)(descriptor[1] & LGISA_BUF1_BASE_HI) << 32) +
+	return (descriptor[0] | (uint64_t)(descriptor[1] & LGPU_BUF1_BASE_HI) << 32) +
 	       op->literal + wave->s[lgm_operand(op, LGISA_SOFFSET)];
 }
 
 /* The layout of private memory, which nobody knows. */
 static inline bool lgm_buffer_is_interleaved(const uint32_t *descriptor)
 {
-	return (descriptor[1] & LGISA_BUF1_SWIZZLE) || (descriptor[3] & LGISA_BUF3_ADD_THREAD_ID);
+	return (descriptor[1] & LGPU_BUF1_SWIZZLE) || (descriptor[3] & LGPU_BUF3_ADD_THREAD_ID);
 }
 
 /* Runs an atomic instruction at @addresses, for @lanes. */

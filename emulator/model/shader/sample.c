@@ -22,7 +22,7 @@ struct sampling {
 	const struct lgm_op *op;
 	struct lgm_image image;
 	const uint32_t *sampler;
-	enum lgisa_wrap wrap[3];
+	enum lgpu_wrap wrap[3];
 	bool in_texels;
 	unsigned int compare;	/* the outcomes that pass, or 0 */
 	bool plain;		/* one 2D image of RGBA8, with no border and no compare */
@@ -55,24 +55,24 @@ static float operand(const uint32_t *first, size_t index, unsigned int lane)
 	return lgm_float(first[index * LGISA_LANES + lane]);
 }
 
-static int32_t wrap_outside(enum lgisa_wrap mode, int32_t index, int32_t size)
+static int32_t wrap_outside(enum lgpu_wrap mode, int32_t index, int32_t size)
 {
 	switch (mode) {
-	case LGISA_WRAP_REPEAT:
+	case LGPU_WRAP_REPEAT:
 		return (index % size + size) % size;
-	case LGISA_WRAP_MIRROR:
+	case LGPU_WRAP_MIRROR:
 		index = (index % (2 * size) + 2 * size) % (2 * size);
 		return index < size ? index : 2 * size - 1 - index;
-	case LGISA_WRAP_EDGE:
+	case LGPU_WRAP_EDGE:
 		return index < 0 ? 0 : size - 1;
-	case LGISA_WRAP_MIRROR_ONCE:
+	case LGPU_WRAP_MIRROR_ONCE:
 		return index < 0 && -1 - index < size ? -1 - index : size - 1;
 	default:
 		return OUTSIDE;
 	}
 }
 
-static __always_inline int32_t wrap(enum lgisa_wrap mode, int32_t index, int32_t size)
+static __always_inline int32_t wrap(enum lgpu_wrap mode, int32_t index, int32_t size)
 {
 	return index >= 0 && index < size ? index : wrap_outside(mode, index, size);
 }
@@ -110,7 +110,7 @@ static bool fetch(const struct sampling *s, const struct lgm_level *level,
 	if (inside)
 		address = lgm_texel_address(&s->image, level, x, y, z);
 	else
-		address = table + BORDER_UNIT * (s->sampler[3] & LGISA_SMP3_BORDER) + BORDER_TEXEL;
+		address = table + BORDER_UNIT * (s->sampler[3] & LGPU_SMP3_BORDER) + BORDER_TEXEL;
 	if ((inside || table) && !lgm_image_read(&s->image, s->wave, s->op, lane, address,
 						 4 * (y & 3) + (x & 3), texel))
 		return false;
@@ -225,8 +225,8 @@ static float footprint(const struct sampling *s, unsigned int lane)
 static float level_of_detail(const struct sampling *s, unsigned int lane)
 {
 	int32_t bias = (int32_t)(s->sampler[2] << 18) >> 18;
-	uint32_t min_lod = LGPU_FIELD_GET(LGISA_SMP1_MIN_LOD, s->sampler[1]);
-	uint32_t max_lod = LGPU_FIELD_GET(LGISA_SMP1_MAX_LOD, s->sampler[1]);
+	uint32_t min_lod = LGPU_FIELD_GET(LGPU_SMP1_MIN_LOD, s->sampler[1]);
+	uint32_t max_lod = LGPU_FIELD_GET(LGPU_SMP1_MAX_LOD, s->sampler[1]);
 	float least = (float)min_lod / LOD_ONE, most = (float)max_lod / LOD_ONE;
 	float lod = s->level ? operand(s->level, 0, lane) :
 		    s->op->variant & LGISA_TEX_LEVEL0 ? 0 : footprint(s, lane);
@@ -267,14 +267,14 @@ static bool gather(const struct sampling *s, unsigned int number, unsigned int l
 
 static bool sample(const struct sampling *s, unsigned int lane, float lod, uint32_t result[4])
 {
-	enum lgisa_mip_filter mip = LGPU_FIELD_GET(LGISA_SMP2_MIP, s->sampler[2]);
+	enum lgpu_mip_filter mip = LGPU_FIELD_GET(LGPU_SMP2_MIP, s->sampler[2]);
 	bool linear = !s->image.format.integer &&
-		      (s->sampler[2] & (lod > 0 ? LGISA_SMP2_MIN_LINEAR : LGISA_SMP2_MAG_LINEAR));
-	bool blend = mip == LGISA_MIP_LINEAR && !s->image.format.integer;
+		      (s->sampler[2] & (lod > 0 ? LGPU_SMP2_MIN_LINEAR : LGPU_SMP2_MAG_LINEAR));
+	bool blend = mip == LGPU_MIP_LINEAR && !s->image.format.integer;
 	unsigned int number;
 	struct color near, far;
 
-	lod = mip == LGISA_MIP_NONE ? 0 : clamp(lod, 0, (float)s->image.level_count - 1);
+	lod = mip == LGPU_MIP_NONE ? 0 : clamp(lod, 0, (float)s->image.level_count - 1);
 	if (s->op->insn.desc->op == LGISA_OP_GATHER)
 		return gather(s, nearest_level(lod), lane, result);
 
@@ -332,20 +332,20 @@ const struct lgm_op *lgm_run_sample(struct lgm_wave *wave, const struct lgm_op *
 	s.sampler = &wave->s[lgm_operand(op, LGISA_SAMPLER)];
 	if (!lgm_image_unpack(&s.image, wave, op) || !find_operands(&s))
 		return NULL;
-	s.in_texels = lgm_operand(op, LGISA_UN) || (s.sampler[0] & LGISA_SMP0_IN_TEXELS);
-	s.compare = s.reference ? LGPU_FIELD_GET(LGISA_SMP0_COMPARE, s.sampler[0]) : 0;
+	s.in_texels = lgm_operand(op, LGISA_UN) || (s.sampler[0] & LGPU_SMP0_IN_TEXELS);
+	s.compare = s.reference ? LGPU_FIELD_GET(LGPU_SMP0_COMPARE, s.sampler[0]) : 0;
 	for (unsigned int axis = 0; axis < s.image.axes; axis++) {
-		s.wrap[axis] = LGPU_FIELD_GET(LGISA_SMP0_WRAP(axis), s.sampler[0]);
-		if (s.wrap[axis] > LGISA_WRAP_MIRROR_ONCE && s.wrap[axis] != LGISA_WRAP_BORDER)
+		s.wrap[axis] = LGPU_FIELD_GET(LGPU_SMP0_WRAP(axis), s.sampler[0]);
+		if (s.wrap[axis] > LGPU_WRAP_MIRROR_ONCE && s.wrap[axis] != LGPU_WRAP_BORDER)
 			return lgm_wave_stop(wave, op, LGM_WAVE_UNKNOWN, LGM_NO_LANE,
 					     "%s has a sampler with the unknown wrap mode %u",
 					     op->insn.desc->mnemonic, s.wrap[axis]);
 	}
 
 	s.plain = s.image.axes == 2 && !s.layer && !s.compare &&
-		  s.image.format.data == LGISA_DATA_RGBA8 &&
-		  s.image.format.number == LGISA_NUMBER_UNORM &&
-		  s.wrap[0] != LGISA_WRAP_BORDER && s.wrap[1] != LGISA_WRAP_BORDER;
+		  s.image.format.data == LGPU_DATA_RGBA8 &&
+		  s.image.format.number == LGPU_NUMBER_UNORM &&
+		  s.wrap[0] != LGPU_WRAP_BORDER && s.wrap[1] != LGPU_WRAP_BORDER;
 
 	lgm_for_each_lane(lane, wave->s[op->mask]) {
 		/* Unless an operand has a say, a quad has one level of detail. */

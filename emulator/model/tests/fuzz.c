@@ -8,13 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <loonggpu-encode/dispatch.h>
+#include <loonggpu-encode/field.h>
 #include <loonggpu-isa/asm.h>
 
 #include "core/engine.h"
 #include "hw/cp.h"
 #include "hw/cpipe.h"
-#include "hw/dispatch.h"
-#include "hw/field.h"
 #include "hw/mailbox.h"
 #include "hw/mmu.h"
 #include "hw/packets.h"

@@ -5,7 +5,8 @@
 #endif
 #include <string.h>
 
-#include "hw/field.h"
+#include <loonggpu-encode/field.h>
+
 #include "hw/xdma.h"
 #include "xdma/transfer.h"
 

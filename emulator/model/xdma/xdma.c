@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Decodes both generations' transfer packets. */
+#include <loonggpu-encode/field.h>
+
 #include "xdma/xdma.h"
 
-#include "hw/field.h"
 #include "hw/mmu.h"
 #include "hw/packets.h"
 #include "hw/xdma.h"

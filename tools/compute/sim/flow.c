@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include <stdlib.h>
 
-#include <loonggpu-isa/descriptors.h>
+#include <loonggpu-encode/descriptors.h>
+#include <loonggpu-encode/field.h>
 
-#include "hw/field.h"
 #include "sim/flow.h"
 
 /* Larger programs are watched as they run. */
@@ -11,12 +11,12 @@
 
 static unsigned int coordinate_count(const struct lgisa_desc *desc, const uint32_t *descriptor)
 {
-	unsigned int type = descriptor ? LGPU_FIELD_GET(LGISA_IMG3_TYPE, descriptor[3]) :
-					 LGISA_IMAGE_1D;
+	unsigned int type = descriptor ? LGPU_FIELD_GET(LGPU_IMG3_TYPE, descriptor[3]) :
+					 LGPU_IMAGE_1D;
 	unsigned int extras = desc->op == LGISA_OP_ATOMIC32 ? 0 : desc->variant & ~LGISA_TEX_LEVEL0;
 
-	return lgisa_image_axes(type) * (extras & LGISA_TEX_GRAD ? 3 : 1) +
-	       lgisa_image_is_layered(type) + __builtin_popcount(extras & ~LGISA_TEX_GRAD);
+	return lgpu_image_axes(type) * (extras & LGISA_TEX_GRAD ? 3 : 1) +
+	       lgpu_image_is_layered(type) + __builtin_popcount(extras & ~LGISA_TEX_GRAD);
 }
 
 static void add_use(struct step *step, struct lgisa_regs regs, bool write)

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <loonggpu-encode/dispatch.h>
+
 #include "hw/cpipe.h"
-#include "hw/dispatch.h"
 #include "hw/mmu.h"
 #include "loonggpu-model/rig.h"
 #include "sim/machine.h"

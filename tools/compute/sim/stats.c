@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include <inttypes.h>
 
+#include <loonggpu-encode/dispatch.h>
+
 #include "compute/placement.h"
-#include "hw/dispatch.h"
 #include "sim/stats.h"
 
 /* Measured from the start of a one-instruction kernel's wave to its end. */

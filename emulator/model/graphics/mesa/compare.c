@@ -36,12 +36,12 @@ static struct {
 static uint64_t render_model(const struct pass *pass, struct draw *draw)
 {
 	static const struct draw_attribute attributes[] = {
-		{ offsetof(struct vertex, position), LGISA_DATA_RGBA32, LGISA_NUMBER_FLOAT },
-		{ offsetof(struct vertex, color), LGISA_DATA_RGBA32, LGISA_NUMBER_FLOAT },
+		{ offsetof(struct vertex, position), LGPU_DATA_RGBA32, LGPU_NUMBER_FLOAT },
+		{ offsetof(struct vertex, color), LGPU_DATA_RGBA32, LGPU_NUMBER_FLOAT },
 	};
 	uint32_t words[1 + DRAW_DWORDS + 3] = {
-		LGPU_LG2_PKT(LGPU_LG2_OP_RESET_COUNTER, LGISA_COUNTER_SAMPLES),
-		[1 + DRAW_DWORDS] = LGPU_LG2_PKT(LGPU_LG2_OP_DUMP_COUNTER, LGISA_COUNTER_SAMPLES),
+		LGPU_LG2_PKT(LGPU_LG2_OP_RESET_COUNTER, LGPU_COUNTER_SAMPLES),
+		[1 + DRAW_DWORDS] = LGPU_LG2_PKT(LGPU_LG2_OP_DUMP_COUNTER, LGPU_COUNTER_SAMPLES),
 		counter, counter >> 32,
 	};
 
@@ -108,8 +108,8 @@ typedef uint32_t picture[SIDE][SIDE];
 
 static void draw_scene(const struct scene *scene, picture ours, picture theirs)
 {
-	struct draw_surface target = draw_surface(SIDE, SIDE, LGISA_SURFACE_RGBA, scene->tiled);
-	struct draw_surface depth = draw_surface(SIDE, SIDE, LGISA_SURFACE_D24S8, scene->tiled);
+	struct draw_surface target = draw_surface(SIDE, SIDE, LGPU_SURFACE_RGBA, scene->tiled);
+	struct draw_surface depth = draw_surface(SIDE, SIDE, LGPU_SURFACE_D24S8, scene->tiled);
 	struct pass pass = { .vertex = &plain_vertex, .fragment = &smooth_fragment };
 	uint64_t used = client.arena.used;
 	const uint32_t *pixels;

@@ -9,7 +9,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
-#define GET(field, word) LGPU_FIELD_GET(LGISA_##field, word)
+#define GET(field, word) LGPU_FIELD_GET(LGPU_##field, word)
 
 void opengl_check(void)
 {
@@ -88,7 +88,7 @@ void opengl_texture(const struct draw_texture *texture)
 {
 	static const GLint wraps[] = {
 		GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRROR_CLAMP_TO_EDGE,
-		[LGISA_WRAP_BORDER] = GL_CLAMP_TO_BORDER,
+		[LGPU_WRAP_BORDER] = GL_CLAMP_TO_BORDER,
 	};
 	static const GLint filters[][2] = {
 		{ GL_NEAREST, GL_LINEAR },
@@ -125,28 +125,28 @@ static void enable(GLenum capability, bool on)
 static void set_raster(const struct draw *draw)
 {
 	static const GLenum fills[] = { GL_FILL, GL_LINE, GL_POINT };
-	bool front = draw->raster & LGISA_RASTER_CULL_FRONT,
-	     back = draw->raster & LGISA_RASTER_CULL_BACK;
+	bool front = draw->raster & LGPU_RASTER_CULL_FRONT,
+	     back = draw->raster & LGPU_RASTER_CULL_BACK;
 
 	/* OpenGL draws row 0 at the bottom, which mirrors the winding and the sprites. */
-	glFrontFace(draw->raster & LGISA_RASTER_CLOCKWISE_FRONT ? GL_CCW : GL_CW);
+	glFrontFace(draw->raster & LGPU_RASTER_CLOCKWISE_FRONT ? GL_CCW : GL_CW);
 	glPointParameteri(GL_POINT_SPRITE_COORD_ORIGIN,
-			  draw->raster & LGISA_RASTER_SPRITE_TOP_LEFT ? GL_LOWER_LEFT :
+			  draw->raster & LGPU_RASTER_SPRITE_TOP_LEFT ? GL_LOWER_LEFT :
 									GL_UPPER_LEFT);
 	enable(GL_CULL_FACE, front || back);
 	glCullFace(!front ? GL_BACK : back ? GL_FRONT_AND_BACK : GL_FRONT);
 	glPolygonMode(GL_FRONT, fills[GET(RASTER_FRONT_FILL, draw->raster)]);
 	glPolygonMode(GL_BACK, fills[GET(RASTER_BACK_FILL, draw->raster)]);
-	glProvokingVertex(draw->raster & LGISA_RASTER_FIRST_PROVOKES ? GL_FIRST_VERTEX_CONVENTION :
+	glProvokingVertex(draw->raster & LGPU_RASTER_FIRST_PROVOKES ? GL_FIRST_VERTEX_CONVENTION :
 								       GL_LAST_VERTEX_CONVENTION);
 	enable(GL_POINT_SPRITE, true);
 	enable(GL_PROGRAM_POINT_SIZE,
-	       draw->program->state[LGISA_GFX_VERTEX] & LGISA_VERTEX_POINT_SIZE);
+	       draw->program->state[LGPU_GFX_VERTEX] & LGPU_VERTEX_POINT_SIZE);
 	glPointSize(draw->point_size);
 	glLineWidth(draw->line_width);
-	enable(GL_POLYGON_OFFSET_FILL, draw->raster & LGISA_RASTER_OFFSET(LGISA_FILL_SOLID));
+	enable(GL_POLYGON_OFFSET_FILL, draw->raster & LGPU_RASTER_OFFSET(LGPU_FILL_SOLID));
 	glPolygonOffset(draw->offset_slope, draw->offset_units / 2);
-	for (unsigned int i = 0; i < LGISA_GFX_DISTANCES; i++)
+	for (unsigned int i = 0; i < LGPU_GFX_DISTANCES; i++)
 		enable(GL_CLIP_DISTANCE0 + i, draw->clip >> i & 1);
 }
 
@@ -159,11 +159,11 @@ static void set_depth(const struct draw *draw)
 	};
 
 	glDepthRange(draw->depth_range[0], draw->depth_range[1]);
-	enable(GL_DEPTH_CLAMP, draw->depth & LGISA_DEPTH_CLAMP_NEAR);
-	enable(GL_DEPTH_TEST, draw->depth & LGISA_DEPTH_TEST);
+	enable(GL_DEPTH_CLAMP, draw->depth & LGPU_DEPTH_CLAMP_NEAR);
+	enable(GL_DEPTH_TEST, draw->depth & LGPU_DEPTH_TEST);
 	glDepthMask(GET(DEPTH_WRITE, draw->depth));
 	glDepthFunc(GL_NEVER + GET(DEPTH_COMPARE, draw->depth));
-	enable(GL_STENCIL_TEST, draw->stencil[0] & LGISA_STENCIL_ENABLE);
+	enable(GL_STENCIL_TEST, draw->stencil[0] & LGPU_STENCIL_ENABLE);
 	for (int back = 0; back < 2; back++) {
 		GLenum face = back ? GL_BACK : GL_FRONT;
 		uint32_t word = draw->stencil[back];

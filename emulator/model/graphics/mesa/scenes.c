@@ -9,8 +9,8 @@
 #define CELL_SIDE	(SIDE / 4)
 #define MAX_VERTICES	48
 
-#define PREP(field, value) LGPU_FIELD_PREP(LGISA_##field, value)
-#define DEPTH(compare)	(LGISA_DEPTH_TEST | LGISA_DEPTH_WRITE | PREP(DEPTH_COMPARE, compare))
+#define PREP(field, value) LGPU_FIELD_PREP(LGPU_##field, value)
+#define DEPTH(compare)	(LGPU_DEPTH_TEST | LGPU_DEPTH_WRITE | PREP(DEPTH_COMPARE, compare))
 #define ALWAYS		(LGISA_LT | LGISA_EQ | LGISA_GT)
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -30,7 +30,7 @@ static void enter_cell(struct pass *pass, unsigned int cell)
 	pass->draw.scissor = pass->draw.viewport;
 }
 
-static void scatter(struct pass *pass, enum lgisa_topology topology, unsigned int count,
+static void scatter(struct pass *pass, enum lgpu_topology topology, unsigned int count,
 		    float reach)
 {
 	for (unsigned int i = 0; i < count; i++)
@@ -63,7 +63,7 @@ static void place(unsigned int index, float x, float y)
 
 static void square(struct pass *pass, float reach)
 {
-	scatter(pass, LGISA_TRIANGLE_STRIP, 4, 0);
+	scatter(pass, LGPU_TRIANGLE_STRIP, 4, 0);
 	for (unsigned int i = 0; i < 4; i++)
 		place(i, i & 1 ? reach : -reach, i & 2 ? reach : -reach);
 }
@@ -72,17 +72,17 @@ static void square(struct pass *pass, float reach)
 static void choose_shading(struct pass *pass, unsigned int choice)
 {
 	pass->fragment = choice % 3 ? &flat_fragment : &smooth_fragment;
-	pass->draw.raster &= ~LGISA_RASTER_FIRST_PROVOKES;
+	pass->draw.raster &= ~LGPU_RASTER_FIRST_PROVOKES;
 	pass->draw.raster |= PREP(RASTER_FIRST_PROVOKES, choice % 3 == 2);
 }
 
 static void triangles(struct pass *pass)
 {
 	static const uint8_t topologies[] = {
-		LGISA_TRIANGLES,
-		LGISA_TRIANGLE_STRIP,
-		LGISA_TRIANGLE_FAN,
-		LGISA_TRIANGLES_ADJACENCY,
+		LGPU_TRIANGLES,
+		LGPU_TRIANGLE_STRIP,
+		LGPU_TRIANGLE_FAN,
+		LGPU_TRIANGLES_ADJACENCY,
 	};
 
 	for (unsigned int cell = 0; cell < CELLS; cell++) {
@@ -96,19 +96,19 @@ static void triangles(struct pass *pass)
 static void quads_and_polygons(struct pass *pass)
 {
 	for (unsigned int cell = 0; cell < CELLS; cell++) {
-		enum lgisa_topology topology = LGISA_QUADS + cell / 3 % 3;
+		enum lgpu_topology topology = LGPU_QUADS + cell / 3 % 3;
 
 		enter_cell(pass, cell);
 		/* OpenGL lets quads ignore the first-vertex convention, and Mesa's do. */
-		choose_shading(pass, topology == LGISA_POLYGON ? cell : cell % 3 != 0);
+		choose_shading(pass, topology == LGPU_POLYGON ? cell : cell % 3 != 0);
 		scatter(pass, topology, 9, 0);
 		for (unsigned int i = 0; i < 9; i++) {
 			float angle =
-				(float)i * (topology == LGISA_QUADS ? 1.45f : 0.68f) + (float)cell;
-			float size = topology == LGISA_QUADS && i >= 4 ? 0.4f : 0.9f;
+				(float)i * (topology == LGPU_QUADS ? 1.45f : 0.68f) + (float)cell;
+			float size = topology == LGPU_QUADS && i >= 4 ? 0.4f : 0.9f;
 			unsigned int rung = i / 2;
 
-			if (topology == LGISA_QUAD_STRIP)
+			if (topology == LGPU_QUAD_STRIP)
 				place(i, 0.55f * (float)rung - 0.85f,
 				      between(0.3f, 0.9f) * (i % 2 ? 1 : -1));
 			else
@@ -126,7 +126,7 @@ static void quads_and_polygons(struct pass *pass)
 static void lines(struct pass *pass)
 {
 	static const uint8_t topologies[] = {
-		LGISA_LINES, LGISA_LINE_STRIP, LGISA_LINE_LOOP, LGISA_LINE_STRIP_ADJACENCY,
+		LGPU_LINES, LGPU_LINE_STRIP, LGPU_LINE_LOOP, LGPU_LINE_STRIP_ADJACENCY,
 	};
 
 	for (unsigned int i = 0; i < 12; i++) {
@@ -141,12 +141,12 @@ static void points(struct pass *pass)
 {
 	for (unsigned int cell = 0; cell < CELLS; cell++) {
 		enter_cell(pass, cell);
-		scatter(pass, LGISA_POINTS, 8, 0.65f);
+		scatter(pass, LGPU_POINTS, 8, 0.65f);
 		add_perspective(pass);
 		pass->vertex = cell % 2 ? &sized_vertex : &plain_vertex;
 		pass->fragment = cell / 2 % 2 ? &sprite_fragment : &smooth_fragment;
 		pass->draw.point_size = (float)cell + 1;
-		pass->draw.raster ^= cell % 4 ? 0 : LGISA_RASTER_SPRITE_TOP_LEFT;
+		pass->draw.raster ^= cell % 4 ? 0 : LGPU_RASTER_SPRITE_TOP_LEFT;
 		render(pass);
 	}
 }
@@ -158,7 +158,7 @@ static void indexed(struct pass *pass)
 
 	for (unsigned int cell = 0; cell < CELLS; cell++) {
 		enter_cell(pass, cell);
-		scatter(pass, LGISA_TRIANGLES + cell % 3, MAX_VERTICES, 0.95f);
+		scatter(pass, LGPU_TRIANGLES + cell % 3, MAX_VERTICES, 0.95f);
 		pass->draw.restart = cell / 8;
 		for (unsigned int i = 0; i < ARRAY_SIZE(wide); i++) {
 			wide[i] = pass->draw.restart && lrand48() % 5 == 0 ? UINT32_MAX :
@@ -175,7 +175,7 @@ static void indexed(struct pass *pass)
 
 static void instanced(struct pass *pass)
 {
-	scatter(pass, LGISA_TRIANGLES, 12, 0.4f);
+	scatter(pass, LGPU_TRIANGLES, 12, 0.4f);
 	for (unsigned int i = 0; i < 12; i++)
 		place(i, vertices[i].position[0] - 0.6f, vertices[i].position[1] - 0.5f);
 	pass->vertex = &instanced_vertex;
@@ -187,7 +187,7 @@ static void instanced(struct pass *pass)
 
 static void geometry_sprouts(struct pass *pass)
 {
-	scatter(pass, LGISA_POINTS, MAX_VERTICES, 0.95f);
+	scatter(pass, LGPU_POINTS, MAX_VERTICES, 0.95f);
 	pass->geometry = &sprout_geometry;
 	render(pass);
 }
@@ -197,9 +197,9 @@ static void geometry_adjacency(struct pass *pass)
 	pass->geometry = &outline_geometry;
 	pass->fragment = &flat_fragment;
 	pass->draw.line_width = 3;
-	scatter(pass, LGISA_TRIANGLES_ADJACENCY, 12, 0.95f);
+	scatter(pass, LGPU_TRIANGLES_ADJACENCY, 12, 0.95f);
 	render(pass);
-	scatter(pass, LGISA_TRIANGLE_STRIP_ADJACENCY, 12, 0.95f);
+	scatter(pass, LGPU_TRIANGLE_STRIP_ADJACENCY, 12, 0.95f);
 	render(pass);
 }
 
@@ -207,14 +207,14 @@ static void clipping(struct pass *pass)
 {
 	for (unsigned int cell = 0; cell < CELLS; cell++) {
 		enter_cell(pass, cell);
-		scatter(pass, LGISA_TRIANGLES, 9, 2);
+		scatter(pass, LGPU_TRIANGLES, 9, 2);
 		for (unsigned int i = 0; i < 9; i++) {
 			vertices[i].position[2] *= 2;
 			vertices[i].position[3] = between(cell < 8 ? -0.6f : 0.8f, 2);
 		}
 		pass->vertex = cell >= 12 ? &clipping_vertex : &plain_vertex;
 		pass->draw.clip = cell >= 12 ? 1 + cell % 3 : 0;
-		pass->draw.depth = cell / 4 == 2 ? LGISA_DEPTH_CLAMP_NEAR | LGISA_DEPTH_CLAMP_FAR :
+		pass->draw.depth = cell / 4 == 2 ? LGPU_DEPTH_CLAMP_NEAR | LGPU_DEPTH_CLAMP_FAR :
 						   0;
 		render(pass);
 	}
@@ -225,7 +225,7 @@ static void culling(struct pass *pass)
 	pass->fragment = &window_fragment;
 	for (unsigned int cell = 0; cell < CELLS; cell++) {
 		enter_cell(pass, cell);
-		scatter(pass, cell % 2 ? LGISA_TRIANGLE_STRIP : LGISA_TRIANGLES, 12, 0.95f);
+		scatter(pass, cell % 2 ? LGPU_TRIANGLE_STRIP : LGPU_TRIANGLES, 12, 0.95f);
 		add_perspective(pass);
 		pass->draw.raster = PREP(RASTER_CULL_FRONT, cell / 2) |
 				    PREP(RASTER_CULL_BACK, cell / 4) |
@@ -239,7 +239,7 @@ static void fill_modes(struct pass *pass)
 	pass->fragment = &flat_fragment;
 	pass->draw.point_size = 7;
 	for (unsigned int i = 0; i < 9; i++) {
-		scatter(pass, LGISA_TRIANGLES, 6, 0.9f);
+		scatter(pass, LGPU_TRIANGLES, 6, 0.9f);
 		pass->draw.raster = PREP(RASTER_FRONT_FILL, i % 3) | PREP(RASTER_BACK_FILL, i / 3);
 		render(pass);
 	}
@@ -256,7 +256,7 @@ static void viewport_and_scissor(struct pass *pass)
 			pass->draw.scissor.size[axis] = between(60, 200);
 			pass->draw.depth_range[axis] = between(0, 1);
 		}
-		scatter(pass, LGISA_TRIANGLES, 6, 2);
+		scatter(pass, LGPU_TRIANGLES, 6, 2);
 		render(pass);
 	}
 }
@@ -299,8 +299,8 @@ static void textured_square(struct pass *pass, const struct draw_texture *textur
 static void texture_wrap(struct pass *pass)
 {
 	static const uint8_t wraps[] = {
-		LGISA_WRAP_REPEAT, LGISA_WRAP_MIRROR, LGISA_WRAP_EDGE, LGISA_WRAP_MIRROR_ONCE,
-		LGISA_WRAP_BORDER,
+		LGPU_WRAP_REPEAT, LGPU_WRAP_MIRROR, LGPU_WRAP_EDGE, LGPU_WRAP_MIRROR_ONCE,
+		LGPU_WRAP_BORDER,
 	};
 
 	for (unsigned int cell = 0; cell < CELLS; cell++) {
@@ -325,9 +325,9 @@ static void texture_mipmaps(struct pass *pass)
 		const struct draw_texture texture = {
 			.width = 64, .height = 48, .levels = 7, .texel = texel,
 			.tiled = cell / 3 % 2,
-			.wrap = { LGISA_WRAP_MIRROR, LGISA_WRAP_MIRROR },
+			.wrap = { LGPU_WRAP_MIRROR, LGPU_WRAP_MIRROR },
 			.linear = true,
-			.mip = cell % 2 ? LGISA_MIP_LINEAR : LGISA_MIP_NEAREST,
+			.mip = cell % 2 ? LGPU_MIP_LINEAR : LGPU_MIP_NEAREST,
 		};
 
 		enter_cell(pass, cell);
@@ -349,13 +349,13 @@ static void depth(struct pass *pass)
 		/* The same square again, pushed back or pulled forward in the last row. */
 		for (unsigned int i = 0; i < 4; i++)
 			vertices[i].color[cell % 3] = 0;
-		pass->draw.raster |= cell >= 12 ? LGISA_RASTER_OFFSET(LGISA_FILL_SOLID) : 0;
+		pass->draw.raster |= cell >= 12 ? LGPU_RASTER_OFFSET(LGPU_FILL_SOLID) : 0;
 		pass->draw.offset_slope = cell % 2 ? 1 : -1;
 		pass->draw.offset_units = 64 * pass->draw.offset_slope;
 		pass->draw.depth = DEPTH(cell % 8) & ~PREP(DEPTH_WRITE, cell / 8);
 		render(pass);
 
-		scatter(pass, LGISA_TRIANGLES, 9, 0.95f);
+		scatter(pass, LGPU_TRIANGLES, 9, 0.95f);
 		pass->fragment = cell / 4 == 2 ? &discard_fragment : &smooth_fragment;
 		pass->draw.depth = DEPTH(cell % 2 ? LGISA_LT : LGISA_GT);
 		render(pass);
@@ -364,7 +364,7 @@ static void depth(struct pass *pass)
 
 static uint32_t stencil_word(unsigned int compare, unsigned int op, uint32_t write_mask)
 {
-	return LGISA_STENCIL_ENABLE | PREP(STENCIL_COMPARE, compare) | PREP(STENCIL_ON_PASS, op) |
+	return LGPU_STENCIL_ENABLE | PREP(STENCIL_COMPARE, compare) | PREP(STENCIL_ON_PASS, op) |
 	       PREP(STENCIL_READ_MASK, 0x87) | PREP(STENCIL_WRITE_MASK, write_mask);
 }
 
@@ -373,10 +373,10 @@ static void stencil(struct pass *pass)
 {
 	for (unsigned int cell = 0; cell < CELLS; cell++) {
 		enter_cell(pass, cell);
-		scatter(pass, LGISA_TRIANGLES, 18, 1);
+		scatter(pass, LGPU_TRIANGLES, 18, 1);
 		pass->draw.depth = PREP(DEPTH_REFERENCE(0), 2) | PREP(DEPTH_REFERENCE(1), 1);
 		pass->draw.stencil[0] = stencil_word(ALWAYS, cell % 8, cell < 8 ? 0xff : 0x05);
-		pass->draw.stencil[1] = stencil_word(LGISA_GT, LGISA_STENCIL_INCREMENT, 0xff) |
+		pass->draw.stencil[1] = stencil_word(LGISA_GT, LGPU_STENCIL_INCREMENT, 0xff) |
 					PREP(STENCIL_ON_FAIL, cell / 2);
 		render(pass);
 
@@ -384,7 +384,7 @@ static void stencil(struct pass *pass)
 			square(pass, 0.93f);
 			pass->draw.depth = PREP(DEPTH_REFERENCE(0), reference);
 			pass->draw.stencil[0] = stencil_word(reference ? LGISA_EQ : 1 + cell % 6,
-							     LGISA_STENCIL_KEEP, 0);
+							     LGPU_STENCIL_KEEP, 0);
 			render(pass);
 		}
 	}
@@ -420,7 +420,7 @@ static void logic_operations(struct pass *pass)
 	pass->fragment = &flat_fragment;
 	for (unsigned int i = 0; i < 2 * CELLS; i++) {
 		enter_cell(pass, i % CELLS);
-		scatter(pass, LGISA_TRIANGLES, 9, 1);
+		scatter(pass, LGPU_TRIANGLES, 9, 1);
 		for (unsigned int n = 0; n < 9 * 4; n++)
 			vertices[n / 4].color[n % 4] = (float)(lrand48() % 256) / 255;
 		if (i >= CELLS)
@@ -435,7 +435,7 @@ static void occlusion(struct pass *pass)
 {
 	pass->draw.depth = DEPTH(LGISA_LT);
 	for (unsigned int i = 0; i < 12; i++) {
-		scatter(pass, LGISA_TRIANGLES, 9, 1.2f);
+		scatter(pass, LGPU_TRIANGLES, 9, 1.2f);
 		pass->fragment = i % 3 == 2 ? &discard_fragment : &smooth_fragment;
 		render(pass);
 	}

@@ -2,8 +2,8 @@
 /* The scenes' shaders. Each stage passes on one varying, which is a colour or a coordinate. */
 #include "graphics/mesa/scenes.h"
 
-#define PERSPECTIVE	(1 << (LGISA_PRELOAD_PERSPECTIVE + 1))
-#define LINEAR		(1 << (LGISA_PRELOAD_LINEAR + 1))
+#define PERSPECTIVE	(1 << (LGPU_PRELOAD_PERSPECTIVE + 1))
+#define LINEAR		(1 << (LGPU_PRELOAD_LINEAR + 1))
 
 #define FETCH	"attribute v[4:7], 0\n attribute v[8:11], 1\n"
 #define FINISH	"output v[4:7], 0\n output v[8:11], VARYINGS\n end_vertex\n"
@@ -120,7 +120,7 @@ const struct shader window_fragment = {
 	{
 		"v_mul_imm_f32 p0, v24, v12, 0.00390625\n v_mul_imm_f32 p0, v25, v13, 0.00390625\n"
 		"v_mov_b32 p0, v26, v16\n v_mul_f32 p0, v27, v14, v15\n" SHOW,
-		.preloads = 0x1f << LGISA_PRELOAD_X
+		.preloads = 0x1f << LGPU_PRELOAD_X
 	},
 	FRAGMENT("result = vec4(gl_FragCoord.xy / 256, gl_FrontFacing,\n"
 		 "gl_FragCoord.z * gl_FragCoord.w);"),
@@ -131,7 +131,7 @@ const struct shader discard_fragment = {
 	{
 		"varying v[24:27], 4\n v_cmp_gt_f32 p0, p0, v24, 0.5\n"
 		"siowrrot_imm p0, v25, 0 sio:1 channum:EXPORTS chan:0\n" SHOW,
-		1, .preloads = PERSPECTIVE, .outputs = LGISA_FRAGMENT_DEPTH_OUT
+		1, .preloads = PERSPECTIVE, .outputs = LGPU_FRAGMENT_DEPTH_OUT
 	},
 	FRAGMENT("if (smooth_value.r <= 0.5) discard;\n"
 		 "result = smooth_value; gl_FragDepth = result.g;"),

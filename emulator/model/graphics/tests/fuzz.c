@@ -7,8 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <loonggpu-encode/bpipe.h>
+
 #include "draw.h"
-#include "hw/bpipe.h"
 #include "hw/mmu.h"
 #include "hw/packets.h"
 #include "loonggpu-model/rig.h"
@@ -50,9 +51,9 @@ static void prepare(void)
 		{ -1, -1, 0, 1 }, { 3, -1, 2, 1 },   { -1, 1, -2, 1 },
 		{ 1, 1, 0, -1 },  { 0, 0.5f, 0, 2 }, { 0.25f, -0.5f, 0, 1 },
 	};
-	static const struct draw_attribute attribute = { 0, LGISA_DATA_RGBA32, LGISA_NUMBER_FLOAT };
-	struct draw_surface target = draw_surface(SIDE, SIDE, LGISA_SURFACE_RGBA, false);
-	struct draw_surface depth = draw_surface(SIDE, SIDE, LGISA_SURFACE_D24S8, true);
+	static const struct draw_attribute attribute = { 0, LGPU_DATA_RGBA32, LGPU_NUMBER_FLOAT };
+	struct draw_surface target = draw_surface(SIDE, SIDE, LGPU_SURFACE_RGBA, false);
+	struct draw_surface depth = draw_surface(SIDE, SIDE, LGPU_SURFACE_D24S8, true);
 	uint64_t attributes = draw_vertices(&arena, vertices, 6, sizeof(*vertices), &attribute, 1);
 	struct draw_program programs[BLIT];
 	uint32_t *blit;
@@ -74,7 +75,7 @@ static void prepare(void)
 	}
 
 	blit = (uint32_t *)draw_memory(&arena, records[BLIT]) + DRAW_STATE_AT;
-	memcpy(&blit[LGPU_BLIT_DST], &blit[LGISA_GFX_TARGET(0)],
+	memcpy(&blit[LGPU_BLIT_DST], &blit[LGPU_GFX_TARGET(0)],
 	       sizeof(uint32_t[LGPU_SURFACE_DWORDS]));
 	memcpy(blit, (uint32_t[]){
 		0x00068802, 0, 0, 0x000f000f, 0, 0, 1 << 24, 1 << 24, 0, 0, 0x00100010, 0x00100a00
@@ -87,7 +88,7 @@ static void apply(uint32_t *memory, int kind, struct change change)
 {
 	uint32_t *word = &memory[records[kind] / sizeof(*memory) + DRAW_STATE_AT];
 
-	word += change.word % (kind == BLIT ? LGPU_BLIT_PATTERN : LGISA_GFX_STATE_DWORDS);
+	word += change.word % (kind == BLIT ? LGPU_BLIT_PATTERN : LGPU_GFX_STATE_DWORDS);
 	if (change.how & 1)
 		word = &memory[change.word % (input_bytes / sizeof(*memory))];
 	*word ^= change.how & 2 ? change.value : (change.value & 0xf) << change.how / 4 % 32;

@@ -54,7 +54,7 @@ static void test_record_moves(struct fixture *f)
 	struct canvas *c = new_canvas(f, &vertex, NULL, NULL);
 	const struct vertex vertices[32] = { 0 };
 
-	c->draw.topology = LGISA_POINTS;
+	c->draw.topology = LGPU_POINTS;
 	/* A full wave and a partial one take different paths. */
 	for (unsigned int count = 3; count <= 32; count += 29) {
 		set_vertices(c, vertices, count);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What the 2D engine and the 3D pipeline share: render targets, and how pixels get into them. */
-#ifndef LGPU_HW_SURFACE_H
-#define LGPU_HW_SURFACE_H
+#ifndef LOONGGPU_ENCODE_SURFACE_H
+#define LOONGGPU_ENCODE_SURFACE_H
 
 /* A surface record, by dword. */
 #define LGPU_SURFACE_DWORDS		8

@@ -3,8 +3,8 @@
  * The state of the 2D engine of LG2xx, by dword. An operation is RESET_STATE,
  * WRITE_STATE of all of it, RUN and FLUSH. surface.h has the rest of the codes.
  */
-#ifndef LGPU_HW_BPIPE_H
-#define LGPU_HW_BPIPE_H
+#ifndef LOONGGPU_ENCODE_BPIPE_H
+#define LOONGGPU_ENCODE_BPIPE_H
 
 #define LGPU_BLIT_STATE_DWORDS		162
 #define LGPU_BLIT_RUN_SKIP		0x000fff00U	/* in the RUN packet */

@@ -4,8 +4,8 @@
  * FIELD_PREP() and FIELD_GET(); everyone else with the two macros below, which
  * are constant expressions when their arguments are.
  */
-#ifndef LGPU_HW_FIELD_H
-#define LGPU_HW_FIELD_H
+#ifndef LOONGGPU_ENCODE_FIELD_H
+#define LOONGGPU_ENCODE_FIELD_H
 
 #define LGPU_FIELD_UNIT(mask)		((mask) & -(mask))
 #define LGPU_FIELD_MAX(mask)		((mask) / LGPU_FIELD_UNIT(mask))

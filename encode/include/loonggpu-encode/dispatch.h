@@ -4,8 +4,8 @@
  * reads it. It comes from reverse engineering, and the module does not include it.
  * Comments list the dwords that follow a header.
  */
-#ifndef LGPU_HW_DISPATCH_H
-#define LGPU_HW_DISPATCH_H
+#ifndef LOONGGPU_ENCODE_DISPATCH_H
+#define LOONGGPU_ENCODE_DISPATCH_H
 
 #define LGPU_MCS_OPCODE			0x000000ffU
 
