@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <loonggpu-builders/dispatch.h>
+
 #include "device.h"
 #include "kernel.h"
 
@@ -58,4 +60,10 @@ void lgpu_kernel_free(struct lgpu_kernel *kernel)
 	if (kernel)
 		lgpu_bo_free(kernel->code);
 	free(kernel);
+}
+
+int lgpu_dispatch_encode(const struct lgpu_dispatch *dispatch, uint32_t *stream,
+			 uint32_t *descriptor)
+{
+	return lgenc_dispatch(dispatch, stream, descriptor);
 }

@@ -13,6 +13,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "loonggpu-encode/launch.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -21,30 +23,6 @@ struct lgpu_bo;
 struct lgpu_device;
 struct lgpu_kernel;
 struct lgpu_queue;
-
-#define LGPU_PRESET_SGPRS		14
-#define LGPU_PRESET_VGPRS		3
-#define LGPU_MAX_SGPRS			102
-#define LGPU_MAX_VGPRS			252
-#define LGPU_MAX_SHARED_BYTES		(128 * 1024)
-#define LGPU_MAX_GROUP_ITEMS		1024
-#define LGPU_MAX_GROUPS			65535	/* along each axis */
-#define LGPU_MAX_ARGUMENT_BYTES		4096
-
-#define LGPU_KERNEL_FLUSH_DENORMALS	(1U << 0)
-
-/* What a kernel uses. It must not name registers beyond these counts. */
-struct lgpu_resources {
-	uint32_t sgprs, vgprs;
-	uint32_t shared_bytes;	/* for each workgroup */
-	uint32_t flags;		/* LGPU_KERNEL_* */
-};
-
-/* In work-items; 1 for an axis that is not used. @global is a multiple of @local, and may be 0. */
-struct lgpu_grid {
-	uint32_t global[3];
-	uint32_t local[3];
-};
 
 /* Copies flat words, as loonggpu-as writes them. Register counts are raised to the presets. */
 int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size,
@@ -75,22 +53,7 @@ int lgpu_queue_dispatch(struct lgpu_queue *queue, struct lgpu_kernel *kernel,
  */
 int lgpu_queue_wait(struct lgpu_queue *queue, uint64_t timeout);
 
-/* For callers that keep their own ring */
-
-#define LGPU_DISPATCH_DWORDS		48
-#define LGPU_DESCRIPTOR_DWORDS		24
-
-struct lgpu_dispatch {
-	struct lgpu_grid grid;
-	struct lgpu_resources resources;
-	/* GPU addresses. */
-	uint64_t code;		/* a multiple of 8; keep a page mapped after its end */
-	uint64_t arguments;
-	uint64_t descriptor;	/* a multiple of 32 */
-	uint64_t signal;	/* a multiple of 64; the GPU lowers its first 64 bits by one */
-};
-
-/* Builds the padded command stream, and the kernel descriptor. Needs no device. */
+/* For callers that keep their own ring: builds the padded stream, and the kernel descriptor. */
 int lgpu_dispatch_encode(const struct lgpu_dispatch *dispatch, uint32_t *stream,
 			 uint32_t *descriptor);
 

@@ -9,7 +9,6 @@ lgpu_sources = files(
   'bo.c',
   'context.c',
   'device.c',
-  'dispatch.c',
   'fence.c',
   'info.c',
   'job.c',
@@ -28,8 +27,8 @@ lgpu_inc = include_directories('.')
 lgpu_map = meson.current_source_dir() / 'libloonggpu.map'
 
 libloonggpu = shared_library('loonggpu', lgpu_sources,
-  include_directories: [layouts_inc, uapi_inc],
-  dependencies: [libdrm_dep, dependency('threads')],
+  include_directories: uapi_inc,
+  dependencies: [builders_dep, libdrm_dep, dependency('threads')],
   link_args: '-Wl,--version-script=' + lgpu_map,
   link_depends: lgpu_map,
   version: '1.0.0',
@@ -38,11 +37,12 @@ libloonggpu = shared_library('loonggpu', lgpu_sources,
 
 lgpu_dep = declare_dependency(
   link_with: libloonggpu,
-  include_directories: [lgpu_inc, uapi_inc],
+  include_directories: [lgpu_inc, encode_inc, uapi_inc],
   dependencies: libdrm_dep,
 )
 
 install_headers(lgpu_headers, subdir: 'loonggpu')
+install_headers(launch_header, subdir: 'loonggpu/loonggpu-encode')
 
 # Programs may ask for either name.
 foreach name : ['loonggpu', 'libloonggpu']
@@ -57,6 +57,3 @@ endforeach
 
 test('library-symbols', find_program('tests/symbols.sh'),
      args: [libloonggpu, lgpu_headers], protocol: 'tap')
-test('library-dispatch',
-     executable('test-dispatch', 'tests/dispatch.c', dependencies: [lgpu_dep, glib_dep]),
-     protocol: 'tap')

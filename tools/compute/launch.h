@@ -5,9 +5,10 @@
 
 #include <getopt.h>
 
+#include <loonggpu-encode/launch.h>
+
 #include "cli.h"
 #include "files.h"
-#include "lgpu_compute.h"
 
 #define MAX_ARGUMENTS		128
 #define MAX_BUFFER_BYTES	(1UL << 30)

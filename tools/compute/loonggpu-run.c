@@ -9,6 +9,7 @@
 
 #include "launch.h"
 #include "lgpu.h"
+#include "lgpu_compute.h"
 
 #define NS_PER_SECOND 1000000000ULL
 

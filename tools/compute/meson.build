@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-launch_inc = [include_directories('.', '../../libloonggpu'), cli_inc]
+launch_inc = [include_directories('.'), encode_inc, cli_inc]
 launch_dep = declare_dependency(
   link_with: static_library('launch', 'files.c', 'launch.c',
     include_directories: launch_inc,
@@ -18,9 +18,7 @@ if get_option('emulator')
       'sim/stats.c',
       'sim/vectors.c',
       'sim/watch.c',
-      # The library's encoder alone, so that the simulator needs no libdrm.
-      '../../libloonggpu/dispatch.c',
-      dependencies: [launch_dep, model_dep],
+      dependencies: [builders_dep, launch_dep, model_dep],
     ),
     dependencies: [launch_dep, model_dep],
   )

@@ -61,9 +61,9 @@ bool lgm_kernel_launch(struct lgm_kernel *kernel, const uint32_t *registers,
 	for (unsigned int axis = 0; axis < 3; axis++) {
 		size[axis] = LGPU_FIELD_GET(LGPU_LOCAL_SIZE(axis), packed_size) + 1;
 		kernel->items *= size[axis];
-		kernel->counts[axis] = command[1 + axis] & LGPU_GROUP_MAX_COUNT;
+		kernel->counts[axis] = command[1 + axis] & LGPU_MAX_GROUPS;
 		kernel->unclaimed.end *= kernel->counts[axis];
-		if (command[1 + axis] > LGPU_GROUP_MAX_COUNT)
+		if (command[1 + axis] > LGPU_MAX_GROUPS)
 			lgm_guest_error(log, "compute: a count of %u workgroups wraps to %u",
 					command[1 + axis], kernel->counts[axis]);
 	}
@@ -72,9 +72,9 @@ bool lgm_kernel_launch(struct lgm_kernel *kernel, const uint32_t *registers,
 		lgm_guess(log, "compute: a group id that is not enabled takes no register");
 	read_resources(kernel, registers);
 
-	if (kernel->items > LGPU_GROUP_MAX_ITEMS) {
+	if (kernel->items > LGPU_MAX_GROUP_ITEMS) {
 		lgm_guest_error(log, "compute: a workgroup has %u work-items, and the most is %u",
-				kernel->items, LGPU_GROUP_MAX_ITEMS);
+				kernel->items, LGPU_MAX_GROUP_ITEMS);
 		return false;
 	}
 	if (!lgm_sp_capacity(&kernel->needs, &shortage)) {

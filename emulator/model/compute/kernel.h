@@ -8,7 +8,7 @@
 #include "compute/compute.h"
 #include "compute/placement.h"
 
-#define LGM_GROUP_MAX_WAVES (LGPU_GROUP_MAX_ITEMS / LGISA_LANES)
+#define LGM_GROUP_MAX_WAVES (LGPU_MAX_GROUP_ITEMS / LGISA_LANES)
 
 /* Workgroups by linear number, from @next up to @end. */
 struct lgm_range {

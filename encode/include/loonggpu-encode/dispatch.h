@@ -7,6 +7,8 @@
 #ifndef LOONGGPU_ENCODE_DISPATCH_H
 #define LOONGGPU_ENCODE_DISPATCH_H
 
+#include <loonggpu-encode/launch.h>
+
 #define LGPU_MCS_OPCODE			0x000000ffU
 
 #define LGPU_MCS_NOP			0x00
@@ -15,7 +17,7 @@
 #define LGPU_MCS_WRITE_BARRIER		0x16	/* ends a dispatch */
 #define LGPU_MCS_POLL			0x83
 #define LGPU_MCS_SIGNAL			0x86
-#define LGPU_MCS_GROUP			0x87	/* workgroups along X, Y and Z */
+#define LGPU_MCS_GROUP			0x87	/* workgroups along X, Y and Z; said to wrap */
 #define   LGPU_GROUP_ID_ENABLES		0x00000700U
 #define LGPU_MCS_BARRIER_VALUE		0x88
 #define LGPU_MCS_SET_LAUNCH		0x89	/* COUNT launch registers */
@@ -56,11 +58,8 @@
 #define LGPU_SHARED_UNIT		128	/* bytes */
 
 #define LGPU_WAVE_LANES			32
-#define LGPU_GROUP_MAX_ITEMS		1024
-#define LGPU_GROUP_MAX_COUNT		0xffff	/* along an axis; more is said to wrap */
 
 /* The kernel descriptor, by dword. Only kernels read it. */
-#define LGPU_KERNEL_DWORDS		24
 #define LGPU_KERNEL_FLAGS		0
 #define   LGPU_KERNEL_USUAL_FLAGS	0x0fac	/* which registers are preset */
 #define LGPU_KERNEL_LOCAL_XY		1	/* 16 bits each */

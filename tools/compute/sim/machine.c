@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <loonggpu-builders/dispatch.h>
 #include <loonggpu-encode/dispatch.h>
 
 #include "hw/cpipe.h"
@@ -156,8 +157,8 @@ enum machine_result machine_run(struct machine *machine, const struct launch *la
 		.signal = control_address(machine, signal),
 	};
 
-	if (lgpu_dispatch_encode(&dispatch, control->ring[machine->dispatches++ % RING_DISPATCHES],
-				 control->descriptor))
+	if (lgenc_dispatch(&dispatch, control->ring[machine->dispatches++ % RING_DISPATCHES],
+			   control->descriptor))
 		errx(EXIT_FAILURE,
 		     "the grid or the kernel's resources are beyond the GPU's limits");
 	load_code(machine, &launch->program);

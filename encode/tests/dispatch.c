@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <glib.h>
 
-#include "lgpu_compute.h"
+#include <loonggpu-builders/dispatch.h>
 
 enum { LOCAL_SIZE = 1, RSRC0 = 7, RSRC1 = 8, COUNTS = 26 };
 
@@ -25,7 +25,7 @@ static void encode(const struct lgpu_dispatch *dispatch)
 {
 	memset(stream, 0xff, sizeof(stream));
 	memset(descriptor, 0xff, sizeof(descriptor));
-	g_assert_cmpint(lgpu_dispatch_encode(dispatch, stream, descriptor), ==, 0);
+	g_assert_cmpint(lgenc_dispatch(dispatch, stream, descriptor), ==, 0);
 }
 
 static void test_vendor_streams(void)
@@ -113,7 +113,7 @@ static void test_refusals(void)
 	bad[10].descriptor += 16;
 	bad[11].signal += 32;
 	for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
-		g_assert_cmpint(lgpu_dispatch_encode(&bad[i], stream, descriptor), ==, -EINVAL);
+		g_assert_cmpint(lgenc_dispatch(&bad[i], stream, descriptor), ==, -EINVAL);
 }
 
 int main(int argc, char **argv)

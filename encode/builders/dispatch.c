@@ -3,10 +3,9 @@
 #include <errno.h>
 #include <string.h>
 
+#include <loonggpu-builders/dispatch.h>
 #include <loonggpu-encode/dispatch.h>
 #include <loonggpu-encode/field.h>
-
-#include "lgpu_compute.h"
 
 #define LOW(address)	((uint32_t)(address))
 #define HIGH(address)	((uint32_t)((address) >> 32))
@@ -21,8 +20,6 @@
 /* The buffer descriptor that says there is no scratch memory. */
 #define NO_SCRATCH1	0x80000000
 #define NO_SCRATCH3	0x00ca4fac
-
-_Static_assert(LGPU_DESCRIPTOR_DWORDS == LGPU_KERNEL_DWORDS, "the public size is the device's");
 
 static uint32_t units(uint32_t amount, uint32_t unit)
 {
@@ -50,7 +47,7 @@ static void write_descriptor(const struct lgpu_dispatch *dispatch, uint32_t item
 {
 	const struct lgpu_resources *resources = &dispatch->resources;
 	const struct lgpu_grid *grid = &dispatch->grid;
-	const uint32_t words[LGPU_KERNEL_DWORDS] = {
+	const uint32_t words[LGPU_DESCRIPTOR_DWORDS] = {
 		[LGPU_KERNEL_FLAGS] = LGPU_KERNEL_USUAL_FLAGS,
 		[LGPU_KERNEL_LOCAL_XY] = grid->local[0] | grid->local[1] << 16,
 		[LGPU_KERNEL_LOCAL_Z] = grid->local[2],
@@ -102,8 +99,7 @@ static void write_stream(const struct lgpu_dispatch *dispatch, const uint32_t *d
 	memcpy(stream, words, sizeof(words));
 }
 
-int lgpu_dispatch_encode(const struct lgpu_dispatch *dispatch, uint32_t *stream,
-			 uint32_t *descriptor)
+int lgenc_dispatch(const struct lgpu_dispatch *dispatch, uint32_t *stream, uint32_t *descriptor)
 {
 	const struct lgpu_resources *resources = &dispatch->resources;
 	uint32_t items = group_items(&dispatch->grid);
