@@ -12,6 +12,8 @@
 #include "loonggpu-log.h"
 #include "trace.h"
 
+#define TRACED_DWORDS 16
+
 static bool loonggpu_log_enabled(void *opaque, enum lgm_log_kind kind)
 {
     switch (kind) {
@@ -32,6 +34,8 @@ static bool loonggpu_log_enabled(void *opaque, enum lgm_log_kind kind)
         return trace_event_get_state_backends(TRACE_LOONGGPU_PACKET);
     case LGM_LOG_INTERRUPT:
         return trace_event_get_state_backends(TRACE_LOONGGPU_INTERRUPT);
+    case LGM_LOG_MARKED:
+        return trace_event_get_state_backends(TRACE_LOONGGPU_MARKED);
     default:
         g_assert_not_reached();
     }
@@ -62,20 +66,55 @@ static void loonggpu_log_write(void *opaque, enum lgm_log_kind kind,
     case LGM_LOG_GUESS:
         trace_loonggpu_guess(device, text);
         break;
+    default:
+        g_assert_not_reached();
+    }
+}
+
+/* A trace event has a fixed number of fields, so the body goes as text. */
+static void loonggpu_trace_packet(const char *device,
+                                  const struct lgm_event *event)
+{
+    g_autoptr(GString) body = g_string_new(NULL);
+
+    for (unsigned i = 1; i < MIN(event->packet.count, TRACED_DWORDS); i++) {
+        g_string_append_printf(body, " 0x%08x", event->packet.words[i]);
+    }
+    trace_loonggpu_packet(device, event->packet.pipe, event->name,
+                          event->packet.in_ib ? "ib" : "ring",
+                          event->packet.words[0], body->str);
+}
+
+static void loonggpu_log_event(void *opaque, const struct lgm_event *event)
+{
+    const char *device = loonggpu_log_device(opaque);
+
+    switch (event->kind) {
     case LGM_LOG_READ:
-        trace_loonggpu_read(device, text);
+        trace_loonggpu_read(device, event->name, event->access.offset,
+                            event->access.value);
         break;
     case LGM_LOG_WRITE:
-        trace_loonggpu_write(device, text);
+        trace_loonggpu_write(device, event->name, event->access.offset,
+                             event->access.value);
         break;
     case LGM_LOG_MAILBOX:
-        trace_loonggpu_mailbox(device, text);
+        trace_loonggpu_mailbox(device, event->name, event->mailbox.word,
+                               event->mailbox.arg0, event->mailbox.arg1);
         break;
     case LGM_LOG_PACKET:
-        trace_loonggpu_packet(device, text);
+        loonggpu_trace_packet(device, event);
         break;
     case LGM_LOG_INTERRUPT:
-        trace_loonggpu_interrupt(device, text);
+        trace_loonggpu_interrupt(device, event->name,
+                                 event->interrupt.words[0],
+                                 event->interrupt.words[1],
+                                 event->interrupt.words[2],
+                                 event->interrupt.words[3]);
+        break;
+    case LGM_LOG_MARKED:
+        trace_loonggpu_marked(device, event->name, event->marked.vmid,
+                              event->marked.pc, event->marked.value);
         break;
     default:
         g_assert_not_reached();
@@ -114,6 +153,7 @@ void loonggpu_log_init(LoongGPULog *log, Object *owner, const char *block)
             .opaque = log,
             .enabled = loonggpu_log_enabled,
             .write = loonggpu_log_write,
+            .event = loonggpu_log_event,
         },
         .owner = owner,
         .block = block,

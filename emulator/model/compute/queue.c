@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Reads the command streams in user queues. */
-#include <stdio.h>
 #include <string.h>
 
 #include <loonggpu-encode/field.h>
@@ -152,13 +151,13 @@ static bool read_word(struct turn *turn, unsigned int index)
 
 static void trace(const struct turn *turn, const char *name)
 {
-	char text[MAX_COMMAND_DWORDS * 9 + 1] = "";
-
-	if (!turn->words[0] || !lgm_log_enabled(turn->compute->log, LGM_LOG_PACKET))
+	if (!turn->words[0])
 		return;
-	for (size_t i = 0; i < turn->count; i++)
-		snprintf(text + 9 * i, sizeof(text) - 9 * i, " %08x", turn->words[i]);
-	lgm_log(turn->compute->log, LGM_LOG_PACKET, "USERQ.%s ring%s", name, text);
+	lgm_log_event(turn->compute->log, &(struct lgm_event){
+		.kind = LGM_LOG_PACKET,
+		.name = name,
+		.packet = { "USERQ", false, turn->words, turn->count },
+	});
 }
 
 static enum lgm_outcome run_command(struct turn *turn)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "core/device.h"
@@ -11,7 +10,6 @@
 #define PACKET_COST	512
 /* Silicon reads past the end of a graphics IB; how far is a guess. */
 #define READ_AHEAD	32
-#define TRACED_DWORDS	16
 
 enum lgm_outcome lgm_fetch_call(struct lgm_packet *packet, uint64_t address, uint32_t control)
 {
@@ -70,17 +68,15 @@ static uint32_t dwords_available(const struct lgm_fetch *fetch)
 static void trace_packet(const struct lgm_pipe *pipe, const struct lgm_packet_type *type)
 {
 	const struct lgm_fetch *fetch = &pipe->fetch;
-	char words[TRACED_DWORDS * sizeof(" 0x12345678")];
-	int length = 0;
 
 	/* Padding has no handler, and would drown the rest. */
-	if (!type->execute || !lgm_log_enabled(pipe->gpu->log, LGM_LOG_PACKET))
+	if (!type->execute)
 		return;
-	for (unsigned int i = 0; i < lgm_min(fetch->packet.count, TRACED_DWORDS); i++)
-		length += snprintf(words + length, sizeof(words) - length, " 0x%08x",
-				   fetch->words[i]);
-	lgm_log(pipe->gpu->log, LGM_LOG_PACKET, "%s.%s %s%.*s", pipe->info->name, type->name,
-		fetch->depth ? "ib" : "ring", length, words);
+	lgm_log_event(pipe->gpu->log, &(struct lgm_event){
+		.kind = LGM_LOG_PACKET,
+		.name = type->name,
+		.packet = { pipe->info->name, fetch->depth > 0, fetch->words, fetch->packet.count },
+	});
 }
 
 static bool overtaken(struct lgm_pipe *pipe)

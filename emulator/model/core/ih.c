@@ -103,8 +103,11 @@ void lgm_ih_post(struct lgm_gpu *gpu, const struct lgm_vector *vector)
 	if (!(lgm_is_lg1(gpu) ? append_lg1(gpu, words) : append(gpu, &gpu->ih.ring, words)))
 		return;
 
-	lgm_log(gpu->log, LGM_LOG_INTERRUPT, "%s 0x%08x 0x%08x 0x%08x 0x%08x",
-		source_name(vector->source), words[0], words[1], words[2], words[3]);
+	lgm_log_event(gpu->log, &(struct lgm_event){
+		.kind = LGM_LOG_INTERRUPT,
+		.name = source_name(vector->source),
+		.interrupt = { words },
+	});
 	gpu->counters.interrupts++;
 	gpu->ih.message = true;
 	gpu->host.interrupt(gpu->host.opaque);

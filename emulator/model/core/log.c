@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -21,9 +20,28 @@ void lgm_log(const struct lgm_log *log, enum lgm_log_kind kind, const char *form
 	log->write(log->opaque, kind, text);
 }
 
+void lgm_log_event(const struct lgm_log *log, const struct lgm_event *event)
+{
+	if (log->event && lgm_log_enabled(log, event->kind))
+		log->event(log->opaque, event);
+}
+
 void lgm_log_access(const struct lgm_log *log, bool write, const char *name, uint32_t offset,
 		    uint64_t value)
 {
-	lgm_log(log, write ? LGM_LOG_WRITE : LGM_LOG_READ, "%s 0x%x 0x%08" PRIx64,
-		name ? name : "?", offset, value);
+	lgm_log_event(log, &(struct lgm_event){
+		.kind = write ? LGM_LOG_WRITE : LGM_LOG_READ,
+		.name = name ? name : "?",
+		.access = { offset, value },
+	});
+}
+
+void lgm_log_marked(const struct lgm_log *log, const char *mnemonic, unsigned int vmid,
+		    uint64_t pc, uint32_t value)
+{
+	lgm_log_event(log, &(struct lgm_event){
+		.kind = LGM_LOG_MARKED,
+		.name = mnemonic,
+		.marked = { vmid, pc, value },
+	});
 }

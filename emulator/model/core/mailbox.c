@@ -304,8 +304,11 @@ void lgm_mailbox_trigger(struct lgm_gpu *gpu)
 	};
 	uint32_t *status = lgm_register(gpu, LGPU_CP_STATUS);
 
-	lgm_log(gpu->log, LGM_LOG_MAILBOX, "%s 0x%08x 0x%08x 0x%08x", type->name, command.word,
-		command.arg0, command.arg1);
+	lgm_log_event(gpu->log, &(struct lgm_event){
+		.kind = LGM_LOG_MAILBOX,
+		.name = type->name,
+		.mailbox = { command.word, command.arg0, command.arg1 },
+	});
 	if (!gpu->firmware.running) {
 		lgm_guest_error(gpu->log, "mailbox command %s finds no firmware running",
 				type->name);

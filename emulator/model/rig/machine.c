@@ -70,6 +70,13 @@ static void log_write(void *opaque, enum lgm_log_kind kind, const char *text)
 		rig->log.write(rig->log.opaque, kind, text);
 }
 
+static void log_event(void *opaque, const struct lgm_event *event)
+{
+	const struct lgm_rig *rig = opaque;
+
+	lgm_log_event(&rig->log, event);
+}
+
 unsigned int lgm_rig_guest_errors(struct lgm_rig *rig)
 {
 	unsigned int errors;
@@ -108,7 +115,7 @@ static bool make_gpu(struct lgm_rig *rig, unsigned int threads)
 		.board = rig->board,
 		.host = {
 			.opaque = rig,
-			.log = { rig, log_enabled, log_write },
+			.log = { rig, log_enabled, log_write, log_event },
 			.map = host_map,
 			.interrupt = host_interrupt,
 			.now_ns = host_now_ns,

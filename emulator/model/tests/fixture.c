@@ -59,7 +59,7 @@ static void run_case(const void *data)
 		.threads = variant->threads,
 		.page_shift = variant->page_shift,
 		.vram_size = 16 << 20,
-		.log = { &f, is_unimplemented, keep_unimplemented },
+		.log = { &f, is_unimplemented, keep_unimplemented, NULL },
 	});
 	g_assert_nonnull(f.rig);
 	f.gpu = lgm_rig_gpu(f.rig);

@@ -391,7 +391,7 @@ static void set_up(struct guest *guest, uint8_t choice)
 		.page_shift = choice & 4 ? 12 : 14,
 		.ram_size = MEMORY_SIZE,
 		.vram_size = MEMORY_SIZE,
-		.log = { NULL, choice & 8 ? log_everything : NULL, check_line },
+		.log = { NULL, choice & 8 ? log_everything : NULL, check_line, NULL },
 	});
 	guest->gpu = lgm_rig_gpu(guest->rig);
 	guest->directory = lgm_rig_directory(guest->rig);

@@ -271,7 +271,7 @@ static void test_settle_during_poll(void)
 		.rig = lgm_rig_create(&(struct lgm_rig_config){
 			.board = lgm_board_find("2k3000"),
 			.threads = 1,
-			.log = { &store, is_guess, store_behind_poll },
+			.log = { &store, is_guess, store_behind_poll, NULL },
 		}),
 	};
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The text of trace events, which tools read, and the counters of register accesses. */
+/* The events that a host receives, and the counters of register accesses. */
 #include <glib.h>
+#include <inttypes.h>
 
 #include "loonggpu-model/rig.h"
 
@@ -11,14 +12,42 @@ static bool log_enabled(void *opaque, enum lgm_log_kind kind)
 
 static void log_write(void *opaque, enum lgm_log_kind kind, const char *text)
 {
-	static const char *const kinds[LGM_LOG_KINDS] = {
-		[LGM_LOG_GUEST_ERROR] = "error", [LGM_LOG_UNIMPLEMENTED] = "unimplemented",
-		[LGM_LOG_GUESS] = "guess", [LGM_LOG_READ] = "read", [LGM_LOG_WRITE] = "write",
-		[LGM_LOG_MAILBOX] = "mailbox", [LGM_LOG_PACKET] = "packet",
-		[LGM_LOG_INTERRUPT] = "interrupt",
-	};
+	g_string_append_printf(opaque, "%s %s\n", kind == LGM_LOG_GUESS ? "guess" : "error", text);
+}
 
-	g_string_append_printf(opaque, "%s %s\n", kinds[kind], text);
+static void append_words(GString *trace, const uint32_t *words, unsigned int count)
+{
+	for (unsigned int i = 0; i < count; i++)
+		g_string_append_printf(trace, " 0x%08x", words[i]);
+}
+
+static void log_event(void *trace, const struct lgm_event *event)
+{
+	switch (event->kind) {
+	case LGM_LOG_READ:
+	case LGM_LOG_WRITE:
+		g_string_append_printf(trace, "%s %s 0x%x 0x%08" PRIx64,
+				       event->kind == LGM_LOG_READ ? "read" : "write", event->name,
+				       event->access.offset, event->access.value);
+		break;
+	case LGM_LOG_MAILBOX:
+		g_string_append_printf(trace, "mailbox %s 0x%08x 0x%08x 0x%08x", event->name,
+				       event->mailbox.word, event->mailbox.arg0,
+				       event->mailbox.arg1);
+		break;
+	case LGM_LOG_PACKET:
+		g_string_append_printf(trace, "packet %s.%s %s", event->packet.pipe, event->name,
+				       event->packet.in_ib ? "ib" : "ring");
+		append_words(trace, event->packet.words, event->packet.count);
+		break;
+	case LGM_LOG_INTERRUPT:
+		g_string_append_printf(trace, "interrupt %s", event->name);
+		append_words(trace, event->interrupt.words, 4);
+		break;
+	default:
+		g_assert_not_reached();
+	}
+	g_string_append_c(trace, '\n');
 }
 
 static uint64_t counter(struct lgm_rig *rig, const char *name)
@@ -31,7 +60,7 @@ static void test_events(void)
 	g_autoptr(GString) trace = g_string_new(NULL);
 	struct lgm_rig *rig = lgm_rig_create(&(struct lgm_rig_config){
 		.board = lgm_board_find("2k3000"),
-		.log = { trace, log_enabled, log_write },
+		.log = { trace, log_enabled, log_write, log_event },
 	});
 	uint64_t reads, writes;
 

@@ -103,7 +103,7 @@ struct machine *machine_create(const struct machine_config *config)
 		.threads = config->threads > 1 ? config->threads : 0,
 		.ram_size = config->buffer_bytes + OWN_BYTES,
 		.vram_size = config->buffer_bytes / 1024 + OWN_BYTES,
-		.log = { machine, log_enabled, log_write },
+		.log = { machine, log_enabled, log_write, NULL },
 	});
 	need(machine->rig);
 	lgm_rig_boot(machine->rig);

@@ -30,10 +30,15 @@ static void log_write(void *opaque, enum lgm_log_kind kind, const char *text)
 {
 	struct bench *b = opaque;
 
-	if (kind == LGM_LOG_READ || kind == LGM_LOG_WRITE)
-		g_strlcpy(b->last_access, text, sizeof(b->last_access));
-	else if (kind != LGM_LOG_GUESS && b->errors++ < 3)
+	if (kind != LGM_LOG_GUESS && b->errors++ < 3)
 		g_test_message("model: %s", text);
+}
+
+static void log_event(void *opaque, const struct lgm_event *event)
+{
+	struct bench *b = opaque;
+
+	g_strlcpy(b->last_access, event->name, sizeof(b->last_access));
 }
 
 struct bench *bench_new(const char *board, unsigned int flags)
@@ -41,8 +46,8 @@ struct bench *bench_new(const char *board, unsigned int flags)
 	struct bench *b = g_new0(struct bench, 1);
 	struct lgm_dc_config config = {
 		.board = lgm_board_find(board),
-		.host = { b, { b, log_enabled, log_write }, host_now, host_set_timer, host_set_irq,
-			  host_vram_address },
+		.host = { b, { b, log_enabled, log_write, log_event }, host_now, host_set_timer,
+			  host_set_irq, host_vram_address },
 		.vram = g_malloc0(VRAM_SIZE),
 		.vram_size = VRAM_SIZE,
 	};

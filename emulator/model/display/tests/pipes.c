@@ -119,7 +119,7 @@ static void test_bad_accesses(void)
 	struct bench *b = lit_bench();
 
 	rd(b, 0x454);
-	g_assert_true(g_str_has_prefix(b->last_access, "DC_HDISPLAY[1] "));
+	g_assert_cmpstr(b->last_access, ==, "DC_HDISPLAY[1]");
 	lgm_dc_write(b->dc, 0x400, 0, 1);
 	lgm_dc_write(b->dc, 0x455, 0, 4);
 	wr(b, 0x10b8, 0);

@@ -28,7 +28,7 @@ struct client client_open(uint64_t arena_bytes)
 		.rig = lgm_rig_create(&(struct lgm_rig_config){
 			.board = lgm_board_find("2k3000"),
 			.vram_size = arena_bytes + TABLE_BYTES,
-			.log = { NULL, is_complaint, give_up },
+			.log = { NULL, is_complaint, give_up, NULL },
 		}),
 	};
 	struct lgm_rig_buffer memory;
