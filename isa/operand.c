@@ -101,11 +101,13 @@ static const char *alignment_problem(struct lgisa_regs regs)
 		return "a register pair must start at an even register";
 	if (regs.count >= 4 && regs.first % 4)
 		return "four or more registers must start at a multiple of 4";
-	if (regs.count == 8 && regs.first % 8)
-		return "eight registers must start at a multiple of 8";
-	if (regs.count == 16 && regs.first % 16)
-		return "sixteen registers must start at a multiple of 16";
 	return NULL;
+}
+
+static bool accesses_memory(enum lgisa_format format)
+{
+	return format == LGISA_FORMAT_SHARED || format == LGISA_FORMAT_RESOURCE ||
+	       format == LGISA_FORMAT_SCALAR_LOAD || format == LGISA_FORMAT_FLAT;
 }
 
 const char *lgisa_field_problem(const struct lgisa_insn *insn, const struct lgisa_field *field)
@@ -123,10 +125,8 @@ const char *lgisa_field_problem(const struct lgisa_insn *insn, const struct lgis
 	}
 	if (end > (regs.file == LGISA_FILE_VECTOR ? LGISA_VGPRS : LGISA_SGPRS))
 		return "the range passes the last register";
-	if (field->kind == LGISA_COORDS && (insn->desc->variant & LGISA_TEX_GRAD) &&
-	    insn->desc->op == LGISA_OP_SAMPLE && regs.first % 4)
-		return "coordinates with gradients must start at a multiple of 4";
-	return alignment_problem(regs);
+	/* Memory instructions were measured to take any base. Nobody has tried the others. */
+	return accesses_memory(insn->desc->form->format) ? NULL : alignment_problem(regs);
 }
 
 /* The next free registers of a file, aligned for any use. */

@@ -94,8 +94,11 @@ const struct lgm_op *lgm_run_atomic_at(struct lgm_wave *wave, const struct lgm_o
 	bool shared = lgm_op_format(op) == LGISA_FORMAT_SHARED;
 	unsigned int size = update.wide ? 8 : 4;
 	unsigned int data = lgisa_reads_dst(op->insn.desc) ? op->dst : lgm_operand(op, LGISA_DATA);
-	unsigned int expected = shared ? lgm_operand(op, LGISA_EXPECTED) : data + size / 4;
+	unsigned int expected = shared ? lgm_operand(op, LGISA_EXPECTED) : data;
 
+	/* In a tuple the expected value comes first, and the new one second. */
+	if (update.kind == LGISA_ATOMIC_CAS && !shared)
+		data += size / 4;
 	lgm_for_each_lane(lane, lanes) {
 		uint64_t contiguous, old;
 		void *memory;

@@ -96,6 +96,9 @@ static bool is_guessed(const struct lgisa_desc *desc)
 	case LGISA_OP_SQRT_F64:
 	case LGISA_OP_RSQ_F64:
 		return true;
+	case LGISA_OP_ATOMIC32:
+	case LGISA_OP_ATOMIC64:
+		return desc->variant == LGISA_ATOMIC_CAS && desc->form->format == LGISA_FORMAT_FLAT;
 	case LGISA_OP_MMA_8816:
 		return desc->variant == LGISA_SIGNED_A || desc->variant == LGISA_SIGNED_B;
 	default:

@@ -199,22 +199,21 @@ const struct lgm_op *lgm_run_image_store(struct lgm_wave *wave, const struct lgm
 {
 	struct lgm_image image = { 0 };
 	struct places places;
+	struct lgm_stores stores = { .addresses = places.addresses };
 
 	if (!find_texels(&image, wave, op, op->variant & LGISA_TEX_LEVEL, &places))
 		return NULL;
+	stores.lanes = places.lanes;
+	stores.size = image.format.bytes;
 	lgm_for_each_lane(lane, places.lanes) {
-		uint8_t bytes[LGM_MAX_TEXEL_BYTES];
 		uint32_t texel[4] = { 0 };
 
 		for (unsigned int i = 0, vgpr = lgm_operand(op, LGISA_DATA); i < 4; i++)
 			if (lgm_operand(op, LGISA_DMASK) >> i & 1)
 				texel[i] = wave->v[vgpr++][lane];
-		lgm_format_encode(&image.format, texel, bytes);
-		if (!lgm_port_write(wave->port, wave->config->vmid, places.addresses[lane], bytes,
-				    image.format.bytes))
-			return lgm_wave_fault(wave, op, lane);
+		lgm_format_encode(&image.format, texel, stores.bytes[lane]);
 	}
-	return op + 1;
+	return lgm_store_lanes(wave, op, &stores);
 }
 
 const struct lgm_op *lgm_run_image_atomic(struct lgm_wave *wave, const struct lgm_op *op)

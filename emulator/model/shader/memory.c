@@ -5,8 +5,6 @@
 #include "shader/format.h"
 #include "shader/memory.h"
 
-#define MAX_ACCESS_BYTES 16
-
 void lgm_wave_addresses(const struct lgm_wave *wave, const struct lgm_op *op,
 			uint64_t addresses[LGISA_LANES])
 {
@@ -38,7 +36,7 @@ static uint8_t *locate_shared(struct lgm_wave *wave, const struct lgm_op *op, in
 	lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, lane,
 		      "%s reaches offset %u of shared memory, but the workgroup has %u bytes",
 		      op->insn.desc->mnemonic, offset, wave->shared_size);
-	if (wave->config->strict || wave->shared_size < MAX_ACCESS_BYTES)
+	if (wave->config->strict || wave->shared_size < LGM_MAX_ACCESS_BYTES)
 		return NULL;
 	/* Silicon was seen to wrap and carry on. */
 	if (lgm_program_first_complaint(wave->program))
@@ -134,7 +132,7 @@ const struct lgm_op *lgm_run_load(struct lgm_wave *wave, const struct lgm_op *op
 	if (!prepare(wave, op, addresses))
 		return NULL;
 	lgm_for_each_lane(lane, wave->s[op->mask]) {
-		uint32_t words[MAX_ACCESS_BYTES / 4] = { 0 };
+		uint32_t words[LGM_MAX_ACCESS_BYTES / 4] = { 0 };
 
 		if (!transfer(wave, op, lane, addresses[lane], words, size, LGM_READ))
 			return NULL;
@@ -145,22 +143,68 @@ const struct lgm_op *lgm_run_load(struct lgm_wave *wave, const struct lgm_op *op
 	return op + 1;
 }
 
+/* The bytes of @upper begin @skew bytes into those of @lower. Both get the OR where they meet. */
+static void merge_bytes(uint8_t *lower, uint8_t *upper, unsigned int skew, unsigned int size)
+{
+	for (unsigned int i = skew; i < size; i++) {
+		lower[i] |= upper[i - skew];
+		upper[i - skew] = lower[i];
+	}
+}
+
+/* Done ahead of the writes, so that no other thread sees a value that is only partly merged. */
+static void merge_collisions(struct lgm_stores *stores)
+{
+	uint64_t size = stores->size, low = UINT64_MAX, high = 0;
+	uint32_t kept = 0;
+
+	lgm_for_each_lane(lane, stores->lanes) {
+		uint64_t address = stores->addresses[lane];
+		uint32_t suspects = address < high && address + size > low ? kept : 0;
+
+		kept |= 1u << lane;
+		low = address < low ? address : low;
+		high = address + size > high ? address + size : high;
+		lgm_for_each_lane(other, suspects) {
+			uint64_t skew = address - stores->addresses[other];
+
+			if (skew < size)
+				merge_bytes(stores->bytes[other], stores->bytes[lane], skew, size);
+			else if (-skew < size)
+				merge_bytes(stores->bytes[lane], stores->bytes[other], -skew, size);
+			if (!skew)
+				kept &= ~(1u << lane);
+		}
+	}
+	stores->lanes = kept;
+}
+
+const struct lgm_op *lgm_store_lanes(struct lgm_wave *wave, const struct lgm_op *op,
+				     struct lgm_stores *stores)
+{
+	merge_collisions(stores);
+	lgm_for_each_lane(lane, stores->lanes)
+		if (!transfer(wave, op, lane, stores->addresses[lane], stores->bytes[lane],
+			      stores->size, LGM_WRITE))
+			return NULL;
+	return op + 1;
+}
+
 const struct lgm_op *lgm_run_store(struct lgm_wave *wave, const struct lgm_op *op)
 {
-	unsigned int data = lgm_operand(op, LGISA_DATA), size = op->variant;
+	unsigned int data = lgm_operand(op, LGISA_DATA);
 	uint64_t addresses[LGISA_LANES];
+	struct lgm_stores stores;
 
 	if (!prepare(wave, op, addresses))
 		return NULL;
-	lgm_for_each_lane(lane, wave->s[op->mask]) {
-		uint32_t words[MAX_ACCESS_BYTES / 4];
-
-		for (unsigned int i = 0; 4 * i < size; i++)
-			words[i] = wave->v[data + i][lane];
-		if (!transfer(wave, op, lane, addresses[lane], words, size, LGM_WRITE))
-			return NULL;
-	}
-	return op + 1;
+	stores.lanes = wave->s[op->mask];
+	stores.size = op->variant;
+	stores.addresses = addresses;
+	for (size_t i = 0; 4 * i < stores.size; i++)
+		for (unsigned int lane = 0; lane < LGISA_LANES; lane++)
+			memcpy(&stores.bytes[lane][4 * i], &wave->v[data + i][lane], 4);
+	return lgm_store_lanes(wave, op, &stores);
 }
 
 static const struct lgm_op *run_atomic(struct lgm_wave *wave, const struct lgm_op *op)
@@ -187,11 +231,47 @@ static const struct lgm_op *run_load_matrix(struct lgm_wave *wave, const struct 
 	return op + 1;
 }
 
+static const struct lgm_op *load_formatted(struct lgm_wave *wave, const struct lgm_op *op,
+					   const struct lgm_format *format,
+					   const uint64_t *addresses)
+{
+	unsigned int count = register_count(op, LGISA_DST);
+
+	lgm_for_each_lane(lane, wave->s[op->mask]) {
+		uint8_t bytes[LGM_MAX_TEXEL_BYTES];
+		uint32_t texel[4];
+
+		if (!transfer(wave, op, lane, addresses[lane], bytes, format->bytes, LGM_READ))
+			return NULL;
+		lgm_format_decode(format, bytes, 0, texel);
+		lgm_format_select(format, texel);
+		for (unsigned int i = 0; i < count; i++)
+			wave->v[op->dst + i][lane] = texel[i];
+	}
+	return op + 1;
+}
+
+static const struct lgm_op *store_formatted(struct lgm_wave *wave, const struct lgm_op *op,
+					    const struct lgm_format *format,
+					    const uint64_t *addresses)
+{
+	unsigned int first = lgm_operand(op, LGISA_DATA), count = register_count(op, LGISA_DATA);
+	struct lgm_stores stores = {
+		.lanes = wave->s[op->mask], .size = format->bytes, .addresses = addresses,
+	};
+
+	lgm_for_each_lane(lane, stores.lanes) {
+		uint32_t texel[4] = { 0 };
+
+		for (unsigned int i = 0; i < count; i++)
+			texel[i] = wave->v[first + i][lane];
+		lgm_format_encode(format, texel, stores.bytes[lane]);
+	}
+	return lgm_store_lanes(wave, op, &stores);
+}
+
 static const struct lgm_op *run_formatted(struct lgm_wave *wave, const struct lgm_op *op)
 {
-	bool load = op->insn.desc->op == LGISA_OP_LOAD_FORMAT;
-	enum lgisa_role role = load ? LGISA_DST : LGISA_DATA;
-	unsigned int first = lgm_operand(op, role), count = register_count(op, role);
 	uint32_t word = lgm_descriptor(wave, op)[3];
 	uint64_t addresses[LGISA_LANES];
 	struct lgm_format format = {
@@ -202,27 +282,10 @@ static const struct lgm_op *run_formatted(struct lgm_wave *wave, const struct lg
 
 	if (!lgm_format_complete(&format, wave, op) || !prepare(wave, op, addresses))
 		return NULL;
-	lgm_for_each_lane(lane, wave->s[op->mask]) {
-		uint8_t bytes[LGM_MAX_TEXEL_BYTES];
-		uint32_t texel[4] = { 0 };
-
-		if (!load) {
-			for (unsigned int i = 0; i < count; i++)
-				texel[i] = wave->v[first + i][lane];
-			lgm_format_encode(&format, texel, bytes);
-		}
-		if (!transfer(wave, op, lane, addresses[lane], bytes, format.bytes,
-			      load ? LGM_READ : LGM_WRITE))
-			return NULL;
-		if (load) {
-			lgm_format_decode(&format, bytes, 0, texel);
-			lgm_format_select(&format, texel);
-			for (unsigned int i = 0; i < count; i++)
-				wave->v[first + i][lane] = texel[i];
-		}
-	}
 	wave->cost += 4 * LGM_LANE_LOOP_COST;
-	return op + 1;
+	if (op->insn.desc->op == LGISA_OP_LOAD_FORMAT)
+		return load_formatted(wave, op, &format, addresses);
+	return store_formatted(wave, op, &format, addresses);
 }
 
 static __attribute__((noinline)) const struct lgm_op *load_scalars_slowly(struct lgm_wave *wave,

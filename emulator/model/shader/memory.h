@@ -8,6 +8,8 @@
 
 #include "shader/handlers.h"
 
+#define LGM_MAX_ACCESS_BYTES 16
+
 static inline const uint32_t *lgm_descriptor(const struct lgm_wave *wave, const struct lgm_op *op)
 {
 	return &wave->s[lgm_operand(op, LGISA_RESOURCE)];
@@ -27,6 +29,18 @@ static inline bool lgm_buffer_is_interleaved(const uint32_t *descriptor)
 {
 	return (descriptor[1] & LGPU_BUF1_SWIZZLE) || (descriptor[3] & LGPU_BUF3_ADD_THREAD_ID);
 }
+
+/* What the lanes of one store write. */
+struct lgm_stores {
+	uint32_t lanes;
+	unsigned int size;
+	const uint64_t *addresses;
+	uint8_t bytes[LGISA_LANES][LGM_MAX_ACCESS_BYTES];
+};
+
+/* Writes them. A byte that several lanes name gets the OR of their values, as on silicon. */
+const struct lgm_op *lgm_store_lanes(struct lgm_wave *wave, const struct lgm_op *op,
+				     struct lgm_stores *stores);
 
 /* Runs an atomic instruction at @addresses, for @lanes. */
 const struct lgm_op *lgm_run_atomic_at(struct lgm_wave *wave, const struct lgm_op *op,

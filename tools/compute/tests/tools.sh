@@ -128,11 +128,13 @@ printf '\357\273\277mnemonic\tfp_mode\tinputs\texpected\r\nV_ADD_U32\t-\tfffffff
 expect vectors 0 '1 passed, 0 failed' "$sim" --vectors v.tsv
 printf 's_sub_u32\t-\t5,3\t1\nv_nothing\t-\t1\t1\ns_not_b32\t-\t1,2\t3' >>v.tsv
 expect wrong-vectors 1 'v.tsv:4: s_sub_u32: *00000002*v.tsv:5:*v.tsv:6:*1 passed, 3 failed' "$sim" --vectors v.tsv
-measured=$root/../shared/isa/vectors.tsv
-if [ -f "$measured" ]; then
-	expect measured-vectors 0 '794 passed, 0 failed' "$sim" --vectors "$measured"
-else
-	count=$((count + 1))
-	echo "ok $count measured-vectors # SKIP the vectors from silicon are absent"
-fi
+for table in vectors:794 vectors-more:1154; do
+	measured=$root/../shared/isa/${table%:*}.tsv
+	if [ -f "$measured" ]; then
+		expect "measured-${table%:*}" 0 "${table#*:} passed, 0 failed" "$sim" --vectors "$measured"
+	else
+		count=$((count + 1))
+		echo "ok $count measured-${table%:*} # SKIP the vectors from silicon are absent"
+	fi
+done
 echo "1..$count"

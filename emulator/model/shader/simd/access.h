@@ -109,6 +109,35 @@ static inline EXPANDED TARGET bool is_regular(const struct lgm_wave *wave, const
 	return op->variant == 4 && !(lanes_that_differ(&addresses, start, step) & window->lanes);
 }
 
+/* Whether two lanes have a byte in common. Ascending addresses, the usual case, settle it early. */
+static inline EXPANDED TARGET bool collides(const struct lgm_wave *wave, const struct lgm_op *op,
+					    const struct window *window)
+{
+	struct row addresses = read_vgpr(wave, lgm_operand(op, LGISA_ADDR));
+	uint32_t between = (LGM_ALL_LANES >> __builtin_clz(window->lanes)) & (~1u << window->first);
+	uint32_t reach = op->variant - 1, ascending = 0;
+
+	for_each_part(i) {
+		vec previous = permute(&addresses, lane_numbers(i) - 1);
+
+		ascending |= (test(BELOW, previous, addresses.part[i]) &
+			      test(BELOW, splat(reach), addresses.part[i] - previous)) << WIDTH * i;
+	}
+	if (!(between & ~ascending))
+		return false;
+
+	lgm_for_each_lane(lane, window->lanes) {
+		uint32_t start = window->addresses[lane] - reach, near = 0;
+
+		for_each_part(i)
+			near |= test(BELOW, addresses.part[i] - start, splat(2 * reach + 1))
+				<< WIDTH * i;
+		if ((near & window->lanes) != 1u << lane)
+			return true;
+	}
+	return false;
+}
+
 /* Where lane 0 would go, which need not be inside the window. */
 static inline EXPANDED TARGET unaligned_vec *consecutive(const struct window *window)
 {
@@ -192,6 +221,8 @@ run_any(struct lgm_wave *wave, const struct lgm_op *op, enum lgm_access access)
 		memcpy(&word, lane_memory(&window, window.first), sizeof(word));
 		for_each_part(i)
 			row.part[i] = splat(word);
+	} else if (access == LGM_WRITE && collides(wave, op, &window)) {
+		return lgm_run_store(wave, op);
 	} else {
 		move_scattered(wave, &window, vgpr, op->variant, access);
 		return op + 1;

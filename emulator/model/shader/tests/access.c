@@ -125,9 +125,11 @@ static void expect_atomic(const struct lgisa_insn *insn, uint8_t *memory, unsign
 {
 	const char *name = insn->desc->mnemonic;
 	uint32_t data = insn->value[has(name, "buff") ? LGISA_DST : LGISA_DATA];
-	uint32_t comparand = has(name, "_sm") ? insn->value[LGISA_EXPECTED] : data + size / 4;
+	uint32_t comparand = has(name, "_sm") ? insn->value[LGISA_EXPECTED] : data;
 	uint64_t old = 0, value = 0, compared = 0;
 
+	if (has(name, "cmpswap") && !has(name, "_sm"))
+		data += size / 4;
 	memcpy(&old, memory, size);
 	/* Random operands would never be equal to it. */
 	for (unsigned int i = 0, vgpr = has(name, "cmpswap") ? comparand : data;
@@ -152,9 +154,11 @@ static void expect_lane(const struct lgisa_insn *insn, uint8_t *memory, const ui
 	if (has(name, "atomic")) {
 		expect_atomic(insn, memory + offsets[lane], lane, size);
 	} else if (has(name, "store")) {
-		if (has(name, "fmtdesc"))
-			memset(memory + offsets[lane], 0, 16);
-		gather(memory + offsets[lane], insn->value[LGISA_DATA], lane, size);
+		uint8_t bytes[16];
+
+		gather(bytes, insn->value[LGISA_DATA], lane, size);
+		for (unsigned int i = 0; i < size; i++)
+			memory[offsets[lane] + i] |= bytes[i];
 	} else if (has(name, "matrix")) {
 		for (int w = 0; w < name[strlen(name) - 1] - '0'; w++)
 			deliver(memory + offsets[8 * w + lane / 4] + lane % 4 * 4, dst + w, lane, 4,
@@ -163,6 +167,13 @@ static void expect_lane(const struct lgisa_insn *insn, uint8_t *memory, const ui
 		deliver(memory + offsets[lane], dst, lane, size,
 			has(name, "_i8") || has(name, "_i16"));
 	}
+}
+
+void misalign(struct lgisa_insn *insn, unsigned int by)
+{
+	for (const struct lgisa_field *field = insn->desc->form->fields; field->kind; field++)
+		if (field->kind != LGISA_PREDICATE && field->regs)
+			insn->value[field->role] += by;
 }
 
 bool test_access(const struct lgisa_desc *desc)
@@ -177,8 +188,10 @@ bool test_access(const struct lgisa_desc *desc)
 	scramble(true);
 	for (unsigned int trial = 0, size = access_bytes(name); trial < TRIALS; trial++) {
 		struct lgisa_insn insn = lgisa_sample(desc);
+		uint8_t *memory = shared ? expected.shared : expected.data;
 		uint32_t offsets[LGISA_LANES];
 
+		misalign(&insn, random_below(4));
 		scramble(false);
 		before.s[LGISA_SEL_P0] = random_lanes();
 		choose_offsets(offsets, trial, MIN(size, 16),
@@ -191,8 +204,11 @@ bool test_access(const struct lgisa_desc *desc)
 		expected = before;
 		if (scalar)
 			memcpy(&expected.s[insn.value[LGISA_DST]], before.data + offsets[0], size);
+		/* A store leaves the OR of its lanes, and nothing of what was there. */
+		lgm_for_each_lane(lane, has(name, "store") ? before.s[LGISA_SEL_P0] : 0)
+			memset(memory + offsets[lane], 0, has(name, "fmtdesc") ? 16 : size);
 		lgm_for_each_lane(lane, scalar ? 0 : before.s[LGISA_SEL_P0])
-			expect_lane(&insn, shared ? expected.shared : expected.data, offsets, lane);
+			expect_lane(&insn, memory, offsets, lane);
 		run_insn(&insn);
 		assert_expected();
 	}
@@ -267,8 +283,73 @@ static void test_shared_overrun(void)
 	assert_stopped(LGM_WAVE_ILLEGAL, "*has 0 bytes");
 }
 
+static void set_data_descriptor(uint32_t *words)
+{
+	put_pair(&words[0], &words[1], DATA_ADDRESS);
+	words[2] = DATA_BYTES;
+	words[3] = FORMAT_RGBA32_UINT;
+}
+
+/* Lanes go to consecutive words, but for two. The paths must notice whichever two they are. */
+static void test_one_collision(void)
+{
+	randomise("collision");
+	set_data_descriptor(&before.s[0]);
+	for (unsigned int trial = 0; trial < 4 * LGISA_LANES; trial++) {
+		unsigned int lane = trial % LGISA_LANES;
+		unsigned int other = (lane + (trial < 64 ? 31 : 1 + random_below(31))) % 32;
+		uint32_t lanes = trial / 32 % 2 ? random_word() : LGM_ALL_LANES;
+
+		each_lane(i) {
+			before.v[0][i] = 4 * (i == lane ? other : i);
+			before.v[1][i] = 1u << i;
+		}
+		before.s[LGISA_SEL_P0] = lanes | 1u << lane | 1u << other;
+		expected = before;
+		lgm_for_each_lane(i, before.s[LGISA_SEL_P0] & ~(1u << lane))
+			((uint32_t *)expected.data)[i] = 1u << i | (i == other) * (1u << lane);
+		run_text("store_v_buff_b32 p0, v1, v0, s[0:3], 0, 0 offen");
+		assert_expected();
+	}
+}
+
+/* As measured: memory 7 with the tuple (7, 0x63) becomes 0x63. */
+static void test_compare_and_swap(void)
+{
+	randomise("cmpswap");
+	set_data_descriptor(&before.s[0]);
+	before.s[LGISA_SEL_P0] = 1;
+	before.v[2][0] = 7;
+	before.v[3][0] = 0x63;
+	memcpy(before.data, &(uint32_t){ 7 }, 4);
+	expected = before;
+	expected.data[0] = 0x63;
+	run_text("atomic_v_buff_cmpswap_b32 p0, v[2:3], s[0:3], 0, 0");
+	assert_expected();
+}
+
+/* The tuples that were measured, through the assembler. */
+static void test_unaligned_tuples(void)
+{
+	randomise("tuples");
+	scramble(true);
+	set_data_descriptor(&before.s[0]);
+	before.s[LGISA_SEL_P0] = 1;
+	before.v[0][0] = 8;
+	expected = before;
+	gather(expected.shared + 8, 1, 0, 8);
+	deliver(before.data, 10, 0, 16, false);
+	memcpy(&expected.s[20], before.data, 64);
+	run_text("store_sm_b64 p0, v[1:2], v0\nload_v_buff_b128 p0, v[10:13], s[0:3], 0, 0\n"
+		 "load_s_buff_w16 s[20:35], s[0:3], 0, 0");
+	assert_expected();
+}
+
 void add_access_tests(void)
 {
+	g_test_add_func("/shader/one-collision", test_one_collision);
+	g_test_add_func("/shader/compare-and-swap", test_compare_and_swap);
+	g_test_add_func("/shader/unaligned-tuples", test_unaligned_tuples);
 	g_test_add_func("/shader/faults", test_faults);
 	g_test_add_func("/shader/apertures", test_apertures);
 	g_test_add_func("/shader/shared-overrun", test_shared_overrun);

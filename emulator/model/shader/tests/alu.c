@@ -229,6 +229,25 @@ static void test_exact_bits(void)
 	}
 }
 
+static void test_coarse_reciprocal(void)
+{
+	static const uint64_t cases[][2] = {
+		{ 0x3f00000000800000, 0x40dfffff00000000 },	/* measured */
+		{ 0x4008000000000000, 0x3fd5555540000000 },	/* 3 */
+		{ 0x400800001fffffff, 0x3fd5555540000000 },
+		{ 0x0000000000000001, 0x7ff0000000000000 },
+		{ 0xffe0000000000001, 0x8000000000000000 },	/* the result is flushed */
+	};
+
+	randomise("reciprocal");
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		before.v[0][0] = (uint32_t)cases[i][0];
+		before.v[1][0] = cases[i][0] >> 32;
+		run_text("v_rcp_f64 p0, v[2:3], v[0:1]");
+		g_assert_cmphex(after.v[2][0] | (uint64_t)after.v[3][0] << 32, ==, cases[i][1]);
+	}
+}
+
 /* Handlers chain from the second time round. A NaN and a mask break into the run. */
 static void test_runs(void)
 {
@@ -259,4 +278,5 @@ void add_alu_tests(void)
 {
 	g_test_add_func("/shader/runs", test_runs);
 	g_test_add_func("/shader/exact-bits", test_exact_bits);
+	g_test_add_func("/shader/coarse-reciprocal", test_coarse_reciprocal);
 }

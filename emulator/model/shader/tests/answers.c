@@ -111,6 +111,21 @@ static double cube(double x, double y, double z, const double *by_face)
 	       fabs(y) == major ? by_face[2 + !!signbit(y)] : by_face[!!signbit(x)];
 }
 
+/* The source is cut to 24 bits. If that makes it a power of two, the result is 2^-21 short. */
+static double coarse_reciprocal(double x)
+{
+	int unit;
+	double kept;
+
+	if (!x || !isfinite(x))
+		return 1 / x;
+	unit = MAX(ilogb(x), DBL_MIN_EXP - 1) - 23;
+	kept = scalbn(trunc(scalbn(x, -unit)), unit);
+	if (kept != x && kept && fabs(scalbn(kept, -ilogb(kept))) == 1)
+		return 1 / kept * (1 - 0x1p-21);
+	return 1 / kept;
+}
+
 static double smallest_normal(unsigned int width)
 {
 	return width == 16 ? 1.0 / 16384 : width == 32 ? FLT_MIN : DBL_MIN;

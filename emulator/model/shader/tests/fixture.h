@@ -64,6 +64,8 @@ void add_access_tests(void);
 void add_image_tests(void);
 void add_control_tests(void);
 
+/* Moves all registers of a memory instruction up; its tuples need no alignment. */
+void misalign(struct lgisa_insn *insn, unsigned int by);
 /* An atomic's new value, by the operation in its mnemonic. */
 uint64_t atomic_answer(const char *name, uint64_t old, uint64_t value, uint64_t compared);
 

@@ -122,7 +122,7 @@ static void test_sample(struct lgisa_insn *insn)
 				lgm_float_bits(results[lane][i]);
 }
 
-static void expect_texel(const struct lgisa_insn *insn, unsigned int lane)
+static void expect_texel(const struct lgisa_insn *insn, unsigned int lane, GHashTable *stored)
 {
 	const char *name = insn->desc->mnemonic;
 	const uint32_t *value = insn->value;
@@ -136,15 +136,17 @@ static void expect_texel(const struct lgisa_insn *insn, unsigned int lane)
 
 	if (has(name, "atomic")) {
 		if (lane % 2 && has(name, "cmpswap"))
-			before.v[dst + 1][lane] = *texel;
-		expected.v[dst + 1][lane] = before.v[dst + 1][lane];
+			before.v[dst][lane] = *texel;
 		expected.v[dst][lane] = *texel;
-		*texel = atomic_answer(name, *texel, before.v[dst][lane], before.v[dst + 1][lane]);
+		*texel = atomic_answer(name, *texel, before.v[dst + has(name, "cmpswap")][lane],
+				       before.v[dst][lane]);
 		return;
 	}
+	if (has(name, "store") && g_hash_table_add(stored, texel))
+		memset(texel, 0, sizeof(outside));
 	for (unsigned int i = 0; i < 4; i++) {
 		if (has(name, "store"))
-			texel[i] = before.v[value[LGISA_DATA] + i][lane];
+			texel[i] |= before.v[value[LGISA_DATA] + i][lane];
 		else
 			expected.v[dst + i][lane] = texel[i];
 	}
@@ -159,8 +161,11 @@ bool test_image(const struct lgisa_desc *desc)
 		return false;
 	for (unsigned int trial = 0; trial < 3; trial++) {
 		struct lgisa_insn insn = lgisa_sample(desc);
-		uint32_t *descriptor = &before.s[insn.value[LGISA_RESOURCE]];
+		g_autoptr(GHashTable) stored = g_hash_table_new(NULL, NULL);
+		uint32_t *descriptor;
 
+		misalign(&insn, trial);
+		descriptor = &before.s[insn.value[LGISA_RESOURCE]];
 		scramble(false);
 		before.s[LGISA_SEL_P0] = trial ? random_word() : LGM_ALL_LANES;
 		make_chain(descriptor);
@@ -174,7 +179,7 @@ bool test_image(const struct lgisa_desc *desc)
 		if (sampled)
 			test_sample(&insn);
 		lgm_for_each_lane(lane, sampled ? 0 : before.s[LGISA_SEL_P0])
-			expect_texel(&insn, lane);
+			expect_texel(&insn, lane, stored);
 		run_insn(&insn);
 		assert_expected();
 	}
