@@ -11,8 +11,10 @@ isa_lib = static_library('loonggpu-isa',
   'asm_symbols.c',
   'codec.c',
   'disasm.c',
+  'hazard.c',
   'operand.c',
   'table.c',
+  'verify.c',
   include_directories: isa_inc,
   pic: true,
 )
@@ -22,7 +24,7 @@ isa_dep = declare_dependency(link_with: isa_lib, include_directories: isa_inc)
 isa_reference_dir = meson.project_source_root() / '..' / 'shared' / 'isa'
 
 if get_option('emulator')
-  foreach name : ['assembler', 'encoding']
+  foreach name : ['assembler', 'encoding', 'hazards']
     test('isa-' + name,
       executable('test-' + name, 'tests' / name + '.c',
         c_args: '-DREFERENCE_DIR="@0@"'.format(isa_reference_dir),

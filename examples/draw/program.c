@@ -58,6 +58,7 @@ static const char macros[] =
 	"	v_mul_imm_u32 p0, v21, v22, \\step\n"
 	"	v_add_imm_u32 p0, v21, v21, \\area\n"
 	"	siowrrot_c4 p0, \\from, v21, 0x80 sio:1 channum:RECORD\n"
+	"	settle\n"
 	".endm\n"
 	".macro emit position, varying\n"
 	"	put \\position, POSITIONS, POSITION_STEP\n"

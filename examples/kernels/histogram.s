@@ -43,9 +43,9 @@ count:  v_cmp_lt_u32    p0, p1, index, n
         check vm
         v_sll_b32       p1, value, value, 2
         atomic_sm_add_u32 p1, v6, value, one
+        check sm
         cb              p1, count
 
-        check sm
         barrier
         load_sm_b32     p0, value, slot
         locate          p0, bins, slot

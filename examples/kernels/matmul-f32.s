@@ -17,7 +17,8 @@ n       = s26
 k       = s27
 n_bytes = s28
 k_bytes = s29
-a_row   = s[30:31]
+a_rows  = s[0:7]                        ; offsets, so that no address changes under a load
+b_rows  = s[8:15]                       ; the same, of C too
 a_tile  = s[32:95]
 b_at    = v0
 c_at    = v1
@@ -47,21 +48,22 @@ sums    = v[36:67]
         s_mul_imm_u32   s11, s11, 4 * 32 * COLUMNS
         v_mad_u32       p0, b_at, v0, 4, s11
         v_mad_u32       p0, c_at, s12, n_bytes, b_at
+.rept ROWS, row
+        s_mul_u32       a_rows[row], k_bytes, row
+        s_mul_u32       b_rows[row], n_bytes, row
+.endr
 .rept ROWS * COLUMNS, i
         v_mov_b32       p0, sums[i], 0
 .endr
 
-next:   load_s_flat_w8  a_tile[0:7], a, 0, 0
-        advance         a_row, a, k_bytes
-.rept ROWS - 1, row
-        load_s_flat_w8  a_tile[DEPTH * (row + 1):DEPTH * (row + 2) - 1], a_row, 0, 0
-        advance         a_row, a_row, k_bytes
+next:
+.rept ROWS, row
+        load_s_flat_w8  a_tile[DEPTH * row:DEPTH * (row + 1) - 1], a, a_rows[row], 0
 .endr
 .rept DEPTH, step
   .rept COLUMNS, column
-        load_v_buff_b32 p0, b_tile[COLUMNS * step + column], b_at, b, 0, 128 * column offen
+        load_v_buff_b32 p0, b_tile[COLUMNS * step + column], b_at, b, b_rows[step], 128 * column offen
   .endr
-        v_add_u32       p0, b_at, b_at, n_bytes, vcc(s0)
 .endr
         check k vm
 
@@ -73,15 +75,15 @@ next:   load_s_flat_w8  a_tile[0:7], a, 0, 0
   .endr
 .endr
         advance         a, a, 4 * DEPTH
+        v_mad_u32       p0, b_at, n_bytes, DEPTH, b_at
         s_sub_u32       k, k, DEPTH
         s_cmp_gt_i32    scc, k, 0
         cb              scc, next
 
 .rept ROWS, row
   .rept COLUMNS, column
-        store_v_buff_b32 p0, sums[COLUMNS * row + column], c_at, c, 0, 128 * column offen
+        store_v_buff_b32 p0, sums[COLUMNS * row + column], c_at, c, b_rows[row], 128 * column offen
   .endr
-        v_add_u32       p0, c_at, c_at, n_bytes, vcc(s0)
 .endr
         check vs
         exit

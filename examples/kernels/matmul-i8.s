@@ -20,9 +20,9 @@ k       = s29
 left    = s30
 t       = v0
 g       = v1
-c_at    = v2
 a_at    = v[4:7]
 b_at    = v[8:11]
+c_at    = v[4:7]                        ; once A has been read
 a_bytes = v[12:27]
 b_bytes = v[28:43]
 sums    = v[44:75]
@@ -63,10 +63,12 @@ next:
 .rept TILES, i
         load_v_buff_b128 p0, a_bytes[4 * i:4 * i + 3], a_at[i], a, 0, 0 offen
         load_v_buff_b128 p0, b_bytes[4 * i:4 * i + 3], b_at[i], b, 0, 0 offen
+.endr
+        check vm
+.rept TILES, i
         v_add_imm_u32   p0, a_at[i], a_at[i], 64
         v_add_imm_u32   p0, b_at[i], b_at[i], 64
 .endr
-        check vm
 .rept 4, part
   .rept TILES * TILES, i
         sum = sums[2 * i:2 * i + 1]
@@ -78,16 +80,18 @@ next:
         cb              scc, next
 
         ; Lane 4g + t holds columns 2t and 2t + 1 of row g of each tile.
-        v_add_u32       p0, c_at, g, s12, vcc(s0)
-        v_mad_u32       p0, c_at, c_at, n, s11
-        v_mad_u32       p0, c_at, t, 2, c_at
-        v_sll_b32       p0, c_at, c_at, 2
+        v_add_u32       p0, c_at[0], g, s12, vcc(s0)
+        v_mad_u32       p0, c_at[0], c_at[0], n, s11
+        v_mad_u32       p0, c_at[0], t, 2, c_at[0]
+        v_sll_b32       p0, c_at[0], c_at[0], 2
+.rept TILES - 1, row
+        v_mad_u32       p0, c_at[row + 1], n, 32, c_at[row]
+.endr
 .rept TILES, row
   .rept TILES, column
         tile = TILES * row + column
-        store_v_buff_b64 p0, sums[2 * tile:2 * tile + 1], c_at, c, 0, 32 * column offen
+        store_v_buff_b64 p0, sums[2 * tile:2 * tile + 1], c_at[row], c, 0, 32 * column offen
   .endr
-        v_mad_u32       p0, c_at, n, 32, c_at
 .endr
         check vs
         exit

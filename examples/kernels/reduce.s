@@ -39,8 +39,8 @@ loaded  = v[4:4 + BATCH - 1]
   .rept BATCH, i
         load_v_buff_b32 p0, loaded[i], at, data, 0, 4 * GROUP * i offen
   .endr
-        v_add_imm_u32   p0, at, at, 4 * GROUP * BATCH
         check vm
+        v_add_imm_u32   p0, at, at, 4 * GROUP * BATCH
   .rept BATCH, i
         v_add_u32       p0, sum, sum, loaded[i], vcc(s0)
   .endr
@@ -50,8 +50,8 @@ loaded  = v[4:4 + BATCH - 1]
 last_group:                             ; lanes leave the loop as they pass the end
         v_cmp_lt_u32    p0, p1, at, data[2]
         load_v_buff_b32 p1, loaded[0], at, data, 0, 0 offen
-        v_add_imm_u32   p0, at, at, 4 * GROUP
         check vm
+        v_add_imm_u32   p0, at, at, 4 * GROUP
         v_add_u32       p1, sum, sum, loaded[0], vcc(s0)
         cb              p1, last_group
 

@@ -48,7 +48,7 @@ static enum lgm_simd parse_simd(const char *name)
 		[LGM_SIMD_AVX2] = "avx2", [LGM_SIMD_AVX512] = "avx512",
 	};
 
-	for (enum lgm_simd simd = 0; simd < LGM_ARRAY_SIZE(names); simd++) {
+	for (enum lgm_simd simd = 0; simd < ARRAY_SIZE(names); simd++) {
 		if (strcmp(name, names[simd]))
 			continue;
 		if (!lgm_simd_available(simd))
@@ -148,7 +148,8 @@ static void report_time_out(const struct simulation *sim, struct machine *machin
 	snprintf(message, sizeof(message), "the kernel has not ended after %u s (see --timeout)",
 		 sim->launch.timeout);
 	if (wave)
-		watch_report(&sim->watch, wave, wave->pc, LGM_NO_LANE, "error", message);
+		watch_report(&sim->watch, wave, lgm_wave_view(wave).pc, LGM_NO_LANE, "error",
+			     message);
 	else
 		warnx("%s", message);
 }
@@ -200,7 +201,6 @@ static enum verdict simulate(struct simulation *sim, bool closely)
 
 	verdict = judge(sim, machine, machine_run(machine, launch, block, size), closely);
 	machine_destroy(machine);
-	watch_detach(&sim->watch);
 	return verdict;
 }
 
@@ -210,10 +210,11 @@ static bool run_kernel(struct simulation *sim)
 
 	if (!launch_load(&sim->launch))
 		return false;
-	if (!sim->watch.tracing && !sim->watch.counting && flow_proves_safe(&sim->launch))
+	if (watch_prepare(&sim->watch) && !sim->watch.tracing && !sim->watch.counting)
 		verdict = simulate(sim, false);
 	if (verdict == LOOK_CLOSER)
 		verdict = simulate(sim, true);
+	watch_free(&sim->watch);
 	return verdict == GOOD;
 }
 

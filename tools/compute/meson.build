@@ -13,7 +13,6 @@ launch_dep = declare_dependency(
 if get_option('emulator')
   simulator_dep = declare_dependency(
     link_with: static_library('simulator',
-      'sim/flow.c',
       'sim/machine.c',
       'sim/stats.c',
       'sim/vectors.c',

@@ -2,6 +2,7 @@
 
 model_sources += files(
   'cpipe.c',
+  'debug.c',
   'engine.c',
   'kernel.c',
   'placement.c',

@@ -10,22 +10,14 @@
 #ifndef LGM_SHADER_WAVE_H
 #define LGM_SHADER_WAVE_H
 
-#include <loonggpu-isa/isa.h>
-
 #include "core/port.h"
+#include "loonggpu-model/debug.h"
 #include "loonggpu-model/log.h"
 
-#define LGM_ALL_LANES		UINT32_MAX
-#define LGM_NO_LANE		(-1)
 /* A slice's worth of cost. One simple instruction costs 1. */
 #define LGM_WAVE_SLICE_COST	100000
 
-struct lgm_op;
 struct lgm_program;
-struct lgm_wave;
-
-/* Runs one instruction. Returns the next, normally @op + 1, or what lgm_wave_stop() returns. */
-typedef const struct lgm_op *(lgm_handler)(struct lgm_wave *wave, const struct lgm_op *op);
 
 /* A decoded instruction. Its registers lie within those that the program declares. */
 struct lgm_op {
@@ -51,11 +43,6 @@ enum {
 	LGM_KEEP_DENORMALS = LGM_KEEP_INPUTS | LGM_KEEP_RESULTS,
 };
 
-/* Which of the host's vector instructions to use. All give the same bits. */
-enum lgm_simd { LGM_SIMD_BEST, LGM_SIMD_PORTABLE, LGM_SIMD_AVX2, LGM_SIMD_AVX512 };
-
-bool lgm_simd_available(enum lgm_simd simd);
-
 struct lgm_program_config {
 	const struct lgm_log *log;
 	unsigned int vmid;
@@ -80,16 +67,6 @@ struct lgm_program_config {
 struct lgm_program *lgm_program_create(void);
 void lgm_program_reset(struct lgm_program *program, const struct lgm_program_config *config);
 void lgm_program_destroy(struct lgm_program *program);
-
-enum lgm_wave_state {
-	LGM_WAVE_READY,
-	LGM_WAVE_AT_BARRIER,	/* the engine makes it ready again */
-	LGM_WAVE_EXITED,
-	/* From here on it has stopped for good, at the instruction that @pc names. */
-	LGM_WAVE_FAULTED,	/* see @fault */
-	LGM_WAVE_ILLEGAL,	/* silicon would or might punish this */
-	LGM_WAVE_UNKNOWN,	/* nobody knows what silicon does, or it is not modelled */
-};
 
 struct lgm_wave {
 	/* By selector: SGPRs, lane masks and SCC. The constants are here too; leave them alone. */
@@ -131,11 +108,7 @@ enum lgm_wave_state lgm_wave_run(struct lgm_wave *wave, struct lgm_program *prog
 /* Logs why the wave stopped, and posts the interrupt of a fault. @who names the engine. */
 void lgm_wave_report(const struct lgm_wave *wave, struct lgm_port *port, const char *who);
 
-/* For handlers: these stop the wave at @op, and return NULL. */
-const struct lgm_op *lgm_wave_stop(struct lgm_wave *wave, const struct lgm_op *op,
-				   enum lgm_wave_state state, int lane, const char *format, ...)
-	__attribute__((format(printf, 5, 6)));
-/* Takes the cause from the port. */
+/* For handlers: as lgm_wave_stop(), with the cause from the port. */
 const struct lgm_op *lgm_wave_fault(struct lgm_wave *wave, const struct lgm_op *op, int lane);
 
 /* The lanes of source @index of a vector ALU instruction, after abs and neg. May use @spare. */
@@ -144,13 +117,5 @@ const uint32_t *lgm_wave_source(const struct lgm_wave *wave, const struct lgm_op
 /* Writes the lanes of @vgpr that the predicate of @op selects. */
 void lgm_wave_write(struct lgm_wave *wave, const struct lgm_op *op, unsigned int vgpr,
 		    const uint32_t values[LGISA_LANES]);
-/* Where each lane of a flat, buffer or shared-memory access goes. */
-void lgm_wave_addresses(const struct lgm_wave *wave, const struct lgm_op *op,
-			uint64_t addresses[LGISA_LANES]);
-
-#define lgm_for_each_lane(lane, lanes) \
-	for (uint32_t lane##_left = (lanes), (lane); \
-	     lane##_left && ((lane) = __builtin_ctz(lane##_left), true); \
-	     lane##_left &= lane##_left - 1)
 
 #endif

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include <loonggpu-builders/dispatch.h>
 #include <loonggpu-encode/dispatch.h>
@@ -88,8 +89,8 @@ static void map_queue(struct machine *machine)
 	mqd[LGPU_MQD_RING_DWORDS] = RING_DISPATCHES * LGPU_DISPATCH_DWORDS;
 	mqd[LGPU_MQD_PASID] = PASID;
 	mqd[LGPU_MQD_FLAGS] = LGPU_MQD_ACTIVE;
-	lgm_rig_submit(machine->rig, LGM_PIPE_COMPUTE, process, LGM_ARRAY_SIZE(process));
-	lgm_rig_submit(machine->rig, LGM_PIPE_COMPUTE, queue, LGM_ARRAY_SIZE(queue));
+	lgm_rig_submit(machine->rig, LGM_PIPE_COMPUTE, process, ARRAY_SIZE(process));
+	lgm_rig_submit(machine->rig, LGM_PIPE_COMPUTE, queue, ARRAY_SIZE(queue));
 	lgm_rig_settle(machine->rig, UINT_MAX);
 }
 
@@ -166,7 +167,7 @@ enum machine_result machine_run(struct machine *machine, const struct launch *la
 	control->signal[0] = 1;
 	control->wptr = machine->dispatches % RING_DISPATCHES * sizeof(control->ring[0]);
 
-	lgm_rig_submit(machine->rig, LGM_PIPE_COMPUTE, doorbell, LGM_ARRAY_SIZE(doorbell));
+	lgm_rig_submit(machine->rig, LGM_PIPE_COMPUTE, doorbell, ARRAY_SIZE(doorbell));
 	if (!lgm_rig_settle(machine->rig, launch->timeout ? launch->timeout * 1000 : UINT_MAX)) {
 		lgm_gpu_pause(machine_gpu(machine));
 		return MACHINE_TIMED_OUT;
@@ -189,5 +190,5 @@ unsigned int machine_default_threads(void)
 	cpu_set_t set;
 
 	return sched_getaffinity(0, sizeof(set), &set) ? 1 :
-							 lgm_min(CPU_COUNT(&set), LGM_MAX_THREADS);
+							 MIN(CPU_COUNT(&set), LGM_MAX_THREADS);
 }

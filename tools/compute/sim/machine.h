@@ -3,8 +3,11 @@
 #ifndef TOOLS_COMPUTE_SIM_MACHINE_H
 #define TOOLS_COMPUTE_SIM_MACHINE_H
 
-#include "compute/compute.h"
 #include "launch.h"
+#include "loonggpu-model/debug.h"
+#include "loonggpu-model/gpu.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Where the kernel's first instruction lies. */
 #define MACHINE_CODE_ADDRESS 0x100000000ULL

@@ -3,7 +3,7 @@
 
 #include <loonggpu-encode/dispatch.h>
 
-#include "compute/placement.h"
+#include "loonggpu-model/occupancy.h"
 #include "sim/stats.h"
 
 /* Measured from the start of a one-instruction kernel's wave to its end. */
@@ -24,7 +24,7 @@ struct cost {
 };
 
 /* docs/compute.md says which of these are measured. */
-static struct cost cost_of(const struct lgisa_desc *desc, const struct step *step)
+static struct cost cost_of(const struct lgisa_desc *desc, const struct lgisa_step *step)
 {
 	enum lgisa_format format = desc->form->format;
 	enum lgisa_op op = desc->op;
@@ -54,12 +54,13 @@ static struct cost cost_of(const struct lgisa_desc *desc, const struct step *ste
 	return (struct cost){ VECTOR, 2, 9 };
 }
 
-void stats_count(struct wave_stats *wave, const struct lgisa_desc *desc, const struct step *step)
+void stats_count(struct wave_stats *wave, const struct lgisa_desc *desc,
+		 const struct lgisa_step *step)
 {
 	struct cost cost = cost_of(desc, step);
 	uint64_t start = wave->stats.wave_cycles;
 
-	for (const struct use *use = step->uses; use < step->uses + step->use_count; use++) {
+	for (const struct lgisa_use *use = step->uses; use < step->uses + step->use_count; use++) {
 		for (uint64_t *ready = &wave->ready_at[use->first];
 		     ready < &wave->ready_at[use->first + use->count]; ready++) {
 			if (use->write)

@@ -3,8 +3,10 @@
 #ifndef TOOLS_COMPUTE_SIM_STATS_H
 #define TOOLS_COMPUTE_SIM_STATS_H
 
+#include <loonggpu-isa/hazard.h>
+
+#include "launch.h"
 #include "loonggpu-model/board.h"
-#include "sim/flow.h"
 
 #define CLASS_COUNT 11
 
@@ -17,10 +19,11 @@ struct stats {
 
 struct wave_stats {
 	struct stats stats;
-	uint64_t ready_at[REGISTERS];
+	uint64_t ready_at[LGISA_REGISTERS];
 };
 
-void stats_count(struct wave_stats *wave, const struct lgisa_desc *desc, const struct step *step);
+void stats_count(struct wave_stats *wave, const struct lgisa_desc *desc,
+		 const struct lgisa_step *step);
 /* From any thread. */
 void stats_add_wave(struct stats *total, const struct wave_stats *wave);
 void stats_print(const struct stats *total, const struct launch *launch,

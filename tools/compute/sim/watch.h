@@ -3,7 +3,7 @@
 #ifndef TOOLS_COMPUTE_SIM_WATCH_H
 #define TOOLS_COMPUTE_SIM_WATCH_H
 
-#include "compute/compute.h"
+#include "loonggpu-model/debug.h"
 #include "sim/stats.h"
 
 struct watch {
@@ -17,14 +17,20 @@ struct watch {
 
 	/* private: */
 	struct watched *instructions;
+	struct lgisa_origin last_rewrite;
 };
 
+/*
+ * Follows every path through the loaded kernel, and warns of rewritten registers.
+ * Returns whether watching it closely would find nothing more.
+ */
+bool watch_prepare(struct watch *watch);
 /*
  * Fills in the model's options. Unless @closely, the kernel runs at full speed
  * and only what stops it is reported.
  */
 void watch_attach(struct watch *watch, bool closely, struct lgm_compute_options *options);
-void watch_detach(struct watch *watch);
+void watch_free(struct watch *watch);
 /* Prints @message with the source line, workgroup and lane that the wave is at. */
 void watch_report(const struct watch *watch, const struct lgm_wave *wave, uint64_t pc, int lane,
 		  const char *severity, const char *message);

@@ -59,6 +59,13 @@ tutorial() {
 		od -An -v -tu4 squares.bin | xargs
 }
 
+# The warnings come before the run, which may then fail for want of arguments.
+rewrites() {
+	for source; do
+		"$sim" "$source" --global 32 --local 32 --timeout 5 2>&1
+	done | grep -c 'is rewritten'
+}
+
 "$as" --list >all.s
 expect round-trip-of-all 0 6144 round_trip all.s
 expect round-trip-of-a-kernel 0 '[1-9]*' round_trip "$root/examples/kernels/reduce.s"
@@ -67,10 +74,11 @@ expect syntax-error 1 'bad.s:2:19: error: v_mov_b32 lacks its first source' "$as
 expect output-survives-an-error 0 '' cmp a.bin b.bin
 expect odd-binary 1 '*not a whole number of 8-byte*' "$as" -d bad.s
 expect tutorial 0 '0 1 4 9 16 * 9604 9801' tutorial
+expect examples-rewrite-nothing 1 0 rewrites squares.s "$root"/examples/kernels/*.s
 
 kernel 'load_s_flat_w8 s[24:31], s[6:7], 0, 8' 'load_s_flat_w1 s32, s[6:7], 0, 40' 'check k' \
 	'load_s_flat_w1 s26, s[26:27], 0, 0' 'check k' '.rept 9, i' 'v_mov_b32 p0, v2, s[24 + i]' \
-	'store_v_buff_b32 p0, v2, s[16:19], 0, 4 * i' '.endr' 'check vs' exit
+	'store_v_buff_b32 p0, v2, s[16:19], 0, 4 * i' 'check vs' '.endr' exit
 printf abcd >'in:put'
 expect argument-block 0 '00000007 00000000 64636261 * bfc00000 fffffffe 00000000 3ff00000 ffffffff' \
 	arguments out:o.bin:36 u32:7 'in:in:put' f32:-1.5 i32:-2 f64:1 u32:0xffffffff
@@ -111,6 +119,20 @@ kernel 'v_mov_b32 p0, v2, 0' 'v_cmp_lt_u32 p0, p1, v0, 9' 's_not_b32 p2, p1' \
 expect other-lanes-need-no-check 0 '' run
 kernel "$store" "$load" exit
 expect load-after-store 1 "k.s:8: error: this loads what line 7 stores*'check vs'*" run
+kernel "$store" 'v_mov_b32 p0, v0, 7' 'check vs' exit
+rewritten="k.s:8: warning: v0 is rewritten while an access may still read it: 'check vs' must come first"
+expect rewritten-source 0 "$rewritten" run
+expect rewritten-source-keeps-the-result 0 '00000000 00000001 * 0000003f' words o.bin
+expect rewritten-source-is-told-once 0 "$rewritten?Board:*" run --stats
+expect rewrites-are-counted 0 1 rewrites k.s
+kernel '.rept 3' "$store" 'v_mov_b32 p0, v0, 7' '.endr' 'check vs' exit
+expect repeated-line-is-told-once 0 1 rewrites k.s
+kernel "$store" 'check vs' 'v_mov_b32 p0, v0, 7' exit
+expect rewrite-after-the-check 0 '' run
+kernel "$load" '.macro m' 's_mov_b32 s17, 0' '.endm' m 'check vm' exit
+expect rewritten-descriptor 0 "k.s:9: warning: s17 is rewritten*'check vm'*k.s:11: note*" run
+kernel "$store" '.rept 35000' nop nop '.endr' 'v_mov_b32 p0, v1, 0' 'check vs' exit
+expect rewrite-in-a-long-kernel 0 'k.s:12: warning: v1 is rewritten*first' run
 kernel '.vgprs 5' 'v_mov_b32 p0, v5, 0' exit
 expect undeclared-register 1 'k.s:8: error: v_mov_b32 uses v5, which is undeclared*lane 0*' run
 kernel 'v_mov_b32 p1, v2, 0' exit
