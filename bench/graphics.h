@@ -46,7 +46,7 @@ static inline void blit(struct client *client, const struct draw_surface *to,
 	state[LGPU_BLIT_STEP + 1] = 1 << LGPU_BLIT_STEP_FRACTION;
 	memcpy(&state[LGPU_BLIT_SRC_ADDRESS], &from->address, sizeof(from->address));
 	state[LGPU_BLIT_SRC_SIZE] = LGPU_PAIR(from->width, from->height);
-	state[LGPU_BLIT_SRC_LAYOUT] = LGPU_FIELD_PREP(LGPU_BLIT_SRC_FORMAT, LGPU_BLIT_SRC_8_8_8_8) |
+	state[LGPU_BLIT_SRC_LAYOUT] = LGPU_FIELD_PREP(LGPU_BLIT_SRC_FORMAT, LGPU_DATA_RGBA8) |
 				      LGPU_FIELD_PREP(LGPU_BLIT_SRC_PITCH, from->pitch) |
 				      LGPU_BLIT_SRC_LINEAR;
 	state[LGPU_BLIT_BLEND] = LGPU_BLEND_WRITE;

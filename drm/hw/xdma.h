@@ -58,18 +58,8 @@
 #define LGPU_XDMA_FILL_STEP_2M		0x5
 #define LGPU_XDMA_FILL_STEP_32M		0x7
 
+/* The two surface formats that plain copies and fills use. encode/ has them all. */
 #define LGPU_XDMA_FORMAT_RGBA8		0	/* 4 bytes */
 #define LGPU_XDMA_FORMAT_RGBA16		1	/* 8 */
-#define LGPU_XDMA_FORMAT_RG8		10	/* 2 */
-#define LGPU_XDMA_FORMAT_RG16		11	/* 4 */
-#define LGPU_XDMA_FORMAT_R8		20	/* 1 */
-#define LGPU_XDMA_FORMAT_R16		21	/* 2 */
-#define LGPU_XDMA_FORMAT_RGB10A2	30	/* 4 */
-#define LGPU_XDMA_FORMAT_RGB5A1		33	/* 2 */
-#define LGPU_XDMA_FORMAT_R5G6B5		34	/* 2 */
-#define LGPU_XDMA_FORMAT_D16		36	/* 2 */
-#define LGPU_XDMA_FORMAT_D24		37	/* 3 */
-#define LGPU_XDMA_FORMAT_D24S8		39	/* 4 */
-#define LGPU_XDMA_FORMAT_S8		41	/* 1 */
 
 #endif

@@ -10,36 +10,6 @@
 #include "hw/mmu.h"
 #include "hw/packets.h"
 
-#define UNORM LGPU_NUMBER_UNORM
-
-static const struct lgm_pixel_format source_formats[] = {
-	{ LGPU_BLIT_SRC_8_8_8_8,	{ 8, 8, 8, 8 },		UNORM },
-	{ LGPU_BLIT_SRC_8,		{ 8 },			UNORM },
-	{ LGPU_BLIT_SRC_16,		{ 16 },			UNORM },
-	{ LGPU_BLIT_SRC_16_16,		{ 16, 16 },		UNORM },
-	{ LGPU_BLIT_SRC_10_11_11,	{ 11, 11, 10 },		LGPU_NUMBER_FLOAT },
-	{ LGPU_BLIT_SRC_11_11_10,	{ 10, 11, 11 },		LGPU_NUMBER_FLOAT },
-	{ LGPU_BLIT_SRC_10_10_10_2,	{ 2, 10, 10, 10 },	UNORM },
-	{ LGPU_BLIT_SRC_2_10_10_10,	{ 10, 10, 10, 2 },	UNORM },
-	{ LGPU_BLIT_SRC_16_16_16_16,	{ 16, 16, 16, 16 },	UNORM },
-	{ LGPU_BLIT_SRC_5_6_5,		{ 5, 6, 5 },		UNORM },
-	{ LGPU_BLIT_SRC_1_5_5_5,	{ 5, 5, 5, 1 },		UNORM },
-	{ LGPU_BLIT_SRC_5_5_5_1,	{ 1, 5, 5, 5 },		UNORM },
-	{ LGPU_BLIT_SRC_4_4_4_4,	{ 4, 4, 4, 4 },		UNORM },
-	{}
-};
-
-static const struct lgm_pixel_format target_formats[] = {
-	{ LGPU_BLIT_DST_8_8_8_8,	{ 8, 8, 8, 8 },		UNORM },
-	{ LGPU_BLIT_DST_8,		{ 8 },			UNORM },
-	{ LGPU_BLIT_DST_2_10_10_10,	{ 10, 10, 10, 2 },	UNORM },
-	{ LGPU_BLIT_DST_1_5_5_5,	{ 5, 5, 5, 1 },		UNORM },
-	{ LGPU_BLIT_DST_5_6_5,		{ 5, 6, 5 },		UNORM },
-	{ LGPU_BLIT_DST_10_10_10_2,	{ 2, 10, 10, 10 },	UNORM },
-	{ LGPU_BLIT_DST_5_5_5_1,	{ 1, 5, 5, 5 },		UNORM },
-	{}
-};
-
 static const char *find_unmodelled(const struct lgm_packet *packet)
 {
 	const uint32_t *state = packet->state;
@@ -70,7 +40,8 @@ static const char *decode_target(struct lgm_blit *blit, const uint32_t *state)
 {
 	const struct lgm_surface_fields fields = lgm_surface_record(&state[LGPU_BLIT_DST]);
 	const struct lgm_surface *surface = &blit->target.surface;
-	const char *problem = lgm_surface_init(&blit->target.surface, &fields, target_formats);
+	const char *problem =
+		lgm_surface_init(&blit->target.surface, &fields, LGPU_FOR_BLIT_TARGET);
 
 	if (problem)
 		return problem;
@@ -123,7 +94,7 @@ static const char *decode_source(struct lgm_blit *blit, const uint32_t *state)
 				    (1 << (LGPU_BLIT_STEP_FRACTION - LGPU_BLIT_START_FRACTION));
 		blit->step[axis] = (int32_t)state[LGPU_BLIT_STEP + axis];
 	}
-	return lgm_surface_init(&blit->image, &fields, source_formats);
+	return lgm_surface_init(&blit->image, &fields, LGPU_FOR_BLIT_SOURCE);
 }
 
 static void log_guesses(const struct lgm_log *log, const struct lgm_blit *blit)

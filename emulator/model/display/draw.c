@@ -3,6 +3,8 @@
 #include <endian.h>
 #include <string.h>
 
+#include <loonggpu-encode/tiling.h>
+
 #include "state.h"
 
 static uint32_t load16(const uint8_t *bytes)
@@ -46,12 +48,6 @@ static uint32_t load_pixel(const uint8_t *bytes, unsigned int format)
 	}
 }
 
-/* A pixel's place in its row of 4x4 tiles, each of which is in Z order. */
-static size_t tiled_index(unsigned int x, unsigned int y)
-{
-	return (size_t)(x / 4) * 16 + ((y & 2) << 2 | (x & 2) << 1 | (y & 1) << 1 | (x & 1));
-}
-
 static void draw_primary(const uint8_t *vram, const struct lgm_dc_frame *frame, unsigned int y,
 			 uint32_t *line)
 {
@@ -72,9 +68,11 @@ static void draw_primary(const uint8_t *vram, const struct lgm_dc_frame *frame, 
 			line[x] = load_pixel(source + x * 4, LGPU_DC_FORMAT_XRGB8888);
 		return;
 	}
-	for (unsigned int x = 0; x < width; x++)
-		line[x] = load_pixel(source + (tiled ? tiled_index(x, y) : x) * frame->pixel_size,
-				     format);
+	for (unsigned int x = 0; x < width; x++) {
+		size_t index = tiled ? lgpu_index_in_tile_row(LGPU_TILING_4X4, x, y) : x;
+
+		line[x] = load_pixel(source + index * frame->pixel_size, format);
+	}
 }
 
 /* @over has premultiplied alpha. */

@@ -2,34 +2,8 @@
 /* Checks the colour targets and the depth surface, and finds what the fragment shader exports. */
 #include "graphics/pipeline.h"
 
-#define UNORM		LGPU_NUMBER_UNORM
-#define FLOAT		LGPU_NUMBER_FLOAT
 #define FP16_CHANNELS	2
 #define TYPES		10	/* of each layout */
-
-static const struct lgm_pixel_format color_formats[] = {
-	{ LGPU_SURFACE_RGBA + LGPU_SURFACE_UNORM8,	{ 8, 8, 8, 8 },		UNORM },
-	{ LGPU_SURFACE_RGBA + LGPU_SURFACE_FP16,	{ 16, 16, 16, 16 },	FLOAT },
-	{ LGPU_SURFACE_RGBA + LGPU_SURFACE_FP32,	{ 32, 32, 32, 32 },	FLOAT },
-	{ LGPU_SURFACE_RG + LGPU_SURFACE_UNORM8,	{ 8, 8 },		UNORM },
-	{ LGPU_SURFACE_RG + LGPU_SURFACE_FP16,	{ 16, 16 },		FLOAT },
-	{ LGPU_SURFACE_RG + LGPU_SURFACE_FP32,	{ 32, 32 },		FLOAT },
-	{ LGPU_SURFACE_R + LGPU_SURFACE_UNORM8,	{ 8 },			UNORM },
-	{ LGPU_SURFACE_R + LGPU_SURFACE_FP16,		{ 16 },			FLOAT },
-	{ LGPU_SURFACE_R + LGPU_SURFACE_FP32,		{ 32 },			FLOAT },
-	{ LGPU_SURFACE_R11G11B10,			{ 11, 11, 10 },		FLOAT },
-	{ LGPU_SURFACE_SRGB8,				{ 8, 8, 8, 8 },	LGPU_NUMBER_SRGB },
-	{ LGPU_SURFACE_RGB10A2,			{ 10, 10, 10, 2 },	UNORM },
-	{}
-};
-
-static const struct lgm_pixel_format depth_formats[] = {
-	{ LGPU_SURFACE_D24,	{ 8, 24 },	UNORM },
-	{ LGPU_SURFACE_D24S8,	{ 8, 24 },	UNORM },
-	{ LGPU_SURFACE_D32F,	{ 32 },		FLOAT },
-	{ LGPU_SURFACE_D32FS8,	{ 32, 32 },	FLOAT },
-	{}
-};
 
 static enum lgm_outcome stall_on(const struct lgm_pipeline *pipeline, const char *feature)
 {
@@ -43,18 +17,18 @@ static bool is_present(const uint32_t *record)
 }
 
 static enum lgm_outcome attach(struct lgm_pipeline *pipeline, struct lgm_surface *surface,
-			       const uint32_t *record, const struct lgm_pixel_format *formats)
+			       const uint32_t *record, enum lgpu_format_use use)
 {
 	const struct lgm_surface_fields fields = lgm_surface_record(record);
 	const char *problem = lgm_surface_record_unmodelled(record);
 
 	if (problem)
 		return stall_on(pipeline, problem);
-	if (formats == color_formats && fields.format < LGPU_SURFACE_R + TYPES &&
+	if (use == LGPU_FOR_COLOR && fields.format < LGPU_SURFACE_R + TYPES &&
 	    fields.format % TYPES >= LGPU_SURFACE_SINT8)
 		return stall_on(pipeline,
 				"an integer colour target, whose export format is unknown");
-	problem = lgm_surface_init(surface, &fields, formats);
+	problem = lgm_surface_init(surface, &fields, use);
 	if (problem)
 		return lgm_surface_fault(pipeline->packet, surface, LGM_WRITE, problem);
 
@@ -68,7 +42,7 @@ static enum lgm_outcome add_target(struct lgm_pipeline *pipeline, const uint32_t
 				   uint32_t blend, unsigned int channel)
 {
 	struct lgm_target *target = &pipeline->targets[pipeline->target_count];
-	enum lgm_outcome outcome = attach(pipeline, &target->surface, record, color_formats);
+	enum lgm_outcome outcome = attach(pipeline, &target->surface, record, LGPU_FOR_COLOR);
 	uint32_t merge = pipeline->state[LGPU_GFX_MERGE];
 	const char *problem;
 	lgm_color constant;
@@ -136,7 +110,7 @@ enum lgm_outcome lgm_outputs_decode(struct lgm_pipeline *pipeline)
 	if (outcome != LGM_DONE || !is_present(record))
 		return outcome;
 
-	outcome = attach(pipeline, &pipeline->depth, record, depth_formats);
+	outcome = attach(pipeline, &pipeline->depth, record, LGPU_FOR_DEPTH);
 	if (outcome != LGM_DONE)
 		return outcome;
 	stencil = (state[LGPU_GFX_STENCIL(0)] | state[LGPU_GFX_STENCIL(1)]) &

@@ -68,14 +68,13 @@ static bool place_channels(struct lgm_surface *surface, unsigned int swizzle)
 }
 
 const char *lgm_surface_init(struct lgm_surface *surface, const struct lgm_surface_fields *fields,
-			     const struct lgm_pixel_format *formats)
+			     enum lgpu_format_use use)
 {
-	const struct lgm_pixel_format *format = formats;
-	unsigned int bytes;
+	const struct lgpu_pixel_format *format = lgpu_pixel_format(use, fields->format);
+	const struct lgpu_packing *packing = lgpu_data_packing(format ? format->data : 0);
+	enum lgpu_number_format number = format ? format->number : LGPU_NUMBER_UNORM;
+	unsigned int bytes = packing->bytes;
 
-	while (format->bits[0] && format->code != fields->format)
-		format++;
-	bytes = (format->bits[0] + format->bits[1] + format->bits[2] + format->bits[3]) / 8;
 	*surface = (struct lgm_surface){
 		.address = fields->address,
 		.width = LGPU_FIELD_GET(LGPU_PAIR_X, fields->size),
@@ -84,8 +83,8 @@ const char *lgm_surface_init(struct lgm_surface *surface, const struct lgm_surfa
 		/* The codes of the tilings are the logarithms of their sides. */
 		.tile_shift = fields->tiling,
 		.code = fields->format,
-		.format = { .number = format->number, .bytes = bytes, .bits = format->bits },
-		.packed = format->number == LGPU_NUMBER_UNORM && bytes <= sizeof(uint32_t),
+		.format = { .number = number, .bytes = bytes, .bits = packing->bits },
+		.packed = number == LGPU_NUMBER_UNORM && bytes <= sizeof(uint32_t),
 	};
 
 	if (!bytes)

@@ -11,13 +11,6 @@
 /* A pixel as it is stored, padded with zeros. */
 typedef uint32_t lgm_pixel __attribute__((vector_size(16)));
 
-/* A row in an engine's table of formats, which ends with one of no bits. */
-struct lgm_pixel_format {
-	uint8_t code;
-	uint8_t bits[4];	/* from the lowest up; they add up to a power of two */
-	uint8_t number;		/* enum lgpu_number_format */
-};
-
 /* A surface as the state describes it, unchecked. */
 struct lgm_surface_fields {
 	uint64_t address;
@@ -44,7 +37,7 @@ struct lgm_surface_fields lgm_surface_record(const uint32_t *record);
 /* Each of these returns NULL, or what is wrong. */
 const char *lgm_surface_record_unmodelled(const uint32_t *record);
 const char *lgm_surface_init(struct lgm_surface *surface, const struct lgm_surface_fields *fields,
-			     const struct lgm_pixel_format *formats);
+			     enum lgpu_format_use use);
 /* Logs @problem, and makes it a fault at the surface's address. */
 enum lgm_outcome lgm_surface_fault(struct lgm_packet *packet, const struct lgm_surface *surface,
 				   enum lgm_access access, const char *problem);
@@ -54,15 +47,10 @@ lgm_pixel lgm_surface_mask(const struct lgm_surface *surface, unsigned int chann
 /* Whether reading @from and writing @to leaves every bit as it is. */
 bool lgm_surface_same_pixels(const struct lgm_surface *to, const struct lgm_surface *from);
 
-/* Within a tile, the bits of x and y alternate. */
 static inline uint64_t lgm_surface_address(const struct lgm_surface *surface, uint32_t x,
 					   uint32_t y)
 {
-	static const uint8_t spread[8] = { 0, 1, 4, 5, 16, 17, 20, 21 };
-	uint32_t within = (1U << surface->tile_shift) - 1;
-	uint64_t index = (uint64_t)(y & ~within) * surface->pitch +
-			 ((x & ~within) << surface->tile_shift) +
-			 spread[x & within] + 2 * spread[y & within];
+	uint64_t index = lgpu_pixel_index(surface->tile_shift, surface->pitch, x, y);
 
 	return surface->address + index * surface->format.bytes;
 }

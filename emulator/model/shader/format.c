@@ -15,27 +15,25 @@
 #define DEPTH_SHIFT	8	/* stencil lies below */
 
 static const struct layout {
-	uint8_t bytes;
-	uint8_t bits[4];
 	bool read_only;
 	uint16_t numbers;
 } layouts[] = {
-	[LGPU_DATA_R8]		= { 1, { 8 }, false, FIXED | NUMBER(SRGB) },
-	[LGPU_DATA_R16]		= { 2, { 16 }, false, ANY },
-	[LGPU_DATA_RG8]	= { 2, { 8, 8 }, false, FIXED | NUMBER(SRGB) },
-	[LGPU_DATA_R32]	= { 4, { 32 }, false, ANY },
-	[LGPU_DATA_RG16]	= { 4, { 16, 16 }, false, ANY },
-	[LGPU_DATA_R11G11B10]	= { 4, { 11, 11, 10 }, false, NUMBER(FLOAT) },
-	[LGPU_DATA_RGB10A2]	= { 4, { 10, 10, 10, 2 }, false, FIXED },
-	[LGPU_DATA_RGBA8]	= { 4, { 8, 8, 8, 8 }, false, FIXED | NUMBER(SRGB) },
-	[LGPU_DATA_RG32]	= { 8, { 32, 32 }, false, ANY },
-	[LGPU_DATA_RGBA16]	= { 8, { 16, 16, 16, 16 }, false, ANY },
-	[LGPU_DATA_RGB32]	= { 12, { 32, 32, 32 }, false, ANY },
-	[LGPU_DATA_RGBA32]	= { 16, { 32, 32, 32, 32 }, false, ANY },
-	[LGPU_DATA_DEPTH]	= { 4, { 24 }, true, NUMBER(UNORM) },
-	[LGPU_DATA_RGB9E5]	= { 4, { 9, 9, 9 }, true, NUMBER(FLOAT) },
-	[LGPU_DATA_RGTC1]	= { 8, { 8 }, true, NORMALISED },
-	[LGPU_DATA_RGTC2]	= { 16, { 8, 8 }, true, NORMALISED },
+	[LGPU_DATA_R8]		= { false, FIXED | NUMBER(SRGB) },
+	[LGPU_DATA_R16]		= { false, ANY },
+	[LGPU_DATA_RG8]	= { false, FIXED | NUMBER(SRGB) },
+	[LGPU_DATA_R32]	= { false, ANY },
+	[LGPU_DATA_RG16]	= { false, ANY },
+	[LGPU_DATA_R11G11B10]	= { false, NUMBER(FLOAT) },
+	[LGPU_DATA_RGB10A2]	= { false, FIXED },
+	[LGPU_DATA_RGBA8]	= { false, FIXED | NUMBER(SRGB) },
+	[LGPU_DATA_RG32]	= { false, ANY },
+	[LGPU_DATA_RGBA16]	= { false, ANY },
+	[LGPU_DATA_RGB32]	= { false, ANY },
+	[LGPU_DATA_RGBA32]	= { false, ANY },
+	[LGPU_DATA_DEPTH]	= { true, NUMBER(UNORM) },
+	[LGPU_DATA_RGB9E5]	= { true, NUMBER(FLOAT) },
+	[LGPU_DATA_RGTC1]	= { true, NORMALISED },
+	[LGPU_DATA_RGTC2]	= { true, NORMALISED },
 };
 
 bool lgm_format_complete(struct lgm_format *format, struct lgm_wave *wave, const struct lgm_op *op)
@@ -50,8 +48,8 @@ bool lgm_format_complete(struct lgm_format *format, struct lgm_wave *wave, const
 		return lgm_wave_stop(wave, op, LGM_WAVE_UNKNOWN, LGM_NO_LANE,
 				     "%s cannot use data format %u with number format %u",
 				     desc->mnemonic, format->data, format->number);
-	format->bytes = layout->bytes;
-	format->bits = layout->bits;
+	format->bytes = lgpu_data_packing(format->data)->bytes;
+	format->bits = lgpu_data_packing(format->data)->bits;
 	format->compressed = format->data >= LGPU_DATA_RGTC1;
 	format->integer = format->number == LGPU_NUMBER_UINT ||
 			  format->number == LGPU_NUMBER_SINT;

@@ -3,49 +3,34 @@
 #include "shader/image.h"
 #include "shader/memory.h"
 
-#define LEVEL_ALIGNMENT	256
 #define IMAGE_COST	(8 * LGM_LANE_LOOP_COST)
 
-static uint64_t align_up(uint64_t value, uint64_t alignment)
-{
-	return (value + alignment - 1) / alignment * alignment;
-}
-
-static uint32_t power_of_two(uint32_t value)
-{
-	return value > 1 ? 2u << (31 - __builtin_clz(value - 1)) : 1;
-}
-
-static uint32_t halved(uint32_t value, unsigned int times, uint32_t least)
-{
-	return times && value >> times < least ? least : value >> times;
-}
-
-/* Levels lie one after another, and layers repeat the whole chain. */
 static void lay_out(struct lgm_image *image, const uint32_t *words, const uint32_t size[3])
 {
 	unsigned int first = LGPU_FIELD_GET(LGPU_IMG3_BASE_LEVEL, words[3]);
 	uint64_t base = words[0] | (uint64_t)(words[1] & LGPU_IMG1_BASE_HI) << 32, chain = 0;
-	uint32_t pitch = LGPU_FIELD_GET(LGPU_IMG4_PITCH, words[4]);
-	bool exact_3d = image->axes == 3 && !(words[3] & LGPU_IMG3_PADDED);
+	const struct lgpu_mip_chain shape = {
+		.size = { size[0], size[1], size[2] },
+		.pitch = LGPU_FIELD_GET(LGPU_IMG4_PITCH, words[4]),
+		.bytes = image->format.bytes,
+		.compressed = image->format.compressed,
+		.tiled = image->tiled,
+		.layered = image->layered,
+		.volume = image->axes == 3,
+		.padded = words[3] & LGPU_IMG3_PADDED,
+	};
 
 	for (unsigned int i = 0; i < first + image->level_count; i++) {
-		uint32_t rows = halved(exact_3d ? size[1] : power_of_two(size[1]), i, 1);
-		uint32_t slices = halved(exact_3d ? size[2] : power_of_two(size[2]), i, 1);
-		struct lgm_level level = {
-			.address = base + chain,
-			.size = { halved(size[0], i, 1), halved(size[1], i, 1),
-				  halved(size[2], i, 1) },
-			.pitch = halved(pitch, i, image->layered ? 1 : 4),
-		};
+		const struct lgpu_mip_level level = lgpu_mip_level(&shape, i);
 
-		if (image->axes < 3 || image->tiled)
-			rows = align_up(rows, 4);
-		level.slice_bytes = (uint64_t)level.pitch * rows * image->format.bytes /
-				    (image->format.compressed ? 16 : 1);
-		chain += align_up(level.slice_bytes * slices, LEVEL_ALIGNMENT);
 		if (i >= first)
-			image->levels[i - first] = level;
+			image->levels[i - first] = (struct lgm_level){
+				.address = base + chain,
+				.slice_bytes = level.slice_bytes,
+				.size = { level.size[0], level.size[1], level.size[2] },
+				.pitch = level.pitch,
+			};
+		chain += level.bytes;
 	}
 	for (unsigned int i = 0; image->layered && i < image->level_count; i++) {
 		image->levels[i].address +=

@@ -46,7 +46,7 @@ static inline uint64_t lgm_texel_address(const struct lgm_image *image,
 	if (image->format.compressed)
 		index = tile;
 	else if (image->tiled)
-		index = 16 * tile + ((x & 1) | (y & 1) << 1 | (x & 2) << 1 | (y & 2) << 2);
+		index = 16 * tile + lgpu_index_in_tile_row(LGPU_TILING_4X4, x % 4, y);
 	else
 		index = (uint64_t)y * level->pitch + x;
 	return level->address + z * level->slice_bytes + index * image->format.bytes;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The modes with a tiled side, one destination element at a time. */
+#include <loonggpu-encode/tiling.h>
+
 #include "hw/xdma.h"
 #include "xdma/transfer.h"
 
@@ -9,18 +11,7 @@
 
 static unsigned int tile_shift(const struct lgm_xdma_transfer *job)
 {
-	return job->submode == LGPU_XDMA_TILE_8X8 ? 3 : 2;
-}
-
-/* An element's index in its row of tiles: within a tile, the bits of x and y alternate. */
-static uint64_t index_in_tile_row(const struct lgm_xdma_transfer *job, uint64_t x, uint64_t y)
-{
-	unsigned int shift = tile_shift(job);
-	uint64_t index = (x >> shift) << (2 * shift);
-
-	for (unsigned int bit = 0; bit < shift; bit++)
-		index |= (x & (1U << bit)) << bit | (y & (1U << bit)) << (bit + 1);
-	return index;
+	return job->submode == LGPU_XDMA_TILE_8X8 ? LGPU_TILING_8X8 : LGPU_TILING_4X4;
 }
 
 /* A tiled pitch is the bytes in a row of tiles. */
@@ -33,7 +24,8 @@ static uint64_t tile_row(const struct lgm_xdma_transfer *job, const struct lgm_x
 static uint64_t tiled_address(const struct lgm_xdma_transfer *job,
 			      const struct lgm_xdma_operand *side, uint64_t x, uint64_t y)
 {
-	return tile_row(job, side, y) + index_in_tile_row(job, x, y) * job->format->bytes;
+	return tile_row(job, side, y) +
+	       lgpu_index_in_tile_row(tile_shift(job), x, y) * job->format->bytes;
 }
 
 static uint64_t linear_address(const struct lgm_xdma_transfer *job,
@@ -52,25 +44,26 @@ static uint64_t sample_address(const struct lgm_xdma_transfer *job, uint64_t x, 
 		return tiled_address(job, &job->src, x, y);
 	case LGPU_XDMA_MODE_RESOLVE:
 		return tile_row(job, &job->src, y) +
-		       (index_in_tile_row(job, x, y) * SAMPLES + sample) * job->format->bytes;
+		       (lgpu_index_in_tile_row(tile_shift(job), x, y) * SAMPLES + sample) *
+		       job->format->bytes;
 	default:
 		return tiled_address(job, &job->src, 2 * x + sample % 2, 2 * y + sample / 2);
 	}
 }
 
-static uint64_t truncated_mean(const struct lgm_xdma_format *format, const uint64_t *samples)
+static uint64_t truncated_mean(const struct lgpu_packing *format, const uint64_t *samples)
 {
 	unsigned int shift = 0;
 	uint64_t mean = 0;
 
-	for (size_t i = 0; i < sizeof(format->channel_bits) && format->channel_bits[i]; i++) {
-		uint64_t mask = (1ULL << format->channel_bits[i]) - 1;
+	for (size_t i = 0; i < sizeof(format->bits) && format->bits[i]; i++) {
+		uint64_t mask = (1ULL << format->bits[i]) - 1;
 		uint64_t sum = 0;
 
 		for (unsigned int sample = 0; sample < SAMPLES; sample++)
 			sum += (samples[sample] >> shift) & mask;
 		mean |= sum / SAMPLES << shift;
-		shift += format->channel_bits[i];
+		shift += format->bits[i];
 	}
 	return mean;
 }

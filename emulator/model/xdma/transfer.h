@@ -3,13 +3,9 @@
 #ifndef LGM_XDMA_TRANSFER_H
 #define LGM_XDMA_TRANSFER_H
 
-#include "core/engine.h"
+#include <loonggpu-encode/formats.h>
 
-struct lgm_xdma_format {
-	uint8_t code;
-	uint8_t bytes;
-	uint8_t channel_bits[4];	/* from the lowest bits up; unused ones are 0 */
-};
+#include "core/engine.h"
 
 struct lgm_xdma_operand {
 	uint64_t address;	/* a fill's source holds the value here */
@@ -18,7 +14,7 @@ struct lgm_xdma_operand {
 };
 
 struct lgm_xdma_transfer {
-	const struct lgm_xdma_format *format;
+	const struct lgpu_packing *format;
 	unsigned int mode, submode;
 	uint32_t width, height;	/* not 0 */
 	struct lgm_xdma_operand src, dst;

@@ -9,30 +9,6 @@
 #include "hw/xdma.h"
 #include "xdma/transfer.h"
 
-static const struct lgm_xdma_format formats[] = {
-	{ LGPU_XDMA_FORMAT_RGBA8,	4, { 8, 8, 8, 8 } },
-	{ LGPU_XDMA_FORMAT_RGBA16,	8, { 16, 16, 16, 16 } },
-	{ LGPU_XDMA_FORMAT_RG8,		2, { 8, 8 } },
-	{ LGPU_XDMA_FORMAT_RG16,	4, { 16, 16 } },
-	{ LGPU_XDMA_FORMAT_R8,		1, { 8 } },
-	{ LGPU_XDMA_FORMAT_R16,		2, { 16 } },
-	{ LGPU_XDMA_FORMAT_RGB10A2,	4, { 10, 10, 10, 2 } },
-	{ LGPU_XDMA_FORMAT_RGB5A1,	2, { 5, 5, 5, 1 } },
-	{ LGPU_XDMA_FORMAT_R5G6B5,	2, { 5, 6, 5 } },
-	{ LGPU_XDMA_FORMAT_D16,		2, { 16 } },
-	{ LGPU_XDMA_FORMAT_D24,		3, { 24 } },
-	{ LGPU_XDMA_FORMAT_D24S8,	4, { 24, 8 } },
-	{ LGPU_XDMA_FORMAT_S8,		1, { 8 } },
-};
-
-static const struct lgm_xdma_format *find_format(unsigned int code)
-{
-	for (size_t i = 0; i < LGM_ARRAY_SIZE(formats); i++)
-		if (formats[i].code == code)
-			return &formats[i];
-	return NULL;
-}
-
 /* False, with port->fault set, if a client names a physical address. */
 static bool locate(struct lgm_packet *packet, struct lgm_xdma_operand *operand,
 		   enum lgm_access access)
@@ -74,7 +50,7 @@ static enum lgm_outcome execute(struct lgm_packet *packet, unsigned int format, 
 				unsigned int submode, const uint32_t *body)
 {
 	struct lgm_xdma_transfer job = {
-		.format = find_format(format),
+		.format = lgpu_pixel_packing(LGPU_FOR_XDMA, format),
 		.mode = mode,
 		.submode = submode,
 		.width = LGPU_FIELD_GET(LGPU_XDMA_WIDTH, body[LGPU_XDMA_EXTENT]),
@@ -85,7 +61,7 @@ static enum lgm_outcome execute(struct lgm_packet *packet, unsigned int format, 
 		.dst.pitch = body[LGPU_XDMA_DST_PITCH],
 	};
 
-	if (!job.format)
+	if (!job.format->bytes)
 		return lgm_packet_refuse(packet, "there is no format %u", format);
 	if (submode >= submodes_of(mode))
 		return lgm_packet_refuse(packet, "there is no mode %u.%u", mode, submode);

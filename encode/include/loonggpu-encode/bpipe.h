@@ -34,35 +34,12 @@
 #define   LGPU_BLIT_SRC_PATTERN		0x00000004U
 #define   LGPU_BLIT_SRC_PADDED		0x00000008U
 #define   LGPU_BLIT_SRC_TILING		0x000000f0U
-#define   LGPU_BLIT_SRC_FORMAT		0x0000ff00U
+#define   LGPU_BLIT_SRC_FORMAT		0x0000ff00U	/* enum lgpu_data_format */
 #define   LGPU_BLIT_SRC_PITCH		0xffff0000U	/* in pixels */
 #define LGPU_BLIT_DST			12		/* a surface record */
 #define LGPU_BLIT_BLEND			20
 #define LGPU_BLIT_MERGE			21
 #define LGPU_BLIT_COLOR			22		/* 2 dwords */
 #define LGPU_BLIT_PATTERN		34		/* 128 dwords */
-
-/* Formats are named by the widths of their components, the highest first. */
-#define LGPU_BLIT_SRC_8			0x01
-#define LGPU_BLIT_SRC_16		0x02
-#define LGPU_BLIT_SRC_16_16		0x05
-#define LGPU_BLIT_SRC_10_11_11		0x06
-#define LGPU_BLIT_SRC_11_11_10		0x07
-#define LGPU_BLIT_SRC_10_10_10_2	0x08
-#define LGPU_BLIT_SRC_2_10_10_10	0x09
-#define LGPU_BLIT_SRC_8_8_8_8		0x0a
-#define LGPU_BLIT_SRC_16_16_16_16	0x0c
-#define LGPU_BLIT_SRC_5_6_5		0x10
-#define LGPU_BLIT_SRC_1_5_5_5		0x11
-#define LGPU_BLIT_SRC_5_5_5_1		0x12
-#define LGPU_BLIT_SRC_4_4_4_4		0x13
-
-#define LGPU_BLIT_DST_8_8_8_8		0
-#define LGPU_BLIT_DST_8			20
-#define LGPU_BLIT_DST_2_10_10_10	30
-#define LGPU_BLIT_DST_1_5_5_5		33
-#define LGPU_BLIT_DST_5_6_5		34
-#define LGPU_BLIT_DST_10_10_10_2	44
-#define LGPU_BLIT_DST_5_5_5_1		45
 
 #endif

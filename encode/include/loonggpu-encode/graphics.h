@@ -6,6 +6,8 @@
 #ifndef LOONGGPU_ENCODE_GRAPHICS_H
 #define LOONGGPU_ENCODE_GRAPHICS_H
 
+#include <loonggpu-encode/surface.h>
+
 #define LGPU_GFX_STATE_DWORDS		512
 #define LGPU_GFX_TARGETS		8
 #define LGPU_GFX_DISTANCES		8
@@ -127,25 +129,6 @@ enum lgpu_stencil_op {
 #define LGPU_GFX_TARGET(n)		(0x370 / 4 + 8 * (n))
 #define LGPU_GFX_DEPTH_SURFACE		(0x470 / 4)
 #define   LGPU_SURFACE_USUAL_ALIGNMENT	6
-
-/* Below 30 a format is a layout plus a type. Types from SINT8 to 9 are integers. */
-enum lgpu_surface_format {
-	LGPU_SURFACE_RGBA = 0,
-	LGPU_SURFACE_RG = 10,
-	LGPU_SURFACE_R = 20,
-	LGPU_SURFACE_UNORM8 = 0,
-	LGPU_SURFACE_FP16 = 2,
-	LGPU_SURFACE_FP32 = 3,
-	LGPU_SURFACE_SINT8 = 4,
-
-	LGPU_SURFACE_R11G11B10 = 32,
-	LGPU_SURFACE_SRGB8 = 35,
-	LGPU_SURFACE_D24 = 37,
-	LGPU_SURFACE_D32F = 38,
-	LGPU_SURFACE_D24S8 = 39,
-	LGPU_SURFACE_D32FS8 = 40,
-	LGPU_SURFACE_RGB10A2 = 44,
-};
 
 #define LGPU_GFX_STAGES			(0x4c0 / 4)
 #define   LGPU_STAGES_PLAIN		0x00000024u

@@ -3,6 +3,9 @@
 #ifndef LOONGGPU_ENCODE_SURFACE_H
 #define LOONGGPU_ENCODE_SURFACE_H
 
+#include <loonggpu-encode/formats.h>
+#include <loonggpu-encode/tiling.h>
+
 /* A surface record, by dword. */
 #define LGPU_SURFACE_DWORDS		8
 #define LGPU_SURFACE_ADDRESS		0		/* 2 dwords */
@@ -26,10 +29,6 @@
 #define LGPU_PAIR_X			0x0000ffffU
 #define LGPU_PAIR_Y			0xffff0000U
 #define LGPU_PAIR(x, y)			((x) | (y) << 16)
-
-#define LGPU_TILING_LINEAR		0
-#define LGPU_TILING_4X4			2
-#define LGPU_TILING_8X8			3
 
 /* A swizzle says where R, G, B and A are: in a stored component, 0 to 3, or a constant. */
 #define LGPU_SWIZZLE_CHANNEL(channel)	(7U << 3 * (channel))

@@ -1,0 +1,218 @@
+/* SPDX-License-Identifier: MIT */
+/* The two numberings of pixel formats, and the bits of each. Names go from the lowest bits up. */
+#ifndef LOONGGPU_ENCODE_FORMATS_H
+#define LOONGGPU_ENCODE_FORMATS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "hw/xdma.h"
+
+/* For buffer and image descriptors, and the 2D engine's source. */
+enum lgpu_data_format {
+	LGPU_DATA_R8 = 1,
+	LGPU_DATA_R16 = 2,
+	LGPU_DATA_RG8 = 3,
+	LGPU_DATA_R32 = 4,
+	LGPU_DATA_RG16 = 5,
+	LGPU_DATA_R11G11B10 = 6,
+	LGPU_DATA_R10G11B11 = 7,
+	LGPU_DATA_R2GBA10 = 8,
+	LGPU_DATA_RGB10A2 = 9,
+	LGPU_DATA_RGBA8 = 10,
+	LGPU_DATA_RG32 = 11,
+	LGPU_DATA_RGBA16 = 12,
+	LGPU_DATA_RGB32 = 13,
+	LGPU_DATA_RGBA32 = 14,
+	LGPU_DATA_R5G6B5 = 16,
+	LGPU_DATA_RGB5A1 = 17,
+	LGPU_DATA_R1GBA5 = 18,
+	LGPU_DATA_RGBA4 = 19,
+	LGPU_DATA_DEPTH = 21,
+	LGPU_DATA_RGB9E5 = 34,
+	LGPU_DATA_RGTC1 = 38,
+	LGPU_DATA_RGTC2 = 39,
+};
+
+enum lgpu_number_format {
+	LGPU_NUMBER_UNORM,
+	LGPU_NUMBER_SNORM,
+	LGPU_NUMBER_USCALED,
+	LGPU_NUMBER_SSCALED,
+	LGPU_NUMBER_UINT,
+	LGPU_NUMBER_SINT,
+	LGPU_NUMBER_FLOAT = 7,
+	LGPU_NUMBER_SRGB = 9,
+};
+
+/* For XDMA and for targets. Below 30 a format is a layout plus a type. */
+enum lgpu_surface_format {
+	LGPU_SURFACE_RGBA = 0,
+	LGPU_SURFACE_RG = 10,
+	LGPU_SURFACE_R = 20,
+	LGPU_SURFACE_UNORM8 = 0,
+	LGPU_SURFACE_UNORM16 = 1,	/* for XDMA only */
+	LGPU_SURFACE_FP16 = 2,
+	LGPU_SURFACE_FP32 = 3,
+	LGPU_SURFACE_SINT8 = 4,		/* types from here to 9 are integers */
+
+	LGPU_SURFACE_RGBA8 = LGPU_XDMA_FORMAT_RGBA8,
+	LGPU_SURFACE_RGBA16 = LGPU_XDMA_FORMAT_RGBA16,
+	LGPU_SURFACE_RGBA16F = LGPU_SURFACE_RGBA + LGPU_SURFACE_FP16,
+	LGPU_SURFACE_RGBA32F = LGPU_SURFACE_RGBA + LGPU_SURFACE_FP32,
+	LGPU_SURFACE_RG8 = LGPU_SURFACE_RG + LGPU_SURFACE_UNORM8,
+	LGPU_SURFACE_RG16 = LGPU_SURFACE_RG + LGPU_SURFACE_UNORM16,
+	LGPU_SURFACE_RG16F = LGPU_SURFACE_RG + LGPU_SURFACE_FP16,
+	LGPU_SURFACE_RG32F = LGPU_SURFACE_RG + LGPU_SURFACE_FP32,
+	LGPU_SURFACE_R8 = LGPU_SURFACE_R + LGPU_SURFACE_UNORM8,
+	LGPU_SURFACE_R16 = LGPU_SURFACE_R + LGPU_SURFACE_UNORM16,
+	LGPU_SURFACE_R16F = LGPU_SURFACE_R + LGPU_SURFACE_FP16,
+	LGPU_SURFACE_R32F = LGPU_SURFACE_R + LGPU_SURFACE_FP32,
+
+	LGPU_SURFACE_RGB10A2_COPY = 30,	/* as XDMA and the 2D engine number it */
+	LGPU_SURFACE_R11G11B10 = 32,
+	LGPU_SURFACE_RGB5A1 = 33,
+	LGPU_SURFACE_R5G6B5 = 34,
+	LGPU_SURFACE_SRGB8 = 35,
+	LGPU_SURFACE_D16 = 36,
+	LGPU_SURFACE_D24 = 37,
+	LGPU_SURFACE_D32F = 38,
+	LGPU_SURFACE_D24S8 = 39,
+	LGPU_SURFACE_D32FS8 = 40,
+	LGPU_SURFACE_S8 = 41,
+	LGPU_SURFACE_RGB10A2 = 44,	/* the 2D engine has the two bits lowest */
+	LGPU_SURFACE_R1GBA5 = 45,
+};
+
+/* Packings that no data format has. These numbers are ours, and fit in no descriptor. */
+enum { LGPU_PACKING_24 = 64, LGPU_PACKING_24_8, LGPU_PACKING_8_24, LGPU_PACKINGS };
+
+struct lgpu_packing {
+	uint8_t bytes;		/* of a pixel, or of a compressed 4x4 block */
+	uint8_t bits[4];	/* of each component; 0 if it is not stored */
+};
+
+/* An unknown format has no bytes. */
+static inline const struct lgpu_packing *lgpu_data_packing(unsigned int data)
+{
+	static const struct lgpu_packing packings[LGPU_PACKINGS] = {
+		[LGPU_DATA_R8] = { 1, { 8 } },
+		[LGPU_DATA_R16] = { 2, { 16 } },
+		[LGPU_DATA_RG8] = { 2, { 8, 8 } },
+		[LGPU_DATA_R32] = { 4, { 32 } },
+		[LGPU_DATA_RG16] = { 4, { 16, 16 } },
+		[LGPU_DATA_R11G11B10] = { 4, { 11, 11, 10 } },
+		[LGPU_DATA_R10G11B11] = { 4, { 10, 11, 11 } },
+		[LGPU_DATA_R2GBA10] = { 4, { 2, 10, 10, 10 } },
+		[LGPU_DATA_RGB10A2] = { 4, { 10, 10, 10, 2 } },
+		[LGPU_DATA_RGBA8] = { 4, { 8, 8, 8, 8 } },
+		[LGPU_DATA_RG32] = { 8, { 32, 32 } },
+		[LGPU_DATA_RGBA16] = { 8, { 16, 16, 16, 16 } },
+		[LGPU_DATA_RGB32] = { 12, { 32, 32, 32 } },
+		[LGPU_DATA_RGBA32] = { 16, { 32, 32, 32, 32 } },
+		[LGPU_DATA_R5G6B5] = { 2, { 5, 6, 5 } },
+		[LGPU_DATA_RGB5A1] = { 2, { 5, 5, 5, 1 } },
+		[LGPU_DATA_R1GBA5] = { 2, { 1, 5, 5, 5 } },
+		[LGPU_DATA_RGBA4] = { 2, { 4, 4, 4, 4 } },
+		[LGPU_DATA_DEPTH] = { 4, { 24 } },
+		[LGPU_DATA_RGB9E5] = { 4, { 9, 9, 9 } },
+		[LGPU_DATA_RGTC1] = { 8, { 8 } },
+		[LGPU_DATA_RGTC2] = { 16, { 8, 8 } },
+		[LGPU_PACKING_24] = { 3, { 24 } },
+		[LGPU_PACKING_24_8] = { 4, { 24, 8 } },
+		[LGPU_PACKING_8_24] = { 4, { 8, 24 } },
+	};
+
+	return &packings[data < LGPU_PACKINGS ? data : 0];
+}
+
+enum lgpu_format_use {
+	LGPU_FOR_XDMA = 1 << 0,
+	LGPU_FOR_BLIT_SOURCE = 1 << 1,
+	LGPU_FOR_BLIT_TARGET = 1 << 2,
+	LGPU_FOR_COLOR = 1 << 3,
+	LGPU_FOR_DEPTH = 1 << 4,
+};
+
+struct lgpu_pixel_format {
+	uint8_t code;
+	uint8_t data;		/* for lgpu_data_packing() */
+	uint8_t number;		/* enum lgpu_number_format */
+	uint8_t uses;
+};
+
+/* What @code means in that use, or NULL. Integer colour targets are not listed. */
+static inline const struct lgpu_pixel_format *lgpu_pixel_format(enum lgpu_format_use use,
+								unsigned int code)
+{
+	static const struct lgpu_pixel_format formats[] = {
+		{ LGPU_SURFACE_RGBA8, LGPU_DATA_RGBA8, LGPU_NUMBER_UNORM,
+		  LGPU_FOR_XDMA | LGPU_FOR_BLIT_TARGET | LGPU_FOR_COLOR },
+		{ LGPU_SURFACE_RGBA16, LGPU_DATA_RGBA16, LGPU_NUMBER_UNORM, LGPU_FOR_XDMA },
+		{ LGPU_SURFACE_RGBA16F, LGPU_DATA_RGBA16, LGPU_NUMBER_FLOAT, LGPU_FOR_COLOR },
+		{ LGPU_SURFACE_RGBA32F, LGPU_DATA_RGBA32, LGPU_NUMBER_FLOAT, LGPU_FOR_COLOR },
+		{ LGPU_SURFACE_RG8, LGPU_DATA_RG8, LGPU_NUMBER_UNORM,
+		  LGPU_FOR_XDMA | LGPU_FOR_COLOR },
+		{ LGPU_SURFACE_RG16, LGPU_DATA_RG16, LGPU_NUMBER_UNORM, LGPU_FOR_XDMA },
+		{ LGPU_SURFACE_RG16F, LGPU_DATA_RG16, LGPU_NUMBER_FLOAT, LGPU_FOR_COLOR },
+		{ LGPU_SURFACE_RG32F, LGPU_DATA_RG32, LGPU_NUMBER_FLOAT, LGPU_FOR_COLOR },
+		{ LGPU_SURFACE_R8, LGPU_DATA_R8, LGPU_NUMBER_UNORM,
+		  LGPU_FOR_XDMA | LGPU_FOR_BLIT_TARGET | LGPU_FOR_COLOR },
+		{ LGPU_SURFACE_R16, LGPU_DATA_R16, LGPU_NUMBER_UNORM, LGPU_FOR_XDMA },
+		{ LGPU_SURFACE_R16F, LGPU_DATA_R16, LGPU_NUMBER_FLOAT, LGPU_FOR_COLOR },
+		{ LGPU_SURFACE_R32F, LGPU_DATA_R32, LGPU_NUMBER_FLOAT, LGPU_FOR_COLOR },
+		{ LGPU_SURFACE_RGB10A2_COPY, LGPU_DATA_RGB10A2, LGPU_NUMBER_UNORM,
+		  LGPU_FOR_XDMA | LGPU_FOR_BLIT_TARGET },
+		{ LGPU_SURFACE_R11G11B10, LGPU_DATA_R11G11B10, LGPU_NUMBER_FLOAT, LGPU_FOR_COLOR },
+		{ LGPU_SURFACE_RGB5A1, LGPU_DATA_RGB5A1, LGPU_NUMBER_UNORM,
+		  LGPU_FOR_XDMA | LGPU_FOR_BLIT_TARGET },
+		{ LGPU_SURFACE_R5G6B5, LGPU_DATA_R5G6B5, LGPU_NUMBER_UNORM,
+		  LGPU_FOR_XDMA | LGPU_FOR_BLIT_TARGET },
+		{ LGPU_SURFACE_SRGB8, LGPU_DATA_RGBA8, LGPU_NUMBER_SRGB, LGPU_FOR_COLOR },
+		{ LGPU_SURFACE_D16, LGPU_DATA_R16, LGPU_NUMBER_UNORM, LGPU_FOR_XDMA },
+		{ LGPU_SURFACE_D32F, LGPU_DATA_R32, LGPU_NUMBER_FLOAT, LGPU_FOR_DEPTH },
+		{ LGPU_SURFACE_D32FS8, LGPU_DATA_RG32, LGPU_NUMBER_FLOAT, LGPU_FOR_DEPTH },
+		{ LGPU_SURFACE_S8, LGPU_DATA_R8, LGPU_NUMBER_UNORM, LGPU_FOR_XDMA },
+		{ LGPU_SURFACE_R1GBA5, LGPU_DATA_R1GBA5, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_TARGET },
+		/* The engines are described differently for these codes. */
+		{ LGPU_SURFACE_D24, LGPU_PACKING_24, LGPU_NUMBER_UNORM, LGPU_FOR_XDMA },
+		{ LGPU_SURFACE_D24, LGPU_PACKING_8_24, LGPU_NUMBER_UNORM, LGPU_FOR_DEPTH },
+		{ LGPU_SURFACE_D24S8, LGPU_PACKING_24_8, LGPU_NUMBER_UNORM, LGPU_FOR_XDMA },
+		{ LGPU_SURFACE_D24S8, LGPU_PACKING_8_24, LGPU_NUMBER_UNORM, LGPU_FOR_DEPTH },
+		{ LGPU_SURFACE_RGB10A2, LGPU_DATA_R2GBA10, LGPU_NUMBER_UNORM,
+		  LGPU_FOR_BLIT_TARGET },
+		{ LGPU_SURFACE_RGB10A2, LGPU_DATA_RGB10A2, LGPU_NUMBER_UNORM, LGPU_FOR_COLOR },
+		/* The 2D engine names its source by data format. */
+		{ LGPU_DATA_RGBA8, LGPU_DATA_RGBA8, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_R8, LGPU_DATA_R8, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_R16, LGPU_DATA_R16, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_RG16, LGPU_DATA_RG16, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_R11G11B10, LGPU_DATA_R11G11B10, LGPU_NUMBER_FLOAT,
+		  LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_R10G11B11, LGPU_DATA_R10G11B11, LGPU_NUMBER_FLOAT,
+		  LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_R2GBA10, LGPU_DATA_R2GBA10, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_RGB10A2, LGPU_DATA_RGB10A2, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_RGBA16, LGPU_DATA_RGBA16, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_R5G6B5, LGPU_DATA_R5G6B5, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_RGB5A1, LGPU_DATA_RGB5A1, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_R1GBA5, LGPU_DATA_R1GBA5, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_SOURCE },
+		{ LGPU_DATA_RGBA4, LGPU_DATA_RGBA4, LGPU_NUMBER_UNORM, LGPU_FOR_BLIT_SOURCE },
+	};
+
+	for (size_t i = 0; i < sizeof(formats) / sizeof(*formats); i++)
+		if (formats[i].code == code && (formats[i].uses & use))
+			return &formats[i];
+	return NULL;
+}
+
+/* The same for the bits alone. An unknown format has no bytes. */
+static inline const struct lgpu_packing *lgpu_pixel_packing(enum lgpu_format_use use,
+							    unsigned int code)
+{
+	const struct lgpu_pixel_format *format = lgpu_pixel_format(use, code);
+
+	return lgpu_data_packing(format ? format->data : 0);
+}
+
+#endif
