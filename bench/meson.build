@@ -3,10 +3,6 @@
 # `make bench` collects what each benchmark() prints: rows of name, unit, our
 # figure, the peer's name and its figure, with tabs between them.
 
-if get_option('driver')
-  executable('loonggpu-bench', 'driver.c', dependencies: igt_dep, install: true)
-endif
-
 opencl_dep = dependency('OpenCL', required: false)
 if get_option('emulator') and opencl_dep.found()
   benchmark('compute',

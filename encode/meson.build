@@ -10,16 +10,15 @@ layouts_inc = [encode_inc, hw_inc]
 builders_inc = [include_directories('builders/include'), layouts_inc]
 builders_dep = declare_dependency(
   link_with: static_library('loonggpu-builders',
+    'builders/blit.c',
     'builders/dispatch.c',
+    'builders/draw.c',
+    'builders/packets.c',
+    'builders/program.c',
+    'builders/resources.c',
     include_directories: builders_inc,
     pic: true,
   ),
   include_directories: builders_inc,
+  dependencies: cc.find_library('m'),
 )
-
-foreach name : ['dispatch']
-  test('encode-' + name,
-    executable('test-' + name, 'tests' / name + '.c', dependencies: [builders_dep, glib_dep]),
-    protocol: 'tap',
-  )
-endforeach

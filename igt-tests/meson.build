@@ -91,8 +91,12 @@ igt_tests = [
 ]
 
 foreach name : igt_tests
-  executable(name, name + '.c', dependencies: igt_dep, install: true, install_dir: igt_dir)
+  executable(name, name + '.c', dependencies: [igt_dep, golden_dep], install: true, install_dir: igt_dir)
 endforeach
+
+if get_option('examples')
+  executable('loonggpu-bench', 'benchmarks/driver.c', dependencies: igt_dep, install: true)
+endif
 
 igt_runner = executable('loonggpu-tests',
   'runner/first_contact.c', 'runner/main.c', 'runner/run.c',

@@ -87,7 +87,7 @@ static bool may_overlap(const struct lgpu_area *a, const struct lgpu_area *b)
 }
 
 static int blit(struct lgpu_job *job, struct lgpu_area to, struct lgpu_area from,
-		struct lgpu_blit_mode mode)
+		struct lgenc_blit_mode mode)
 {
 	bool same_size = to.rect.width == from.rect.width && to.rect.height == from.rect.height;
 	bool assumed = job->device->allow_assumed;
@@ -95,8 +95,9 @@ static int blit(struct lgpu_job *job, struct lgpu_area to, struct lgpu_area from
 	if (use_target(job, &to))
 		return job->error;
 	if (!is_valid(&from) ||
-	    (!mode.quarter_turns && (lgpu_blit_step(to.rect.width, from.rect.width) > INT32_MAX ||
-				     lgpu_blit_step(to.rect.height, from.rect.height) > INT32_MAX)))
+	    (!mode.quarter_turns &&
+	     (lgenc_blit_step(to.rect.width, from.rect.width) > INT32_MAX ||
+	      lgenc_blit_step(to.rect.height, from.rect.height) > INT32_MAX)))
 		return lgpu_job_fail(job, -EINVAL);
 	if (to.image.format != from.image.format && !assumed)
 		return lgpu_job_fail(job, -EOPNOTSUPP);
@@ -132,7 +133,7 @@ int lgpu_blit_copy(struct lgpu_job *job, const struct lgpu_image *dst, uint32_t 
 int lgpu_blit_rotate(struct lgpu_job *job, const struct lgpu_image *dst, uint32_t x, uint32_t y,
 		     const struct lgpu_image *src, const struct lgpu_rect *from, uint32_t degrees)
 {
-	const struct lgpu_blit_mode mode = { .quarter_turns = degrees / QUARTER_TURN };
+	const struct lgenc_blit_mode mode = { .quarter_turns = degrees / QUARTER_TURN };
 	bool swap = mode.quarter_turns % 2;
 	const struct lgpu_rect to = {
 		x, y, swap ? from->height : from->width, swap ? from->width : from->height
@@ -150,5 +151,5 @@ int lgpu_blit_scale(struct lgpu_job *job, const struct lgpu_image *dst, const st
 	if (filter != LGPU_FILTER_LINEAR && filter != LGPU_FILTER_NEAREST)
 		return lgpu_job_fail(job, -EINVAL);
 	return blit(job, (struct lgpu_area){ *dst, *to }, (struct lgpu_area){ *src, *from },
-		    (struct lgpu_blit_mode){ .nearest = filter == LGPU_FILTER_NEAREST });
+		    (struct lgenc_blit_mode){ .nearest = filter == LGPU_FILTER_NEAREST });
 }

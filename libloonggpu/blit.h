@@ -3,6 +3,8 @@
 #ifndef LGPU_BLIT_PRIVATE_H
 #define LGPU_BLIT_PRIVATE_H
 
+#include <loonggpu-builders/blit.h>
+
 #include "lgpu_blit.h"
 
 /* Some pixels of an image. */
@@ -21,19 +23,10 @@ static inline struct lgpu_area lgpu_area_part(const struct lgpu_area *area, stru
 
 /* blit_packets.c: single operations of the engine. */
 
-/* The default is a copy, or a linear scale. Anything else is an assumed encoding. */
-struct lgpu_blit_mode {
-	uint32_t quarter_turns;
-	bool nearest;
-	bool last_row_first, last_column_first;
-};
-
 /* 0 for an unknown format. */
 uint32_t lgpu_format_bytes(enum lgpu_format format);
-/* Source pixels for each destination pixel, with LGPU_BLIT_STEP_FRACTION bits. */
-uint64_t lgpu_blit_step(uint32_t to, uint32_t from);
 void lgpu_emit_blit(struct lgpu_job *job, const struct lgpu_area *to, const struct lgpu_area *from,
-		    struct lgpu_blit_mode mode);
+		    struct lgenc_blit_mode mode);
 void lgpu_emit_constant(struct lgpu_job *job, const struct lgpu_area *to, uint32_t pixel);
 
 /* blit_routes.c: the same results from copies and linear scales alone. */

@@ -53,7 +53,7 @@ static void copy(struct lgpu_job *job, const struct lgpu_area *to, uint32_t x, u
 		lgpu_area_part(to, (struct lgpu_rect){ x, y, rect.width, rect.height });
 	struct lgpu_area src = lgpu_area_part(from, rect);
 
-	lgpu_emit_blit(job, &dst, &src, (struct lgpu_blit_mode){ 0 });
+	lgpu_emit_blit(job, &dst, &src, (struct lgenc_blit_mode){ 0 });
 }
 
 static struct lgpu_rect row(const struct lgpu_area *area, uint32_t y)
@@ -85,7 +85,7 @@ void lgpu_route_fill(struct lgpu_job *job, const struct lgpu_area *to, uint32_t 
 	from.image.bo = own->colors;
 	memcpy((uint8_t *)own->color_memory + from.image.offset, &pixel, sizeof(pixel));
 	own->color_count++;
-	lgpu_emit_blit(job, to, &from, (struct lgpu_blit_mode){ 0 });
+	lgpu_emit_blit(job, to, &from, (struct lgenc_blit_mode){ 0 });
 }
 
 struct lgpu_area lgpu_route_aside(struct lgpu_job *job, const struct lgpu_area *from)
@@ -93,7 +93,7 @@ struct lgpu_area lgpu_route_aside(struct lgpu_job *job, const struct lgpu_area *
 	struct lgpu_area aside = spare(job, ASIDE, from->image.format, from->rect.width,
 				       from->rect.height);
 
-	lgpu_emit_blit(job, &aside, from, (struct lgpu_blit_mode){ 0 });
+	lgpu_emit_blit(job, &aside, from, (struct lgenc_blit_mode){ 0 });
 	return aside;
 }
 
@@ -107,7 +107,7 @@ static uint32_t mirrored(uint32_t i, uint32_t to, uint32_t from)
 
 static uint32_t nearest(uint32_t i, uint32_t to, uint32_t from)
 {
-	return min_u64(i * lgpu_blit_step(to, from) >> LGPU_BLIT_STEP_FRACTION, from - 1);
+	return min_u64(i * lgenc_blit_step(to, from) >> LGPU_BLIT_STEP_FRACTION, from - 1);
 }
 
 static void pick_lines(struct lgpu_job *job, const struct lgpu_area *to,

@@ -1,25 +1,16 @@
 // SPDX-License-Identifier: MIT
-/* Packet builders for both generations. */
+/* Checks writes and XDMA transfers against their buffers, and puts them into a job. */
 
+#include <loonggpu-builders/packets.h>
 #include <loonggpu-encode/field.h>
 
 #include "bo.h"
 #include "device.h"
-#include "hw/packets.h"
 #include "hw/xdma.h"
 #include "job.h"
 
 #define DWORD		4U
-#define IB_ALIGN_DWORDS	8
 #define TILE_SIDE	4U
-/* Long runs go as rectangles with rows of this size. */
-#define ROW_BYTES	0x20000U
-
-struct xdma {
-	uint32_t mode, format, width, height;
-	uint64_t src, dst;
-	uint32_t src_pitch, dst_pitch;
-};
 
 /* The bytes of a buffer that a packet touches. */
 struct span {
@@ -27,16 +18,17 @@ struct span {
 	uint64_t offset, size;
 };
 
+static enum lgenc_generation generation_of(const struct lgpu_job *job)
+{
+	return lgpu_is_lg2(job->device) ? LGENC_LG2 : LGENC_LG1;
+}
+
 size_t lgpu_packets_finish(const struct lgpu_job *job, uint32_t *ib, size_t count)
 {
-	bool lg2 = lgpu_is_lg2(job->device);
-
 	/* Loongson's driver, and release 0.1.0 of ours, leave results in these engines' caches. */
-	if (lg2 && job->engine != LOONGGPU_HW_IP_DMA)
-		ib[count++] = LGPU_LG2_PKT(LGPU_LG2_OP_FLUSH, LGPU_LG2_CACHES_ALL);
-	while (!count || count % IB_ALIGN_DWORDS)
-		ib[count++] = lg2 ? LGPU_LG2_OP_NOP : LGPU_LG1_OP_NOP;
-	return count;
+	if (lgpu_is_lg2(job->device) && job->engine != LOONGGPU_HW_IP_DMA)
+		count += lgenc_flush(&ib[count]);
+	return lgenc_pad(generation_of(job), ib, count);
 }
 
 static uint64_t span_address(const struct span *span)
@@ -69,95 +61,58 @@ static int use_xdma_spans(struct lgpu_job *job, const struct span *dst, const st
 	return 0;
 }
 
-static int emit_xdma(struct lgpu_job *job, const struct xdma *xdma)
+/* @count is what a builder returned. */
+static int emit_built(struct lgpu_job *job, const uint32_t *packet, int count)
 {
-	uint32_t packet[LGPU_LG2_XDMA_DWORDS], *body;
-	size_t count;
-
-	if (lgpu_is_lg2(job->device)) {
-		count = LGPU_LG2_XDMA_DWORDS;
-		packet[0] = LGPU_LG2_XDMA_HEADER;
-		packet[1] = LGPU_FIELD_PREP(LGPU_LG2_XDMA_FORMAT, xdma->format) |
-			    LGPU_FIELD_PREP(LGPU_LG2_XDMA_MODE, xdma->mode);
-		packet[count - 1] = LGPU_LG2_OP_RUN;
-	} else {
-		count = LGPU_LG1_XDMA_DWORDS;
-		packet[0] = LGPU_LG1_XDMA_HEADER |
-			    LGPU_FIELD_PREP(LGPU_LG1_XDMA_FORMAT, xdma->format) |
-			    LGPU_FIELD_PREP(LGPU_LG1_XDMA_MODE, xdma->mode);
-		packet[count - 1] = 0;	/* no semaphores */
-	}
-	body = &packet[count - 1 - LGPU_XDMA_BODY_DWORDS];
-	body[LGPU_XDMA_EXTENT] = LGPU_FIELD_PREP(LGPU_XDMA_WIDTH, xdma->width) |
-				 LGPU_FIELD_PREP(LGPU_XDMA_HEIGHT, xdma->height);
-	body[LGPU_XDMA_SRC_LO] = xdma->src;
-	body[LGPU_XDMA_SRC_HI] = xdma->src >> 32;
-	body[LGPU_XDMA_DST_LO] = xdma->dst;
-	body[LGPU_XDMA_DST_HI] = xdma->dst >> 32;
-	body[LGPU_XDMA_SRC_PITCH] = xdma->src_pitch;
-	body[LGPU_XDMA_DST_PITCH] = xdma->dst_pitch;
-	return lgpu_job_emit(job, packet, count);
+	return count < 0 ? lgpu_job_fail(job, count) : lgpu_job_emit(job, packet, count);
 }
 
-/* Copies or fills @size bytes, never more with one packet than Loongson's driver does. */
-static int emit_run(struct lgpu_job *job, struct xdma xdma, uint64_t size)
+static int emit_xdma(struct lgpu_job *job, const struct lgenc_xdma *xdma)
 {
-	uint32_t element = xdma.format == LGPU_XDMA_FORMAT_RGBA16 ? 2 * DWORD : DWORD;
-	bool copy = xdma.mode == LGPU_XDMA_MODE_COPY;
+	uint32_t packet[LGENC_PACKET_DWORDS];
 
-	while (size && !job->error) {
-		uint64_t row = min_u64(size, ROW_BYTES);
-		uint64_t rows = min_u64(size, LGPU_XDMA_MAX_BYTES) / row;
+	return emit_built(job, packet, lgenc_xdma(generation_of(job), xdma, packet));
+}
 
-		xdma.width = row / element;
-		xdma.height = rows;
-		xdma.src_pitch = copy ? row : 0;
-		xdma.dst_pitch = row;
-		emit_xdma(job, &xdma);
-		xdma.src += xdma.src_pitch * rows;
-		xdma.dst += row * rows;
-		size -= row * rows;
-	}
+static int emit_run(struct lgpu_job *job, struct lgenc_xdma run, uint64_t size)
+{
+	uint32_t packet[LGENC_PACKET_DWORDS];
+
+	while (size && !job->error)
+		emit_built(job, packet, lgenc_xdma_run(generation_of(job), &run, &size, packet));
 	return job->error;
 }
 
 int lgpu_job_write(struct lgpu_job *job, struct lgpu_bo *bo, uint64_t offset, uint32_t value)
 {
-	const uint32_t lg1_header = LGPU_LG1_PKT(LGPU_LG1_OP_WRITE, 3) | LGPU_LG1_WRITE_MEMORY |
-				    LGPU_LG1_WRITE_WAIT;
 	const struct span span = { bo, offset, DWORD };
-	const uint32_t packet[] = {
-		lgpu_is_lg2(job->device) ? LGPU_LG2_OP_WRITE32 : lg1_header,
-		span_address(&span), span_address(&span) >> 32, value,
-	};
+	uint32_t packet[LGENC_PACKET_DWORDS];
+	size_t count = lgenc_write32(generation_of(job), span_address(&span), value, packet);
 
 	use_span(job, &span, true);
-	return lgpu_job_emit(job, packet, ARRAY_SIZE(packet));
+	return lgpu_job_emit(job, packet, count);
 }
 
 int lgpu_job_timestamp(struct lgpu_job *job, struct lgpu_bo *bo, uint64_t offset)
 {
 	const struct span span = { bo, offset, sizeof(uint64_t) };
-	const uint32_t packet[] = {
-		LGPU_LG2_PKT(LGPU_LG2_OP_TIMESTAMP, LGPU_LG2_TIMESTAMP_BOTTOM),
-		span_address(&span), span_address(&span) >> 32,
-	};
+	uint32_t packet[LGENC_PACKET_DWORDS];
 
 	if (!lgpu_is_lg2(job->device) || job->engine != LOONGGPU_HW_IP_GFX)
 		return lgpu_job_fail(job, -EOPNOTSUPP);
 	if (offset % span.size)
 		return lgpu_job_fail(job, -EINVAL);
 	use_span(job, &span, true);
-	return lgpu_job_emit(job, packet, ARRAY_SIZE(packet));
+	return lgpu_job_emit(job, packet, lgenc_timestamp(span_address(&span), packet));
 }
 
 int lgpu_job_fill(struct lgpu_job *job, struct lgpu_bo *bo, uint64_t offset, uint64_t size,
 		  uint32_t value)
 {
 	const struct span span = { bo, offset, size };
-	const struct xdma xdma = {
+	const struct lgenc_xdma xdma = {
 		.mode = LGPU_XDMA_MODE_FILL,
-		.format = LGPU_XDMA_FORMAT_RGBA8,
+		.format = LGPU_SURFACE_RGBA8,
 		.src = value,
 		.dst = span_address(&span),
 	};
@@ -171,9 +126,9 @@ int lgpu_job_copy(struct lgpu_job *job, struct lgpu_bo *dst, uint64_t dst_offset
 {
 	const struct span to = { dst, dst_offset, size }, from = { src, src_offset, size };
 	bool wide = (dst_offset | src_offset | size) % sizeof(uint64_t) == 0;
-	const struct xdma xdma = {
+	const struct lgenc_xdma xdma = {
 		.mode = LGPU_XDMA_MODE_COPY,
-		.format = wide ? LGPU_XDMA_FORMAT_RGBA16 : LGPU_XDMA_FORMAT_RGBA8,
+		.format = wide ? LGPU_SURFACE_RGBA16 : LGPU_SURFACE_RGBA8,
 		.src = span_address(&from),
 		.dst = span_address(&to),
 	};
@@ -231,9 +186,9 @@ int lgpu_job_transfer(struct lgpu_job *job, enum lgpu_transfer transfer,
 		return lgpu_job_fail(job, -EOPNOTSUPP);
 
 	use_xdma_spans(job, &to, &from);
-	return emit_xdma(job, &(struct xdma){
+	return emit_xdma(job, &(struct lgenc_xdma){
 		.mode = transfers[transfer].mode,
-		.format = LGPU_XDMA_FORMAT_RGBA8,
+		.format = LGPU_SURFACE_RGBA8,
 		.width = width,
 		/* This mode alone counts rows of tiles. */
 		.height = transfer == LGPU_TRANSFER_MIP ? height / TILE_SIDE : height,

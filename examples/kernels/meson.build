@@ -4,11 +4,6 @@ example_kernels = ['histogram', 'mandelbrot', 'matmul-f32', 'matmul-i8', 'reduce
 kernels_source_dir = meson.current_source_dir()
 kernels_install_dir = get_option('datadir') / 'loonggpu' / 'kernels'
 
-workloads_dep = declare_dependency(
-  link_with: static_library('workloads', 'workloads.c'),
-  include_directories: '.',
-  dependencies: cc.find_library('m'),
-)
 loonggpu_kernels = executable('loonggpu-kernels', 'check.c',
   c_args: '-DKERNELS_DIR="@0@"'.format(get_option('prefix') / kernels_install_dir),
   include_directories: cli_inc,

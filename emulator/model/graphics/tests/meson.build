@@ -1,16 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-golden_inc = include_directories('../../../../igt-tests/lib')
 # Vertices and shaders are written as short lists, whose other fields are 0.
 graphics_test_args = ['-Wno-missing-field-initializers']
-graphics_test_deps = [core_test_deps, draw_dep]
+graphics_test_deps = [core_test_deps, draw_dep, golden_dep]
 canvas_lib = static_library('canvas', 'canvas.c', dependencies: graphics_test_deps)
 
 foreach name : ['instructions', 'outputs', 'raster', 'refusals']
   test('graphics-' + name,
     executable(name, name + '.c',
       c_args: graphics_test_args,
-      include_directories: golden_inc,
       link_with: [canvas_lib, core_fixture],
       dependencies: graphics_test_deps,
     ),

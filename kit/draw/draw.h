@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Builds draws for the 3D pipeline of LG200 and later. It only writes memory, so
- * it serves a real device and the model alike. Like the programs that use it,
+ * Draws in a few lines, for examples, tests and benchmarks: an arena, shaders in
+ * assembly and one target, on top of encode/'s builders. It only writes memory,
+ * so it serves a real device and the model alike. Like the programs that use it,
  * it exits with a message when something is wrong.
  */
 #ifndef DRAW_H
 #define DRAW_H
 
+#include <loonggpu-builders/draw.h>
 #include <loonggpu-encode/descriptors.h>
 #include <loonggpu-encode/field.h>
 #include <loonggpu-encode/graphics.h>
@@ -69,20 +71,12 @@ uint64_t draw_texture(struct draw_arena *arena, const struct draw_texture *textu
 
 struct draw_shader {
 	const char *source;
-	unsigned int varyings;		/* written; by a fragment shader, read */
 
-	/* Vertex and geometry shaders: what comes between the position and the varyings. */
+	/* As in struct lgenc_interface. */
+	unsigned int varyings;
 	bool point_size;
-	unsigned int distances;
-
-	/* Geometry shaders. They get the primitive's id in v1, or if repeated the invocation's. */
-	unsigned int output;		/* 1 for points, 2 for line strips, 3 for triangle strips */
-	unsigned int max_vertices, repeats;
-
-	/* Fragment shaders. */
-	uint32_t preloads;		/* a bit for each enum lgpu_preload */
-	uint32_t outputs;		/* LGISA_FRAGMENT_*_OUT */
-	uint32_t point_coordinates;	/* a bit for each input that a point replaces */
+	unsigned int distances, output, max_vertices, repeats;
+	uint32_t preloads, outputs, point_coordinates;
 	unsigned int extra_colors;
 };
 
@@ -121,8 +115,8 @@ struct draw {
 };
 
 /* A full record with its tail. */
-#define DRAW_DWORDS	528
-#define DRAW_STATE_AT	3
+#define DRAW_DWORDS	LGENC_DRAW_DWORDS
+#define DRAW_STATE_AT	LGENC_DRAW_STATE_AT
 
 /* OpenGL's initial state for a framebuffer object. @depth may be NULL. */
 struct draw draw_defaults(const struct draw_surface *target, const struct draw_surface *depth);

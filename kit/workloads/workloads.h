@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Inputs for each example kernel, and its answer in plain C. */
-#ifndef EXAMPLES_KERNELS_WORKLOADS_H
-#define EXAMPLES_KERNELS_WORKLOADS_H
+#ifndef KIT_WORKLOADS_H
+#define KIT_WORKLOADS_H
 
 #include <stdbool.h>
 #include <stddef.h>
