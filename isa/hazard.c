@@ -62,9 +62,7 @@ static unsigned int pending_classes(const struct lgisa_desc *desc)
 		return LGISA_WAIT_SCALAR;
 	if (desc->form->format == LGISA_FORMAT_SHARED)
 		return LGISA_WAIT_SHARED;
-	if (op == LGISA_OP_STORE || op == LGISA_OP_STORE_FORMAT || op == LGISA_OP_STORE_IMAGE)
-		return LGISA_WAIT_STORE;
-	return LGISA_WAIT_LOAD;
+	return lgisa_field(desc, LGISA_DST) ? LGISA_WAIT_LOAD : LGISA_WAIT_STORE;
 }
 
 static bool is_written(const struct lgisa_desc *desc, enum lgisa_role role)

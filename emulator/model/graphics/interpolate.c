@@ -50,6 +50,8 @@ static const struct lgm_op *run_load(struct lgm_wave *wave, const struct lgm_op 
 	uint32_t lanes = wave->s[op->mask];
 	lgm_pixel quad;
 
+	if (!inputs)
+		return lgm_run_marked(wave, op, " without inputs");
 	if (slot >= LGM_COMPONENTS * inputs)
 		return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, LGM_NO_LANE,
 				     "load_sm_interp reads slot %u, but there are %u inputs", slot,

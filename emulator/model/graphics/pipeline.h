@@ -25,6 +25,7 @@
 #define LGM_VERTEX_CHANNELS	256
 #define LGM_FRAGMENT_CHANNELS	64
 #define LGM_GEOMETRY_CHANNELS	4096	/* of a record, which follows one channel of header */
+#define LGM_FRAGMENT_SHARED	4096	/* bytes; only small offsets have been tried on silicon */
 #define LGM_MAX_EMITS		256
 #define LGM_BATCH_PRIMITIVES	64
 /* Each of the 14 planes adds at most one corner to a triangle. */
@@ -169,6 +170,7 @@ struct lgm_pipeline {
 	uint32_t vertex_channels[LGM_VERTEX_CHANNELS][LGISA_LANES];
 	uint32_t geometry_channels[1 + LGM_GEOMETRY_CHANNELS];
 	uint32_t fragment_channels[LGM_FRAGMENT_CHANNELS][LGISA_LANES];
+	uint8_t fragment_shared[LGM_FRAGMENT_SHARED];
 };
 
 #define lgm_state_field(pipeline, word, field) \

@@ -45,6 +45,9 @@ bool lgm_stages_init(struct lgm_pipeline *pipeline)
 		stage->wave->owner = pipeline;
 		stage->wave->index = id;
 	}
+	/* Its record declares none, yet it was measured to have some. */
+	pipeline->stages[LGM_FRAGMENT].wave->shared = pipeline->fragment_shared;
+	pipeline->stages[LGM_FRAGMENT].wave->shared_size = sizeof(pipeline->fragment_shared);
 	return true;
 }
 
@@ -65,6 +68,7 @@ enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id
 		.vmid = pipeline->packet->vmid,
 		.sgprs = LGPU_FIELD_GET(LGPU_SHADER_SGPRS, record[LGPU_SHADER_REGISTERS]),
 		.vgprs = LGPU_FIELD_GET(LGPU_SHADER_VGPRS, record[LGPU_SHADER_REGISTERS]),
+		.has_all_registers = id == LGM_FRAGMENT,
 		.border_colors = pipeline->border_colors,
 		.graphics = kinds[id].handler,
 	};

@@ -19,9 +19,7 @@ static bool fetch(struct lgm_wave *wave, const struct lgm_op *op, uint64_t addre
 static bool check_field(struct lgm_wave *wave, struct lgm_op *op, const struct lgisa_field *field)
 {
 	struct lgisa_regs regs = lgisa_field_regs(&op->insn, field);
-	const struct lgm_program_config *config = wave->config;
 	bool is_vector = regs.file == LGISA_FILE_VECTOR;
-	unsigned int declared = is_vector ? config->vgprs : config->sgprs;
 	const char *name = op->insn.desc->mnemonic, *problem;
 	uint32_t *value = &op->insn.value[field->role];
 
@@ -37,14 +35,13 @@ static bool check_field(struct lgm_wave *wave, struct lgm_op *op, const struct l
 	problem = lgisa_field_problem(&op->insn, field);
 	if (problem)
 		return refuse(wave, op, ILLEGAL, "%s: %s", name, problem);
-	if ((is_vector || regs.first < LGISA_SGPRS) && regs.first + regs.count > declared)
-		return refuse(wave, op, ILLEGAL, "%s uses %c%u, which is undeclared", name,
-			      is_vector ? 'v' : 's', regs.first + regs.count - 1);
-	return true;
+	if (!regs.count || (!is_vector && regs.first >= LGISA_SGPRS))
+		return true;
+	return lgm_wave_check_declared(wave, op, is_vector, regs.first + regs.count - 1);
 }
 
 /* The only known use of the prefix is before a move. */
-static bool check_prefixed(struct lgm_wave *wave, const struct lgm_op *op)
+static bool look_past_prefix(struct lgm_wave *wave, struct lgm_op *op)
 {
 	struct lgisa_insn next;
 	uint64_t word;
@@ -53,9 +50,8 @@ static bool check_prefixed(struct lgm_wave *wave, const struct lgm_op *op)
 		return false;
 	if (lgisa_decode(word, &next) && next.desc->op == LGISA_OP_MOV &&
 	    next.desc->form->format == LGISA_FORMAT_VECTOR)
-		return true;
-	return refuse(wave, op, UNKNOWN, "nobody knows what %s does, except before v_mov_b32",
-		      op->insn.desc->mnemonic);
+		op->variant = LGM_BEFORE_MOVE;
+	return true;
 }
 
 static bool check_meaning(struct lgm_wave *wave, const struct lgm_op *op)
@@ -69,8 +65,13 @@ static bool check_meaning(struct lgm_wave *wave, const struct lgm_op *op)
 	};
 	const struct lgisa_desc *desc = op->insn.desc;
 
-	if (desc->op == LGISA_OP_UNKNOWN)
+	/* v_movindex_b32 finishes in graphics stages, but once hung the compute pipe. */
+	if (desc->op == LGISA_OP_UNKNOWN ||
+	    (desc->op == LGISA_OP_MOVE_INDEX && lgm_op_format(op) == LGISA_FORMAT_VECTOR &&
+	     !wave->config->graphics))
 		return refuse(wave, op, UNKNOWN, "nobody knows what %s does", desc->mnemonic);
+	if (desc->op == LGISA_OP_UNCOMPARED || desc->op == LGISA_OP_UNCOMPARED_ACCESS)
+		return true;
 	for (size_t i = 0; i < sizeof(unknown) / sizeof(*unknown); i++)
 		if (lgm_operand(op, unknown[i].role))
 			return refuse(wave, op, UNKNOWN, "nobody knows what %s does with %s",
@@ -78,7 +79,7 @@ static bool check_meaning(struct lgm_wave *wave, const struct lgm_op *op)
 	if (desc->op == LGISA_OP_CALL && lgm_operand(op, LGISA_IMM))
 		return refuse(wave, op, UNKNOWN, "nobody knows the unit of the offset of %s",
 			      desc->mnemonic);
-	return desc->op != LGISA_OP_QUAD_PREFIX || check_prefixed(wave, op);
+	return true;
 }
 
 static bool is_guessed(const struct lgisa_desc *desc)
@@ -165,8 +166,10 @@ static lgm_handler *pick_handler(const struct lgm_program_config *config, const 
 {
 	enum lgisa_format format = lgm_op_format(op);
 	enum lgisa_op operation = op->insn.desc->op;
-	lgm_handler *fast;
+	lgm_handler *unknown = lgm_unknown_handler(op), *fast;
 
+	if (unknown)
+		return unknown;
 	if (operation == LGISA_OP_GRAPHICS)
 		return config->graphics ? config->graphics(&op->insn) : NULL;
 	if (operation < LGISA_OP_FIRST_MEMORY)
@@ -201,6 +204,8 @@ bool lgm_decode(struct lgm_wave *wave, struct lgm_op *op)
 			return false;
 
 	gather_operands(op);
+	if (desc->op == LGISA_OP_QUAD_PREFIX && !look_past_prefix(wave, op))
+		return false;
 	for (unsigned int i = 0; i < 3; i++)
 		op->places[i] = place_of(op->src[i]);
 	op->places[3] = place_of(LGISA_SEL_VGPR | op->dst);

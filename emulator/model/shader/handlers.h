@@ -14,6 +14,10 @@
 #define LGM_SEL_INDEX		0xff
 #define LGM_SIGN		0x80000000u
 #define LGM_QUAD_PREFIXED	0x100	/* in wave->quad_lanes */
+#define LGM_BEFORE_MOVE		1	/* op->variant of a quad prefix, in its one known use */
+
+/* Stands for a value that nobody knows. As FP32 it is a NaN, so that it spreads. */
+#define LGM_MARK		0x7fc0deadu
 
 /* Instructions are decoded in aligned blocks of this many; a branch within one is direct. */
 #define LGM_BLOCK_OPS		128
@@ -51,8 +55,24 @@ static inline uint64_t lgm_scalar_pair(const struct lgm_wave *wave, unsigned int
 const struct lgm_op *lgm_program_enter(struct lgm_program *program, struct lgm_wave *wave);
 /* Ends a chain before @op. */
 lgm_handler lgm_unchained;
-/* True only the first time, so that a loop cannot flood the log. */
-bool lgm_program_first_complaint(struct lgm_program *program);
+
+/* Mistakes that silicon survives. */
+enum lgm_complaint { LGM_SHARED_OVERRUN, LGM_UNDECLARED_REGISTER };
+
+/* True only the first time for each kind, so that a loop cannot flood the log. */
+bool lgm_program_first_complaint(struct lgm_program *program, enum lgm_complaint kind);
+
+/* wave.c. Turns the stop that has just been made into a warning. */
+void lgm_wave_carry_on(struct lgm_wave *wave, enum lgm_complaint kind);
+/* That @op may use the registers of a file up to @last. False if the wave stopped. */
+bool lgm_wave_check_declared(struct lgm_wave *wave, const struct lgm_op *op, bool vector,
+			     unsigned int last);
+
+/* unknown.c. NULL for an instruction whose result is known. */
+lgm_handler *lgm_unknown_handler(const struct lgm_op *op);
+/* Finishes @op with marks for results. @circumstance ends "nobody knows what it does". */
+const struct lgm_op *lgm_run_marked(struct lgm_wave *wave, const struct lgm_op *op,
+				    const char *circumstance);
 
 /* decode.c. Fills in @op from its address. False if the wave stopped. */
 bool lgm_decode(struct lgm_wave *wave, struct lgm_op *op);

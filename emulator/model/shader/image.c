@@ -87,9 +87,7 @@ bool lgm_image_check_coordinates(struct lgm_wave *wave, const struct lgm_op *op,
 {
 	unsigned int end = lgm_operand(op, LGISA_ADDR) + count;
 
-	return end <= wave->config->vgprs ||
-	       lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, LGM_NO_LANE,
-			     "%s uses v%u, which is undeclared", op->insn.desc->mnemonic, end - 1);
+	return end <= wave->config->vgprs || lgm_wave_check_declared(wave, op, true, end - 1);
 }
 
 bool lgm_image_read(const struct lgm_image *image, struct lgm_wave *wave, const struct lgm_op *op,

@@ -39,9 +39,7 @@ static uint8_t *locate_shared(struct lgm_wave *wave, const struct lgm_op *op, in
 	if (wave->config->strict || wave->shared_size < LGM_MAX_ACCESS_BYTES)
 		return NULL;
 	/* Silicon was seen to wrap and carry on. */
-	if (lgm_program_first_complaint(wave->program))
-		lgm_wave_report(wave, wave->port, "shader");
-	wave->state = LGM_WAVE_READY;
+	lgm_wave_carry_on(wave, LGM_SHARED_OVERRUN);
 	offset %= wave->shared_size;
 	return wave->shared + (offset + size <= wave->shared_size ? offset : 0);
 }
@@ -280,6 +278,8 @@ static const struct lgm_op *run_formatted(struct lgm_wave *wave, const struct lg
 		.selects = LGPU_FIELD_GET(LGPU_BUF3_SELECTS, word),
 	};
 
+	if (!format.data)
+		return lgm_run_marked(wave, op, " with format 0");
 	if (!lgm_format_complete(&format, wave, op) || !prepare(wave, op, addresses))
 		return NULL;
 	wave->cost += 4 * LGM_LANE_LOOP_COST;

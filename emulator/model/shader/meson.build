@@ -17,6 +17,7 @@ model_sources += files(
   'sample.c',
   'scalar.c',
   'simd/choice.c',
+  'unknown.c',
   'wave.c',
 )
 

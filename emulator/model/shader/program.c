@@ -17,7 +17,7 @@ struct block {
 struct lgm_program {
 	struct lgm_program_config config;
 	uint64_t generation;
-	bool complained;
+	unsigned int complaints;	/* a bit for each kind */
 	struct block *blocks[BLOCKS];
 };
 
@@ -30,7 +30,7 @@ void lgm_program_reset(struct lgm_program *program, const struct lgm_program_con
 {
 	program->config = *config;
 	program->generation++;
-	program->complained = false;
+	program->complaints = 0;
 }
 
 void lgm_program_destroy(struct lgm_program *program)
@@ -40,11 +40,11 @@ void lgm_program_destroy(struct lgm_program *program)
 	free(program);
 }
 
-bool lgm_program_first_complaint(struct lgm_program *program)
+bool lgm_program_first_complaint(struct lgm_program *program, enum lgm_complaint kind)
 {
-	bool first = !program->complained;
+	bool first = !(program->complaints >> kind & 1);
 
-	program->complained = true;
+	program->complaints |= 1u << kind;
 	return first;
 }
 

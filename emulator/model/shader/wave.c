@@ -110,6 +110,28 @@ void lgm_wave_report(const struct lgm_wave *wave, struct lgm_port *port, const c
 	}
 }
 
+void lgm_wave_carry_on(struct lgm_wave *wave, enum lgm_complaint kind)
+{
+	if (lgm_program_first_complaint(wave->program, kind))
+		lgm_wave_report(wave, wave->port, "shader");
+	wave->state = LGM_WAVE_READY;
+}
+
+bool lgm_wave_check_declared(struct lgm_wave *wave, const struct lgm_op *op, bool vector,
+			     unsigned int last)
+{
+	const struct lgm_program_config *config = wave->config;
+
+	if (last < (vector ? config->vgprs : config->sgprs))
+		return true;
+	lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, LGM_NO_LANE, "%s uses %c%u, which is undeclared",
+		      op->insn.desc->mnemonic, vector ? 'v' : 's', last);
+	if (!config->has_all_registers || last >= LGISA_VGPRS)
+		return false;
+	lgm_wave_carry_on(wave, LGM_UNDECLARED_REGISTER);
+	return true;
+}
+
 const uint32_t *lgm_wave_source(const struct lgm_wave *wave, const struct lgm_op *op,
 				unsigned int index, uint32_t spare[LGISA_LANES])
 {

@@ -19,7 +19,7 @@
 
 struct lgm_program;
 
-/* A decoded instruction. Its registers lie within those that the program declares. */
+/* A decoded instruction. Its registers lie within those that the wave has. */
 struct lgm_op {
 	lgm_handler *chained;	/* what the one before may call; perhaps it only returns this op */
 	uint16_t src[3];	/* selectors of an ALU instruction's sources */
@@ -47,12 +47,13 @@ struct lgm_program_config {
 	const struct lgm_log *log;
 	unsigned int vmid;
 	unsigned int sgprs, vgprs;	/* to use any beyond these stops the wave */
+	bool has_all_registers;		/* then it only warns; the wave needs LGISA_VGPRS */
 	uint8_t denormals32, denormals64;
 	enum lgm_simd simd;
 	/* Bits 63:32 of the flat addresses that mean these memories, or 0. */
 	uint32_t shared_aperture, scratch_aperture;
 	uint64_t border_colors;		/* the table's address; with 0 all are transparent black */
-	/* Stop at a shared-memory overrun, which silicon survives. */
+	/* Stop at what silicon survives: a shared-memory overrun, or a result that nobody knows. */
 	bool strict;
 	/*
 	 * Optional. Gives the handler of an LGISA_OP_GRAPHICS instruction, whose variant

@@ -141,6 +141,10 @@ kernel 'store_sm_b32 p0, v0, v1' exit
 expect shared-overrun 1 'k.s:7: error: *offset 128 of shared memory*wave 1, lane 0*' run --shared 128
 kernel '.macro m' 'jpush p0, s0, s1, 0' '.endm' m exit
 expect unknown-instruction 1 'k.s:8: error: nobody knows what jpush does*k.s:10: note*' run
+kernel 's_movindex_b32 s0, s1, 0, 0' 's_movindex_b32 s0, s1, 1, 0' exit
+expect unknown-value 1 'k.s:8: error: nobody knows what s_movindex_b32 does with*' run
+kernel 'load_v_buff_fmtdesc_c1 p0, v2, v1, s[16:19], 0, 0 offen' exit
+expect format-0 1 'k.s:7: error: nobody knows what load_v_buff_fmtdesc_c1 does with format 0*' run
 kernel 'b .'
 expect endless 1 'k.s:7: error: the kernel has not ended after 1 s*' run --timeout 1
 kernel '.vgprs 252' exit

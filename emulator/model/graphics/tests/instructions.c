@@ -145,6 +145,58 @@ static void test_interpolation(struct fixture *f)
 	expect_float(c, 2, 1, 10);
 }
 
+/* As measured: a fragment shader that declares 16 and 16 runs with s35 and v25. */
+static void test_undeclared_registers(struct fixture *f)
+{
+	static const struct draw_shader fragment = {
+		.source = RESULT_MACRO "s_mov_b32 s35, 7\n v_mov_b32 p0, v25, s35\n"
+			  "result v25, 0\n exit\n",
+	};
+	struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
+
+	set_cover(c, 0, 0, 0, 0, 0);
+	STATE(c, 0x720) = 0x1010;
+	draw(c);
+	expect_error(f, "s35, which is undeclared");
+	g_assert_cmpuint(RESULT(c, 0, 0), ==, 7);
+	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
+}
+
+/* Its record declares none. Each live lane makes one update. */
+static void test_fragment_shared_memory(struct fixture *f)
+{
+	static const struct draw_shader fragment = {
+		.source = RESULT_MACRO "v_mov_b32 p0, v20, 64\n v_mov_b32 p0, v21, 5\n"
+			  "v_mov_b32 p0, v22, 3\n store_sm_b32 p0, v21, v20\n check sm\n"
+			  "atomic_sm_add_u32 p0, v23, v20, v22\n check sm\n"
+			  "load_sm_b32 p0, v24, v20\n check sm\n v_mov_b32 p0, v25, p0\n"
+			  "result v24, 0\n result v25, 1\n exit\n",
+	};
+	struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
+
+	set_cover(c, 0, 0, 0, 0, 0);
+	draw(c);
+	g_assert_cmphex(RESULT(c, 1, 0), ==, 0xffffffff);
+	g_assert_cmpuint(RESULT(c, 0, 0), ==, 5 + 3 * 32);
+}
+
+static void test_unknown_values(struct fixture *f)
+{
+	static const struct draw_shader fragment = {
+		.source = RESULT_MACRO "load_sm_interp p0, v20, s9, 0\n result v20, 0\n"
+			  "getreg s20, 0\n v_mov_b32 p0, v21, s20\n result v21, 1\n"
+			  "v_movindex_b32 p0, v21, v20, v20, v20\n result v21, 2\n exit\n",
+	};
+	struct canvas *c = new_canvas(f, NULL, NULL, &fragment);
+
+	set_cover(c, 0, 0, 0, 0, 0);
+	RESULT(c, 2, 0) = 1;
+	draw(c);
+	g_assert_cmphex(RESULT(c, 0, 0), ==, 0x7fc0dead);
+	g_assert_cmphex(RESULT(c, 1, 0), ==, 0x7fc0dead);
+	g_assert_cmphex(RESULT(c, 2, 0), ==, 0);
+}
+
 static void test_geometry_input(struct fixture *f)
 {
 	static const struct draw_shader geometry = {
@@ -240,6 +292,9 @@ int main(int argc, char **argv)
 	add_test("record-moves", ON_LG2, test_record_moves);
 	add_test("fragment-launch", ON_LG2, test_fragment_launch);
 	add_test("interpolation", ON_LG2, test_interpolation);
+	add_test("undeclared-registers", ON_LG2, test_undeclared_registers);
+	add_test("fragment-shared-memory", ON_LG2, test_fragment_shared_memory);
+	add_test("unknown-values", ON_LG2, test_unknown_values);
 	add_test("geometry-input", ON_LG2, test_geometry_input);
 	add_test("geometry-passes-through", ON_LG2, test_geometry_passes_through);
 	add_test("emit-and-cut", ON_LG2, test_emit_and_cut);

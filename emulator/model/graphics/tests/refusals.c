@@ -74,10 +74,10 @@ static void test_bad_state(struct fixture *f)
 		{ 0x4c0, 0x20, "vertex stage" }, { 0x4c0, 0x8, "kind of output" },
 		{ 0x4d8, 0x200, "position channels" }, { 0x4dc, 0x20000, "do not fit" },
 		{ 0x4dc, 0x100, "the state needs 9" }, { 0x4f0, 0x1, "varying 1 of 1" },
-		{ 0x534, 0x200, "33 fragment inputs" }, { 0x534, 0x10, "slot 0" },
+		{ 0x534, 0x200, "33 fragment inputs" },
 		{ 0x534, 0x4, "the state needs 3" }, { 0x340, 0x421291, "second source" },
 		{ 0x600, 0x80, "scalar registers" }, { 0x604, 0x1, "type 2" },
-		{ 0x720, 0x1000, "uses v20" },
+		{ 0x600, 0x800, "which is undeclared" },
 	};
 	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 

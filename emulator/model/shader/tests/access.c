@@ -182,7 +182,7 @@ bool test_access(const struct lgisa_desc *desc)
 	bool shared = has(name, "_sm_"), scalar = has(name, "load_s_");
 
 	if (!(has(name, "load_") || has(name, "store_") || has(name, "atomic_")) ||
-	    has(name, "tex") || has(name, "fmtinst") || has(name, "swizzle") || has(name, "interp"))
+	    has(name, "tex") || has(name, "interp"))
 		return false;
 
 	scramble(true);

@@ -96,7 +96,6 @@ static void test_refusals(void)
 		{ ".quad 0x1060000901000200", LGM_WAVE_ILLEGAL, "v_add_f64*even register" },
 		{ "v_add_f32 p0, v0, v0, v0 clmp1", LGM_WAVE_UNKNOWN,
 		  "*v_add_f32 does with clmp1" },
-		{ "prefix_tp4 0\nv_not_b32 p0, v0, v0", LGM_WAVE_UNKNOWN, "*prefix_tp4*" },
 		{ "jirl s[0:1], s[2:3], 8", LGM_WAVE_UNKNOWN, "*offset of jirl" },
 		{ "s_mov_b32 s2, 4\njirl s[0:1], s[2:3], 0", LGM_WAVE_ILLEGAL,
 		  "*not a multiple of 8" },

@@ -57,12 +57,14 @@ bool test_lanes(const struct lgisa_desc *desc);
 bool test_access(const struct lgisa_desc *desc);
 bool test_image(const struct lgisa_desc *desc);
 bool test_control(const struct lgisa_desc *desc);
+bool test_unknown(const struct lgisa_desc *desc);
 
 /* Tests of what no single instruction shows. */
 void add_alu_tests(void);
 void add_access_tests(void);
 void add_image_tests(void);
 void add_control_tests(void);
+void add_unknown_tests(void);
 
 /* Moves all registers of a memory instruction up; its tuples need no alignment. */
 void misalign(struct lgisa_insn *insn, unsigned int by);

@@ -157,7 +157,7 @@ bool test_image(const struct lgisa_desc *desc)
 	const char *name = desc->mnemonic;
 	bool sampled = g_str_has_prefix(name, "samp") || has(name, "gather");
 
-	if (!sampled && (!has(name, "_v_tex") || has(name, "pck")))
+	if (!sampled && !has(name, "_v_tex"))
 		return false;
 	for (unsigned int trial = 0; trial < 3; trial++) {
 		struct lgisa_insn insn = lgisa_sample(desc);

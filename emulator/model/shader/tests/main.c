@@ -13,8 +13,8 @@ static void test_instruction(const struct lgisa_desc *desc)
 	bool tested;
 
 	randomise(desc->mnemonic);
-	tested = test_alu(desc) || test_control(desc) || test_access(desc) || test_image(desc) ||
-		 test_lanes(desc);
+	tested = test_unknown(desc) || test_alu(desc) || test_control(desc) || test_access(desc) ||
+		 test_image(desc) || test_lanes(desc);
 	if (tested == !!strstr(untested, line))
 		g_error("%s is %s", desc->mnemonic,
 			tested ? "tested, yet listed" : "neither tested nor listed");
@@ -55,5 +55,6 @@ int main(int argc, char **argv)
 	add_access_tests();
 	add_image_tests();
 	add_control_tests();
+	add_unknown_tests();
 	return g_test_run();
 }

@@ -5,6 +5,7 @@ if 'thread' not in get_option('b_sanitize')
   test('shader',
     executable('shader',
       'access.c', 'alu.c', 'answers.c', 'control.c', 'fixture.c', 'image.c', 'lanes.c', 'main.c',
+      'unknown.c',
       c_args: '-DSOURCE_DIR="@0@"'.format(meson.project_source_root()),
       dependencies: [model_dep, glib_dep],
     ),
