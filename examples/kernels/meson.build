@@ -22,3 +22,11 @@ foreach name : example_kernels
     endforeach
   endif
 endforeach
+
+if get_option('emulator')
+  test('released-kernels', find_program('released.sh'),
+    args: [loonggpu_as, loonggpu_sim, loonggpu_kernels, meson.project_source_root()],
+    protocol: 'tap',
+    timeout: 300,
+  )
+endif
