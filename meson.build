@@ -34,6 +34,8 @@ subdir('kit')
 subdir('encode/tests')
 if get_option('emulator')
   subdir('emulator/model')
+  subdir('emulator/client')
+  subdir('emulator/model/graphics/mesa')
   subdir('drm/tests/fuzz')
 endif
 if get_option('driver')

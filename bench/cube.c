@@ -10,7 +10,7 @@
 
 #include "cube.h"
 #include "graphics.h"
-#include "graphics/mesa/opengl.h"
+#include "opengl.h"
 
 #define WIDTH	1024
 #define HEIGHT	768

@@ -9,7 +9,7 @@
 
 #include <loonggpu-encode/bpipe.h>
 
-#include "graphics/mesa/client.h"
+#include "client.h"
 #include "hw/packets.h"
 
 /* Of all the process's threads. */

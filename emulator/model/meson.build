@@ -53,7 +53,6 @@ subdir('display/tests')
 
 subdir('tests')
 subdir('blit/tests')
-subdir('graphics/mesa')
 subdir('graphics/tests')
 subdir('compute/tests')
 subdir('shader/tests')

@@ -11,9 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "graphics/mesa/client.h"
-#include "graphics/mesa/opengl.h"
-#include "graphics/mesa/scenes.h"
+#include "client.h"
+#include "opengl.h"
+#include "scenes.h"
 #include "hw/packets.h"
 
 #define ARENA_BYTES	(4 << 20)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* One scene for each group of features. Most draw in the 16 cells of a grid. */
-#include "graphics/mesa/scenes.h"
+#include "scenes.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The scenes' shaders. Each stage passes on one varying, which is a colour or a coordinate. */
-#include "graphics/mesa/scenes.h"
+#include "scenes.h"
 
 #define PERSPECTIVE	(1 << (LGPU_PRELOAD_PERSPECTIVE + 1))
 #define LINEAR		(1 << (LGPU_PRELOAD_LINEAR + 1))

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A one-thread 2K3000 with one client, for the comparisons with Mesa and the benchmarks. */
-#ifndef LGM_GRAPHICS_MESA_CLIENT_H
-#define LGM_GRAPHICS_MESA_CLIENT_H
+#ifndef EMULATOR_CLIENT_H
+#define EMULATOR_CLIENT_H
 
 #include "draw.h"
 #include "loonggpu-model/rig.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "graphics/mesa/client.h"
+#include "client.h"
 
 #include <err.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* One of Mesa's software renderers, set up from the draw builder's descriptions. */
-#ifndef LGM_GRAPHICS_MESA_OPENGL_H
-#define LGM_GRAPHICS_MESA_OPENGL_H
+#ifndef EMULATOR_OPENGL_H
+#define EMULATOR_OPENGL_H
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
