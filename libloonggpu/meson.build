@@ -44,16 +44,13 @@ lgpu_dep = declare_dependency(
 install_headers(lgpu_headers, subdir: 'loonggpu')
 install_headers(launch_header, subdir: 'loonggpu/loonggpu-encode')
 
-# Programs may ask for either name.
-foreach name : ['loonggpu', 'libloonggpu']
-  import('pkgconfig').generate(
-    name: name,
-    description: 'Buffers, jobs and fences for Loongson GPUs',
-    libraries: ['-L${libdir}', '-lloonggpu'],
-    subdirs: 'loonggpu',
-    requires: libdrm_dep,
-  )
-endforeach
+import('pkgconfig').generate(
+  name: 'loonggpu',
+  description: 'Buffers, jobs and fences for Loongson GPUs',
+  libraries: ['-L${libdir}', '-lloonggpu'],
+  subdirs: 'loonggpu',
+  requires: libdrm_dep,
+)
 
 test('library-symbols', find_program('tests/symbols.sh'),
      args: [libloonggpu, lgpu_headers], protocol: 'tap')
