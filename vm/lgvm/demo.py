@@ -30,10 +30,10 @@ loonggpu-kernels --large --picture picture.ppm matmul-i8 mandelbrot
 """
 
 
-def _verify_screen(picture: Path) -> None:
+def _verify_screen(picture: Path, screen: Path) -> None:
     expected = pictures.centred(pictures.read_ppm(picture), *SCREEN, BACKGROUND)
     name = SCREENSHOT.relative_to(ROOT)
-    if pictures.read_png(SCREENSHOT) != expected:
+    if pictures.read_ppm(screen) != expected:
         raise Failure(f"the screen, saved as {name}, does not show the picture")
     print(f"Screenshot: {name} shows that picture, pixel for pixel")
 
@@ -54,7 +54,9 @@ def main() -> int:
         shutil.copyfile(source, Path(share, "input", source.name))
         picture = Path(share, "picture.ppm")
         screen = ["--set", f"dc0.head0-monitor={SCREEN[0]}x{SCREEN[1]}", "--screenshot", str(SCREENSHOT)]
-        status = boot(parse([*screen, "--share", share, "--", "sh", "-c", SCRIPT, "sh", source.name]))
+        options = parse([*screen, "--share", share, "--", "sh", "-c", SCRIPT, "sh", source.name])
+        options.screen_pixels = Path(share, "screen.ppm")
+        status = boot(options)
         if not status:
-            _verify_screen(picture)
+            _verify_screen(picture, options.screen_pixels)
         return status

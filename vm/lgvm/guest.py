@@ -52,6 +52,8 @@ class Guest:
             self._screen_saved = True
             picture = await monitor.screenshot("dc0", self._options.head, "png")
             self._options.screenshot.write_bytes(picture)
+            if pixels := self._options.screen_pixels:
+                pixels.write_bytes(await monitor.screenshot("dc0", self._options.head, "ppm"))
 
     async def _command(self, monitor: Monitor) -> int:
         """Wait for the command to end and for all of its output."""

@@ -50,6 +50,8 @@ class Options(argparse.Namespace):
     verbose: bool
     command: list[str]
     interactive: bool
+    # With a screenshot: the same picture as PPM, for a program to judge.
+    screen_pixels: Path | None = None
 
     @property
     def devices(self) -> list[str]:
