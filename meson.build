@@ -50,8 +50,8 @@ if get_option('examples')
   if get_option('driver')
     subdir('examples')
   endif
-  subdir('examples/kernels')
   subdir('bench')
+  subdir('examples/kernels')
 endif
 
 fuzz_programs = []

@@ -5,11 +5,11 @@
 
 opencl_dep = dependency('OpenCL', required: false)
 if get_option('emulator') and opencl_dep.found()
-  benchmark('compute',
-    executable('bench-compute', 'compute.c', dependencies: [opencl_dep, simulator_dep, workloads_dep]),
-    args: [kernels_source_dir, files('compute.cl')],
-    timeout: 600,
+  # The folder that has the kernels makes a benchmark of this.
+  compute_bench = executable('bench-compute', 'compute.c',
+    dependencies: [opencl_dep, simulator_dep, workloads_dep],
   )
+  compute_bench_peer = files('compute.cl')
 endif
 
 if get_option('emulator')

@@ -45,9 +45,11 @@ model_lib = static_library('loonggpu-model', model_sources,
 )
 model_dep = declare_dependency(
   link_with: model_lib,
-  include_directories: model_inc,
+  include_directories: 'include',
   dependencies: model_deps,
 )
+# For the model's own tests.
+model_internal_dep = declare_dependency(include_directories: model_inc, dependencies: model_dep)
 
 subdir('display/tests')
 

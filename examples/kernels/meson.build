@@ -30,3 +30,7 @@ if get_option('emulator')
     timeout: 300,
   )
 endif
+
+if is_variable('compute_bench')
+  benchmark('compute', compute_bench, args: [kernels_source_dir, compute_bench_peer], timeout: 600)
+endif

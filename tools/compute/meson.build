@@ -19,6 +19,6 @@ if get_option('emulator')
       'sim/watch.c',
       dependencies: [builders_dep, launch_dep, model_dep],
     ),
-    dependencies: [launch_dep, model_dep],
+    dependencies: [builders_dep, launch_dep, model_dep],
   )
 endif

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-core_test_deps = [model_dep, glib_dep]
+core_test_deps = [model_internal_dep, glib_dep]
 core_fixture = static_library('core-fixture', 'fixture.c', dependencies: core_test_deps)
 
 foreach name : ['firmware', 'interrupts', 'mmu', 'packets', 'recovery', 'trace', 'xdma']
@@ -20,7 +20,7 @@ endforeach
 fuzzers += {
   'gpu': {
     'sources': files('fuzz.c'),
-    'dependencies': model_dep,
+    'dependencies': model_internal_dep,
     'args': ['-runs=3000', '-max_len=48', '-len_control=0'],
   },
 }

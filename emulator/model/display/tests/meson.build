@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-display_test_deps = [model_dep, glib_dep]
+display_test_deps = [model_internal_dep, glib_dep]
 display_bench = static_library('display-bench', 'bench.c', dependencies: display_test_deps)
 
 foreach name : ['monitors', 'outputs', 'pictures', 'pipes']
@@ -14,7 +14,7 @@ endforeach
 fuzzers += {
   'display': {
     'sources': files('fuzz.c'),
-    'dependencies': model_dep,
+    'dependencies': model_internal_dep,
     'args': ['-runs=1000', '-max_len=256', '-len_control=0',
              '-dict=' + meson.current_source_dir() / 'fuzz.dict'],
   },

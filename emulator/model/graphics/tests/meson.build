@@ -21,7 +21,7 @@ endforeach
 fuzzers += {
   'graphics': {
     'sources': files('fuzz.c'),
-    'dependencies': [model_dep, draw_dep],
+    'dependencies': [model_internal_dep, draw_dep],
     'args': ['-runs=3000', '-max_len=97', '-len_control=0'],
   },
 }

@@ -7,7 +7,7 @@ if 'thread' not in get_option('b_sanitize')
       'access.c', 'alu.c', 'answers.c', 'control.c', 'fixture.c', 'image.c', 'lanes.c', 'main.c',
       'unknown.c',
       c_args: '-DSOURCE_DIR="@0@"'.format(meson.project_source_root()),
-      dependencies: [model_dep, glib_dep],
+      dependencies: [model_internal_dep, glib_dep],
     ),
     protocol: 'tap',
     timeout: 300,
@@ -17,7 +17,7 @@ endif
 fuzzers += {
   'shader': {
     'sources': files('fuzz.c'),
-    'dependencies': model_dep,
+    'dependencies': model_internal_dep,
     'args': ['-runs=5000', '-max_len=256', '-len_control=0'],
   },
 }
