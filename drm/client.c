@@ -11,10 +11,19 @@
 #include "submit/bo_list.h"
 #include "submit/ctx.h"
 #include "submit/ring.h"
+#include "submit/userq.h"
 #include "submit/vmid.h"
 
 /* Lower ones have not been seen in use. */
 #define FIRST_PASID	0x8001
+
+static const struct loonggpu_vm_ops client_vm_ops = {
+	.running_jobs = loonggpu_vmid_running,
+	.flush_queue_tlb = loonggpu_userq_flush_tlb,
+	.pause_queue = loonggpu_userq_pause,
+	.defer_queue_resume = loonggpu_userq_defer_resume,
+	.resume_queue = loonggpu_userq_resume,
+};
 
 static void client_release(struct kref *ref)
 {
@@ -53,7 +62,7 @@ int loonggpu_client_open(struct drm_device *drm, struct drm_file *file)
 	xa_init_flags(&client->contexts, XA_FLAGS_ALLOC1);
 	xa_init_flags(&client->bo_lists, XA_FLAGS_ALLOC1);
 
-	client->vm = loonggpu_vm_create(client);
+	client->vm = loonggpu_vm_create(client, &client_vm_ops);
 	if (!client->vm) {
 		loonggpu_client_put(client);
 		return -ENOMEM;

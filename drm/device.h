@@ -47,7 +47,8 @@ struct loonggpu_vram {
  * @irq: the interrupt ring
  * @rings: one for each engine that works
  * @vmids: owners of the hardware address spaces
- * @transfer: copies and fills for the memory manager
+ * @xdma: the kernel's own jobs on the DMA ring
+ * @transfer_ops: how the memory manager asks for those
  * @cpipe: the ring that manages user queues; NULL without &loonggpu_family.has_compute
  * @userqs: those queues; likewise
  * @coredump: what a reset found
@@ -82,7 +83,8 @@ struct loonggpu_device {
 	struct loonggpu_irq *irq;
 	struct loonggpu_ring *rings[LOONGGPU_MAX_ENGINES];
 	struct loonggpu_vmids *vmids;
-	struct loonggpu_transfer *transfer;
+	struct loonggpu_xdma *xdma;
+	const struct loonggpu_transfer_ops *transfer_ops;
 	struct loonggpu_cpipe *cpipe;
 	struct loonggpu_userqs *userqs;
 	struct loonggpu_coredump *coredump;

@@ -19,6 +19,7 @@
 #include "submit/cs.h"
 #include "submit/ctx.h"
 #include "submit/userq.h"
+#include "submit/vmid.h"
 #include "submit/wait.h"
 
 static int reserved_ioctl(struct drm_device *drm, void *data, struct drm_file *file)

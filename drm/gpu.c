@@ -15,7 +15,6 @@
 #include "hw/pci.h"
 #include "irq.h"
 #include "mem/mmu.h"
-#include "mem/transfer.h"
 #include "params.h"
 #include "power.h"
 #include "recovery.h"
@@ -23,6 +22,7 @@
 #include "submit/ring.h"
 #include "submit/userq.h"
 #include "submit/vmid.h"
+#include "submit/xdma.h"
 
 #define OPTIONAL_RINGS	2
 
@@ -131,7 +131,7 @@ static int init_blocks(struct loonggpu_device *ldev)
 	      loonggpu_vmids_init(ldev);
 	for (int engine = 0; !ret && engine < ldev->family->num_engines; engine++)
 		ret = loonggpu_ring_init(ldev, engine);
-	ret = ret ?: loonggpu_transfer_init(ldev);
+	ret = ret ?: loonggpu_xdma_init(ldev);
 	if (!ret && ldev->family->has_compute)
 		ret = loonggpu_cpipe_init(ldev) ?: loonggpu_userqs_init(ldev);
 	return ret;
@@ -164,7 +164,7 @@ int loonggpu_gpu_init(struct loonggpu_device *ldev)
 		loonggpu_gpu_stop(ldev, true);
 		ret = loonggpu_gpu_start(ldev, true);
 	}
-	ret = ret ?: loonggpu_irq_request(ldev) ?: loonggpu_transfer_self_test(ldev);
+	ret = ret ?: loonggpu_irq_request(ldev) ?: loonggpu_xdma_self_test(ldev);
 	if (ret) {
 		loonggpu_recovery_shut_down(ldev);
 		if (ret == -ENOMEM)
@@ -185,10 +185,10 @@ ALLOW_ERROR_INJECTION(loonggpu_mmu_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_irq_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_vmids_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_ring_init, ERRNO);
-ALLOW_ERROR_INJECTION(loonggpu_transfer_init, ERRNO);
+ALLOW_ERROR_INJECTION(loonggpu_xdma_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_cpipe_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_userqs_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_cp_start, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_ring_test, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_irq_request, ERRNO);
-ALLOW_ERROR_INJECTION(loonggpu_transfer_self_test, ERRNO);
+ALLOW_ERROR_INJECTION(loonggpu_xdma_self_test, ERRNO);

@@ -9,7 +9,6 @@
 
 #include "client.h"
 #include "hw/ih.h"
-#include "mem/bo.h"
 #include "recovery.h"
 #include "submit/ctx.h"
 #include "submit/job.h"
@@ -52,29 +51,6 @@ TRACE_EVENT(loonggpu_interrupt,
 			   memcpy(__entry->vector, vector, sizeof(__entry->vector));),
 	    TP_printk("dev=%d vector=%08x %08x %08x %08x", __entry->minor, __entry->vector[0],
 		      __entry->vector[1], __entry->vector[2], __entry->vector[3]));
-
-#define show_heap(type) \
-	__print_symbolic(type, { TTM_PL_SYSTEM, "cpu" }, { TTM_PL_TT, "gtt" }, \
-			 { TTM_PL_VRAM, "vram" })
-
-TRACE_EVENT(loonggpu_move,
-	    TP_PROTO(struct loonggpu_bo *bo, u32 from, u32 to, bool evict),
-	    TP_ARGS(bo, from, to, evict),
-	    TP_STRUCT__entry(__field(int, minor)
-			     __field(void *, bo)
-			     __field(size_t, size)
-			     __field(u32, from)
-			     __field(u32, to)
-			     __field(bool, evict)),
-	    TP_fast_assign(__entry->minor = bo->tbo.base.dev->primary->index;
-			   __entry->bo = bo;
-			   __entry->size = bo->tbo.base.size;
-			   __entry->from = from;
-			   __entry->to = to;
-			   __entry->evict = evict;),
-	    TP_printk("dev=%d bo=%p size=%zu from=%s to=%s evict=%d", __entry->minor, __entry->bo,
-		      __entry->size, show_heap(__entry->from), show_heap(__entry->to),
-		      __entry->evict));
 
 TRACE_DEFINE_ENUM(LOONGGPU_GPU_STOPPED);
 TRACE_DEFINE_ENUM(LOONGGPU_GPU_STARTING);

@@ -11,7 +11,7 @@
 #include "mem/bo.h"
 #include "mem/gem.h"
 #include "mem/vm.h"
-#include "submit/wait.h"
+#include "timeout.h"
 
 #define REAL_DOMAINS	(LOONGGPU_GEM_DOMAIN_CPU | LOONGGPU_GEM_DOMAIN_GTT | \
 			 LOONGGPU_GEM_DOMAIN_VRAM)

@@ -19,10 +19,10 @@
 #include "mem/heaps.h"
 #include "mem/mmu.h"
 #include "mem/move.h"
+#include "mem/trace.h"
 #include "mem/transfer.h"
 #include "mem/userptr.h"
 #include "mem/vm.h"
-#include "trace.h"
 
 static const struct ttm_place eviction_places[] = {
 	{ .mem_type = TTM_PL_TT },

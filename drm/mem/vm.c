@@ -24,8 +24,6 @@
 #include "mem/heaps.h"
 #include "mem/userptr.h"
 #include "mem/vm.h"
-#include "submit/userq.h"
-#include "submit/vmid.h"
 
 #define MAX_MAPPINGS		BIT(20)
 #define REAPER_RETRY		msecs_to_jiffies(10)
@@ -110,14 +108,14 @@ static void write_entries(struct loonggpu_vm *vm, struct drm_gpuva *va, bool pre
 static void entries_changed(struct loonggpu_vm *vm)
 {
 	atomic64_inc(&vm->client->tlb_seq);
-	loonggpu_userq_flush_tlb(vm->client);
+	vm->ops->flush_queue_tlb(vm->client);
 }
 
 /* Keeps the memory of @obj, or with NULL the caller, until no stale translation is in use. */
 static void outlast_running_jobs(struct loonggpu_vm *vm, struct drm_gem_object *obj)
 {
 	struct dma_fence *running[LOONGGPU_MAX_RUNNING];
-	unsigned int count = loonggpu_vmid_running(vm->client, running);
+	unsigned int count = vm->ops->running_jobs(vm->client, running);
 	bool attach = obj && count && !dma_resv_reserve_fences(obj->resv, count);
 
 	while (count--) {
@@ -684,16 +682,22 @@ void loonggpu_vm_bo_begin_moves(struct loonggpu_bo *bo)
 {
 	struct drm_gpuvm_bo *vm_bo;
 
-	drm_gem_for_each_gpuvm_bo(vm_bo, &bo->tbo.base)
-		loonggpu_userq_defer_resume(to_vm(vm_bo->vm)->client);
+	drm_gem_for_each_gpuvm_bo(vm_bo, &bo->tbo.base) {
+		struct loonggpu_vm *vm = to_vm(vm_bo->vm);
+
+		vm->ops->defer_queue_resume(vm->client);
+	}
 }
 
 void loonggpu_vm_bo_end_moves(struct loonggpu_bo *bo)
 {
 	struct drm_gpuvm_bo *vm_bo;
 
-	drm_gem_for_each_gpuvm_bo(vm_bo, &bo->tbo.base)
-		loonggpu_userq_resume(to_vm(vm_bo->vm)->client);
+	drm_gem_for_each_gpuvm_bo(vm_bo, &bo->tbo.base) {
+		struct loonggpu_vm *vm = to_vm(vm_bo->vm);
+
+		vm->ops->resume_queue(vm->client);
+	}
 }
 
 /* Puts a reserved, idle buffer out of the GPU's reach, and waits until that has taken effect. */
@@ -704,12 +708,14 @@ void loonggpu_vm_bo_begin_move(struct loonggpu_bo *bo)
 	if (!loonggpu_bo_is_resident(bo))
 		return;
 	drm_gem_for_each_gpuvm_bo(vm_bo, &bo->tbo.base) {
+		struct loonggpu_vm *vm = to_vm(vm_bo->vm);
+
 		if (list_empty(&vm_bo->list.gpuva))
 			continue;
-		loonggpu_userq_pause(to_vm(vm_bo->vm)->client);
+		vm->ops->pause_queue(vm->client);
 		to_vm_bo(vm_bo)->paused = true;
 		set_present(vm_bo, false);
-		outlast_running_jobs(to_vm(vm_bo->vm), NULL);
+		outlast_running_jobs(vm, NULL);
 	}
 }
 
@@ -719,10 +725,12 @@ void loonggpu_vm_bo_end_move(struct loonggpu_bo *bo, bool evicted)
 	struct drm_gpuvm_bo *vm_bo;
 
 	drm_gem_for_each_gpuvm_bo(vm_bo, &bo->tbo.base) {
+		struct loonggpu_vm *vm = to_vm(vm_bo->vm);
+
 		if (loonggpu_bo_is_resident(bo) && !list_empty(&vm_bo->list.gpuva))
 			set_present(vm_bo, true);
 		if (to_vm_bo(vm_bo)->paused)
-			loonggpu_userq_resume(to_vm(vm_bo->vm)->client);
+			vm->ops->resume_queue(vm->client);
 		to_vm_bo(vm_bo)->paused = false;
 	}
 	if (evicted)
@@ -780,7 +788,8 @@ static const struct drm_gpuvm_ops gpuvm_ops = {
 };
 
 /* An empty address space, which takes no VRAM until it is used. NULL without memory. */
-struct loonggpu_vm *loonggpu_vm_create(struct loonggpu_client *client)
+struct loonggpu_vm *loonggpu_vm_create(struct loonggpu_client *client,
+				       const struct loonggpu_vm_ops *ops)
 {
 	struct loonggpu_vm *vm = kzalloc(sizeof(*vm), GFP_KERNEL_ACCOUNT);
 	struct drm_gem_object *resv_obj = drm_gpuvm_resv_object_alloc(&client->ldev->drm);
@@ -794,6 +803,7 @@ struct loonggpu_vm *loonggpu_vm_create(struct loonggpu_client *client)
 	drm_gpuvm_init(&vm->base, "loonggpu", DRM_GPUVM_RESV_PROTECTED, &client->ldev->drm,
 		       resv_obj, 0, LOONGGPU_VA_END, 0, 0, &gpuvm_ops);
 	drm_gem_object_put(resv_obj);
+	vm->ops = ops;
 	vm->client = loonggpu_client_get(client);
 	loonggpu_tables_init(&vm->tables, &vm->base);
 	ttm_lru_bulk_move_init(&vm->lru);

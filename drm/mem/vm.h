@@ -9,8 +9,10 @@
 #include <drm/drm_gpuvm.h>
 #include <drm/ttm/ttm_resource.h>
 
+#include "chip.h"
 #include "mem/page_table.h"
 
+struct dma_fence;
 struct drm_file;
 struct drm_printer;
 struct loonggpu_client;
@@ -18,6 +20,29 @@ struct loonggpu_device;
 
 #define LOONGGPU_VA_START	SZ_1M
 #define LOONGGPU_VA_END		BIT_ULL(LGPU_VA_BITS)
+
+#define LOONGGPU_CLIENT_VMIDS	(LGPU_VMID_FIRST_COMPUTE - LGPU_VMID_FIRST_CLIENT)
+#define LOONGGPU_MAX_RUNNING	(LOONGGPU_CLIENT_VMIDS * LOONGGPU_MAX_ENGINES)
+
+/**
+ * struct loonggpu_vm_ops - what an address space needs of the work that runs in it
+ * @running_jobs: stores referenced fences that cover the file's jobs on the
+ *	rings, and returns how many
+ * @flush_queue_tlb: makes the file's user queue see changed page tables
+ * @pause_queue: takes that queue off the GPU, and waits
+ * @defer_queue_resume: lets the queue run on, but keeps it off once it is paused
+ * @resume_queue: undoes one @pause_queue or @defer_queue_resume
+ *
+ * All are called for a file without a user queue too.
+ */
+struct loonggpu_vm_ops {
+	unsigned int (*running_jobs)(struct loonggpu_client *client,
+				     struct dma_fence *running[LOONGGPU_MAX_RUNNING]);
+	void (*flush_queue_tlb)(struct loonggpu_client *client);
+	void (*pause_queue)(struct loonggpu_client *client);
+	void (*defer_queue_resume)(struct loonggpu_client *client);
+	void (*resume_queue)(struct loonggpu_client *client);
+};
 
 /**
  * struct loonggpu_vms - what a device's address spaces share
@@ -39,6 +64,7 @@ struct loonggpu_vms {
  * struct loonggpu_vm - a file's GPU address space
  * @base: the mappings. Its reservation carries a fence for each job of the file.
  * @client: the file
+ * @ops: the way to its jobs and its user queue
  * @tables: the page tables
  * @lru: keeps the always-valid buffers together in TTM's LRU order
  * @lock: serialises changes to the mappings, and guards what follows. It is
@@ -52,6 +78,7 @@ struct loonggpu_vms {
 struct loonggpu_vm {
 	struct drm_gpuvm base;
 	struct loonggpu_client *client;
+	const struct loonggpu_vm_ops *ops;
 	struct loonggpu_tables tables;
 	struct ttm_lru_bulk_move lru;
 	struct mutex lock; /* see above */
@@ -86,7 +113,8 @@ int loonggpu_vms_init(struct loonggpu_device *ldev);
 void loonggpu_vms_job_done(struct loonggpu_device *ldev);
 void loonggpu_vms_stop(struct loonggpu_device *ldev);
 
-struct loonggpu_vm *loonggpu_vm_create(struct loonggpu_client *client);
+struct loonggpu_vm *loonggpu_vm_create(struct loonggpu_client *client,
+				       const struct loonggpu_vm_ops *ops);
 void loonggpu_vm_close(struct loonggpu_vm *vm);
 int loonggpu_vm_validate(struct loonggpu_vm *vm, struct drm_exec *exec);
 void loonggpu_vm_print(struct loonggpu_vm *vm, struct drm_printer *p);
@@ -109,6 +137,5 @@ void loonggpu_vm_bo_begin_move(struct loonggpu_bo *bo);
 void loonggpu_vm_bo_end_move(struct loonggpu_bo *bo, bool evicted);
 
 int loonggpu_gem_va_ioctl(struct drm_device *drm, void *data, struct drm_file *file);
-int loonggpu_vm_ioctl(struct drm_device *drm, void *data, struct drm_file *file);
 
 #endif

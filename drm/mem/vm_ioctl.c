@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The commands that change a file's address space. */
+/* The command that changes a file's address space. */
 
 #include "client.h"
 #include "loonggpu_drm.h"
 #include "mem/bo.h"
 #include "mem/vm.h"
-#include "submit/vmid.h"
 
 #define MAP_FLAGS	(LOONGGPU_VM_DELAY_UPDATE | LOONGGPU_VM_PAGE_READABLE | \
 			 LOONGGPU_VM_PAGE_WRITEABLE | LOONGGPU_VM_PAGE_EXECUTABLE | \
@@ -74,22 +73,4 @@ int loonggpu_gem_va_ioctl(struct drm_device *drm, void *data, struct drm_file *f
 	ret = change(vm, args, bo);
 	mutex_unlock(&vm->lock);
 	return ret;
-}
-
-int loonggpu_vm_ioctl(struct drm_device *drm, void *data, struct drm_file *file)
-{
-	struct loonggpu_client *client = to_loonggpu_client(file);
-	const union drm_loonggpu_vm *args = data;
-
-	switch (args->in.op) {
-	case LOONGGPU_VM_OP_RESERVE_VMID:
-		return loonggpu_vmid_reserve(client);
-	case LOONGGPU_VM_OP_UNRESERVE_VMID:
-		if (READ_ONCE(client->userq))
-			return -EBUSY;
-		loonggpu_vmid_unreserve(client);
-		return 0;
-	default:
-		return -EINVAL;
-	}
 }

@@ -15,6 +15,7 @@
 #include <drm/drm_managed.h>
 
 #include "client.h"
+#include "loonggpu_drm.h"
 #include "submit/ctx.h"
 #include "submit/job.h"
 #include "submit/ring.h"
@@ -191,7 +192,7 @@ void loonggpu_vmids_forget(struct loonggpu_device *ldev)
 		unbind(id);
 }
 
-int loonggpu_vmid_reserve(struct loonggpu_client *client)
+static int loonggpu_vmid_reserve(struct loonggpu_client *client)
 {
 	struct loonggpu_vmids *vmids = client->ldev->vmids;
 
@@ -235,4 +236,22 @@ int loonggpu_vmids_init(struct loonggpu_device *ldev)
 	spin_lock_init(&vmids->lock);
 	ldev->vmids = vmids;
 	return drmm_add_action_or_reset(&ldev->drm, vmids_fini, vmids);
+}
+
+int loonggpu_vm_ioctl(struct drm_device *drm, void *data, struct drm_file *file)
+{
+	struct loonggpu_client *client = to_loonggpu_client(file);
+	const union drm_loonggpu_vm *args = data;
+
+	switch (args->in.op) {
+	case LOONGGPU_VM_OP_RESERVE_VMID:
+		return loonggpu_vmid_reserve(client);
+	case LOONGGPU_VM_OP_UNRESERVE_VMID:
+		if (READ_ONCE(client->userq))
+			return -EBUSY;
+		loonggpu_vmid_unreserve(client);
+		return 0;
+	default:
+		return -EINVAL;
+	}
 }

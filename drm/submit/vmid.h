@@ -2,16 +2,14 @@
 #ifndef LOONGGPU_VMID_H
 #define LOONGGPU_VMID_H
 
-#include "chip.h"
-#include "hw/mmu.h"
+#include "mem/vm.h"
 
 struct dma_fence;
+struct drm_device;
+struct drm_file;
 struct loonggpu_client;
 struct loonggpu_device;
 struct loonggpu_job;
-
-#define LOONGGPU_CLIENT_VMIDS	(LGPU_VMID_FIRST_COMPUTE - LGPU_VMID_FIRST_CLIENT)
-#define LOONGGPU_MAX_RUNNING	(LOONGGPU_CLIENT_VMIDS * LOONGGPU_MAX_ENGINES)
 
 /* What a job's ring has told the MMU about its address space so far. */
 enum loonggpu_vmid_state {
@@ -26,7 +24,8 @@ struct dma_fence *loonggpu_vmid_acquire(struct loonggpu_job *job);
 enum loonggpu_vmid_state loonggpu_vmid_use(struct loonggpu_job *job);
 unsigned int loonggpu_vmid_running(struct loonggpu_client *client,
 				   struct dma_fence *running[LOONGGPU_MAX_RUNNING]);
-int loonggpu_vmid_reserve(struct loonggpu_client *client);
 void loonggpu_vmid_unreserve(struct loonggpu_client *client);
+
+int loonggpu_vm_ioctl(struct drm_device *drm, void *data, struct drm_file *file);
 
 #endif

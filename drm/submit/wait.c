@@ -6,21 +6,14 @@
 #include <linux/uaccess.h>
 
 #include <drm/drm_syncobj.h>
-#include <drm/drm_utils.h>
 
 #include "client.h"
 #include "loonggpu_drm.h"
 #include "submit/ctx.h"
 #include "submit/wait.h"
+#include "timeout.h"
 
 #define MAX_FENCES	65536
-
-/* The time left until an ioctl's deadline; 0 polls. */
-long loonggpu_timeout_jiffies(u64 deadline_ns)
-{
-	return deadline_ns > S64_MAX ? MAX_SCHEDULE_TIMEOUT :
-				       drm_timeout_abs_to_jiffies(deadline_ns);
-}
 
 /* As loonggpu_fence_lookup(), with a signalled fence for an old job that succeeded. */
 static struct dma_fence *get_fence(struct drm_file *file, const struct drm_loonggpu_fence *name)

@@ -7,7 +7,6 @@
 struct drm_device;
 struct drm_file;
 
-long loonggpu_timeout_jiffies(u64 deadline_ns);
 int loonggpu_wait_cs_ioctl(struct drm_device *drm, void *data, struct drm_file *file);
 int loonggpu_wait_fences_ioctl(struct drm_device *drm, void *data, struct drm_file *file);
 int loonggpu_fence_to_handle_ioctl(struct drm_device *drm, void *data, struct drm_file *file);
