@@ -17,14 +17,14 @@
 #define MIN_MHZ		50
 #define MAX_MHZ		10000
 
-static u32 plausible(u32 mhz)
+static u32 clock_is_plausible(u32 mhz)
 {
 	return mhz >= MIN_MHZ && mhz <= MAX_MHZ ? mhz : 0;
 }
 
 static u32 pll_mhz(u32 input, u32 mul, u32 ref, u32 out)
 {
-	return ref && out ? plausible(input * mul / ref / out) : 0;
+	return ref && out ? clock_is_plausible(input * mul / ref / out) : 0;
 }
 
 static void read_chipcfg_plls(void __iomem *chipcfg, struct loonggpu_clocks *clocks)
@@ -56,7 +56,7 @@ static void read_card_plls(void __iomem *sc, struct loonggpu_clocks *clocks)
 				     FIELD_GET(LGPU_SC_MEM_PLL1_REF, dividers), out);
 }
 
-static void add_step(struct loonggpu_clocks *clocks, u32 mhz, u32 argument)
+static void clock_add_step(struct loonggpu_clocks *clocks, u32 mhz, u32 argument)
 {
 	clocks->steps[clocks->num_steps].mhz = mhz;
 	clocks->steps[clocks->num_steps++].argument = argument;
@@ -68,16 +68,16 @@ static void add_power_levels(struct loonggpu_clocks *clocks, u32 top)
 
 	clocks->command = LGPU_LG2_CMD_POWER_LEVEL;
 	for (int i = 0; i < ARRAY_SIZE(dividers); i++)
-		add_step(clocks,
-			 top * LGPU_POWER_LEVEL_BASE / (LGPU_POWER_LEVEL_BASE + dividers[i]),
-			 LGPU_POWER_LEVEL_TAG | dividers[i]);
+		clock_add_step(clocks,
+			       top * LGPU_POWER_LEVEL_BASE / (LGPU_POWER_LEVEL_BASE + dividers[i]),
+			       LGPU_POWER_LEVEL_TAG | dividers[i]);
 }
 
-static void add_scales(struct loonggpu_clocks *clocks, u32 top, u32 count, u32 command)
+static void clock_add_scales(struct loonggpu_clocks *clocks, u32 top, u32 count, u32 command)
 {
 	clocks->command = command;
 	for (u32 n = LGPU_CLOCK_SCALE_STEPS + 1 - count; n <= LGPU_CLOCK_SCALE_STEPS; n++)
-		add_step(clocks, top * n / LGPU_CLOCK_SCALE_STEPS, LGPU_CLOCK_SCALE_CODE(n));
+		clock_add_step(clocks, top * n / LGPU_CLOCK_SCALE_STEPS, LGPU_CLOCK_SCALE_CODE(n));
 }
 
 /* Fills in zeroed @clocks. Call before the firmware is uploaded. */
@@ -91,15 +91,16 @@ void loonggpu_clocks_read(struct loonggpu_device *ldev, struct loonggpu_clocks *
 		read_card_plls(ldev->bar + LGPU_LG210_SC_OFFSET, clocks);
 	else if (family->has_sensors && ldev->chipcfg)
 		read_chipcfg_plls(ldev->chipcfg, clocks);
-	clocks->core_mhz = clocks->core_mhz ?: plausible(vbios->shader_mhz);
-	clocks->memory_mhz = clocks->memory_mhz ?: plausible(vbios->memory_mhz);
+	clocks->core_mhz = clocks->core_mhz ?: clock_is_plausible(vbios->shader_mhz);
+	clocks->memory_mhz = clocks->memory_mhz ?: clock_is_plausible(vbios->memory_mhz);
 	top = clocks->core_mhz ?: DEFAULT_MHZ;
 
 	if (family->scale_command)
-		add_scales(clocks, top, vbios->clock_steps ?: DEFAULT_STEPS, family->scale_command);
+		clock_add_scales(clocks, top, vbios->clock_steps ?: DEFAULT_STEPS,
+				 family->scale_command);
 	else if (family->has_power_levels &&
 		 loonggpu_read(ldev, LGPU_LG2_PLATFORM) & LGPU_LG2_PLATFORM_DVFS)
 		add_power_levels(clocks, top);
 	else
-		add_step(clocks, top, 0);
+		clock_add_step(clocks, top, 0);
 }

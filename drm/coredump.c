@@ -43,7 +43,8 @@ void loonggpu_coredump_set_cause(struct loonggpu_device *ldev, const char *cause
 		strscpy(dump->cause, cause);
 }
 
-static void print_state(struct loonggpu_device *ldev, const char *cause, struct drm_printer *p)
+static void coredump_print_state(struct loonggpu_device *ldev, const char *cause,
+				 struct drm_printer *p)
 {
 	drm_printf(p, "cause: %s\n", cause[0] ? cause : "a reset was asked for");
 	drm_printf(p, "kernel: %s\nchip: %s, %s\nfirmware: %#08x\n", init_utsname()->release,
@@ -68,16 +69,16 @@ void loonggpu_coredump_capture(struct loonggpu_device *ldev)
 		strscpy(cause, dump->cause);
 		dump->cause[0] = '\0';
 	}
-	/* Pairs with publish(). */
+	/* Pairs with coredump_publish(). */
 	if (smp_load_acquire(&dump->size))
 		return;
 
-	print_state(ldev, cause, &p);
+	coredump_print_state(ldev, cause, &p);
 	dump->size = DUMP_BYTES - iterator.remain;
 	schedule_work(&dump->work);
 }
 
-static void publish(struct work_struct *work)
+static void coredump_publish(struct work_struct *work)
 {
 	struct loonggpu_coredump *dump = container_of(work, struct loonggpu_coredump, work);
 	size_t size = dump->size;
@@ -105,7 +106,7 @@ int loonggpu_coredump_init(struct loonggpu_device *ldev)
 		return -ENOMEM;
 	dump->ldev = ldev;
 	spin_lock_init(&dump->lock);
-	INIT_WORK(&dump->work, publish);
+	INIT_WORK(&dump->work, coredump_publish);
 	dump->text = drmm_kmalloc(&ldev->drm, DUMP_BYTES, GFP_KERNEL);
 	ldev->coredump = dump;
 	return dump->text ? 0 : -ENOMEM;

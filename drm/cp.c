@@ -35,7 +35,7 @@ struct loonggpu_cp {
 	bool ready;
 };
 
-static int wait_done(struct loonggpu_device *ldev, unsigned long timeout_us)
+static int cp_wait_done(struct loonggpu_device *ldev, unsigned long timeout_us)
 {
 	void __iomem *reg = ldev->regs + LGPU_CP_STATUS;
 	u32 status;
@@ -48,7 +48,7 @@ static int wait_done(struct loonggpu_device *ldev, unsigned long timeout_us)
 	return readl_poll_timeout(reg, status, status == LGPU_CP_STATUS_DONE, POLL_US, timeout_us);
 }
 
-static int send(struct loonggpu_device *ldev, u32 command, u64 args, unsigned long timeout_us)
+static int cp_send(struct loonggpu_device *ldev, u32 command, u64 args, unsigned long timeout_us)
 {
 	int ret;
 
@@ -59,7 +59,7 @@ static int send(struct loonggpu_device *ldev, u32 command, u64 args, unsigned lo
 	loonggpu_write(ldev, LGPU_CP_ARG0, lower_32_bits(args));
 	loonggpu_write(ldev, LGPU_CP_ARG1, upper_32_bits(args));
 	loonggpu_write(ldev, LGPU_CP_TRIGGER, LGPU_CP_TRIGGER_GO);
-	ret = wait_done(ldev, timeout_us);
+	ret = cp_wait_done(ldev, timeout_us);
 
 	/* None of our commands has a result, but the firmware may expect it to be read. */
 	loonggpu_read(ldev, LGPU_CP_RESULT_LO);
@@ -86,7 +86,7 @@ int loonggpu_cp_command(struct loonggpu_device *ldev, u32 command, u64 args)
 	if (!cp->ready)
 		return -ENODEV;
 
-	ret = send(ldev, command, args, ANSWER_TIMEOUT_US);
+	ret = cp_send(ldev, command, args, ANSWER_TIMEOUT_US);
 	if (ret) {
 		drm_err(&ldev->drm, "the firmware did not answer command %#010x\n", command);
 		cp->ready = false;
@@ -99,7 +99,7 @@ int loonggpu_cp_command(struct loonggpu_device *ldev, u32 command, u64 args)
 void loonggpu_cp_try_command(struct loonggpu_device *ldev, u32 command, u64 args)
 {
 	guard(mutex)(&ldev->cp->lock);
-	if (ldev->cp->ready && send(ldev, command, args, OPTIONAL_TIMEOUT_US))
+	if (ldev->cp->ready && cp_send(ldev, command, args, OPTIONAL_TIMEOUT_US))
 		drm_dbg_driver(&ldev->drm, "no answer to command %#010x\n", command);
 }
 
@@ -147,7 +147,7 @@ int loonggpu_cp_start(struct loonggpu_device *ldev)
 	loonggpu_write(ldev, LGPU_CP_STATUS, LGPU_CP_STATUS_CLEAR);
 	loonggpu_write(ldev, LGPU_CP_CONTROL,
 		       loonggpu_read(ldev, LGPU_CP_CONTROL) | LGPU_CP_CONTROL_RUN);
-	ret = wait_done(ldev, ANSWER_TIMEOUT_US);
+	ret = cp_wait_done(ldev, ANSWER_TIMEOUT_US);
 	if (ret) {
 		drm_err(&ldev->drm, "the firmware did not boot: status %#010x\n",
 			loonggpu_read(ldev, LGPU_CP_STATUS));

@@ -48,19 +48,19 @@ static const struct drm_debugfs_info views[] = {
 	{ .name = "address_spaces", .show = show_address_spaces },
 };
 
-static int get_resets(void *ldev, u64 *value)
+static int reset_get(void *ldev, u64 *value)
 {
 	*value = loonggpu_recovery_status(ldev).resets;
 	return 0;
 }
 
-static int reset(void *ldev, u64 value)
+static int reset_set(void *ldev, u64 value)
 {
 	loonggpu_recovery_request(ldev);
 	loonggpu_recovery_wait(ldev);
 	return loonggpu_gpu_check(ldev);
 }
-DEFINE_DEBUGFS_ATTRIBUTE(reset_fops, get_resets, reset, "%llu\n");
+DEFINE_DEBUGFS_ATTRIBUTE(reset_fops, reset_get, reset_set, "%llu\n");
 
 static int evict_vram(void *ldev, u64 value)
 {

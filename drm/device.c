@@ -139,7 +139,7 @@ static void stop_gpu(struct loonggpu_device *ldev)
 	loonggpu_vms_stop(ldev);
 }
 
-static int probe(struct loonggpu_device *ldev)
+static int loonggpu_device_probe(struct loonggpu_device *ldev)
 {
 	int ret;
 
@@ -205,7 +205,7 @@ int loonggpu_device_create(struct pci_dev *gpu, struct pci_dev *dc)
 	ldev->dc = dc;
 
 	dev_set_drvdata(dev, ldev);
-	ret = probe(ldev);
+	ret = loonggpu_device_probe(ldev);
 	if (ret)
 		dev_set_drvdata(dev, NULL);
 	return ret;

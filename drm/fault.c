@@ -20,12 +20,12 @@
 #include "submit/ring.h"
 #include "submit/userq.h"
 
-static struct loonggpu_client *owner(struct loonggpu_job *job)
+static struct loonggpu_client *fault_owner(struct loonggpu_job *job)
 {
 	return job->ctx ? job->ctx->client : NULL;
 }
 
-static void log_event(struct loonggpu_device *ldev, const char *engine,
+static void fault_log(struct loonggpu_device *ldev, const char *engine,
 		      const struct loonggpu_client *client, const char *what)
 {
 	char line[LOONGGPU_CAUSE_BYTES];
@@ -48,7 +48,7 @@ void loonggpu_fault_log(struct loonggpu_device *ldev, const struct loonggpu_faul
 
 	snprintf(what, sizeof(what), "%s at %#llx (VMID %u, status %#x)", fault->kind,
 		 fault->address, fault->vmid, fault->status);
-	log_event(ldev, engine, client, what);
+	fault_log(ldev, engine, client, what);
 }
 
 void loonggpu_fault_log_hang(struct loonggpu_device *ldev, const char *engine,
@@ -57,10 +57,10 @@ void loonggpu_fault_log_hang(struct loonggpu_device *ldev, const char *engine,
 	char what[40];
 
 	snprintf(what, sizeof(what), "hang after %u ms", jiffies_to_msecs(timeout));
-	log_event(ldev, engine, client, what);
+	fault_log(ldev, engine, client, what);
 }
 
-static void blame(struct loonggpu_job *job, int error)
+static void fault_blame(struct loonggpu_job *job, int error)
 {
 	lockdep_assert_held(&job->ring->lock);
 
@@ -82,7 +82,7 @@ static unsigned int find_suspects(struct loonggpu_ring *ring, const struct loong
 	list_for_each_entry(job, &ring->jobs, link) {
 		if (job->vmid == fault->vmid && (job == running || !stalls)) {
 			if (!job->suspect)
-				loonggpu_fault_log(ring->ldev, fault, ring->name, owner(job));
+				loonggpu_fault_log(ring->ldev, fault, ring->name, fault_owner(job));
 			job->suspect = true;
 			count++;
 		}
@@ -101,7 +101,7 @@ void loonggpu_fault_blame_suspects(struct loonggpu_device *ldev)
 		guard(spinlock_irqsave)(&ring->lock);
 		list_for_each_entry(job, &ring->jobs, link)
 			if (job->suspect)
-				blame(job, -EFAULT);
+				fault_blame(job, -EFAULT);
 	}
 }
 
@@ -144,7 +144,7 @@ void loonggpu_fault_check_ring(struct loonggpu_ring *ring)
 	    ktime_ms_delta(ktime_get(), ring->head_since) < jiffies_to_msecs(limit))
 		return;
 
-	loonggpu_fault_log_hang(ldev, ring->name, owner(job), limit);
-	blame(job, -ETIME);
+	loonggpu_fault_log_hang(ldev, ring->name, fault_owner(job), limit);
+	fault_blame(job, -ETIME);
 	loonggpu_recovery_request(ldev);
 }

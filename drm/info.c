@@ -43,13 +43,13 @@ union answer {
 	struct drm_loonggpu_info_gpu gpu;
 };
 
-static int word(union answer *answer, u32 value)
+static int info_word(union answer *answer, u32 value)
 {
 	answer->word = value;
 	return sizeof(answer->word);
 }
 
-static int wide(union answer *answer, u64 value)
+static int info_wide(union answer *answer, u64 value)
 {
 	answer->wide = value;
 	return sizeof(answer->wide);
@@ -60,7 +60,7 @@ static int query_crtc(struct drm_file *file, u32 id, union answer *answer)
 	struct loonggpu_device *ldev = to_loonggpu(file->minor->dev);
 	struct drm_crtc *crtc = ldev->kms ? drm_crtc_find(&ldev->drm, file, id) : NULL;
 
-	return crtc ? word(answer, drm_crtc_index(crtc)) : -EINVAL;
+	return crtc ? info_word(answer, drm_crtc_index(crtc)) : -EINVAL;
 }
 
 #define ENGINE(version, start, size, rings) {				\
@@ -90,7 +90,7 @@ static int query_engine(struct loonggpu_device *ldev, const struct drm_loonggpu_
 	present = type == LOONGGPU_HW_IP_COMPUTE ? ldev->accel && ldev->userqs :
 						   !!loonggpu_ring_lookup(ldev, type, 0, 0);
 	if (args->query == LOONGGPU_INFO_HW_IP_COUNT)
-		return word(answer, present);
+		return info_word(answer, present);
 	if (present)
 		answer->hw_ip = engines[type];
 	return sizeof(answer->hw_ip);
@@ -143,13 +143,13 @@ static int query_sensor(struct loonggpu_device *ldev, u32 type, union answer *an
 
 	switch (type) {
 	case LOONGGPU_INFO_SENSOR_GFX_SCLK:
-		return word(answer, clocks->steps[step].mhz);
+		return info_word(answer, clocks->steps[step].mhz);
 	case LOONGGPU_INFO_SENSOR_GFX_MCLK:
-		return word(answer, clocks->memory_mhz);
+		return info_word(answer, clocks->memory_mhz);
 	case LOONGGPU_INFO_SENSOR_GPU_LOAD:
-		return word(answer, loonggpu_load_recent(ldev));
+		return info_word(answer, loonggpu_load_recent(ldev));
 	case LOONGGPU_INFO_SENSOR_GPU_AVG_POWER:
-		return word(answer, (step + 1) * 100 / clocks->num_steps);
+		return info_word(answer, (step + 1) * 100 / clocks->num_steps);
 	default:
 		return -EINVAL;
 	}
@@ -233,34 +233,36 @@ static int query_gpu(struct loonggpu_device *ldev, const struct drm_loonggpu_inf
 	return sizeof(*info);
 }
 
-static int query(struct drm_file *file, const struct drm_loonggpu_info *args, union answer *answer)
+static int info_query(struct drm_file *file, const struct drm_loonggpu_info *args,
+		      union answer *answer)
 {
 	struct loonggpu_device *ldev = to_loonggpu(file->minor->dev);
 
 	switch (args->query) {
 	case LOONGGPU_INFO_ACCEL_WORKING:
-		return word(answer, !loonggpu_gpu_check(ldev));
+		return info_word(answer, !loonggpu_gpu_check(ldev));
 	case LOONGGPU_INFO_CRTC_FROM_ID:
 		return query_crtc(file, args->mode_crtc.id, answer);
 	case LOONGGPU_INFO_HW_IP_INFO:
 	case LOONGGPU_INFO_HW_IP_COUNT:
 		return query_engine(ldev, args, answer);
 	case LOONGGPU_INFO_TIMESTAMP:
-		return wide(answer,
-			    ldev->gpu && ldev->family->has_counter ? loonggpu_cp_counter(ldev) : 0);
+		return info_wide(answer,
+				 ldev->gpu && ldev->family->has_counter ?
+				 loonggpu_cp_counter(ldev) : 0);
 	case LOONGGPU_INFO_FW_VERSION:
 		return query_firmware(ldev, &args->query_fw, answer);
 	case LOONGGPU_INFO_NUM_BYTES_MOVED:
-		return wide(answer, atomic64_read(&ldev->mem->bytes_moved));
+		return info_wide(answer, atomic64_read(&ldev->mem->bytes_moved));
 	case LOONGGPU_INFO_NUM_EVICTIONS:
-		return wide(answer, atomic64_read(&ldev->mem->evictions));
+		return info_wide(answer, atomic64_read(&ldev->mem->evictions));
 	case LOONGGPU_INFO_NUM_VRAM_CPU_PAGE_FAULTS:
-		return wide(answer, atomic64_read(&ldev->mem->vram_cpu_faults));
+		return info_wide(answer, atomic64_read(&ldev->mem->vram_cpu_faults));
 	case LOONGGPU_INFO_VRAM_USAGE:
 	case LOONGGPU_INFO_VIS_VRAM_USAGE:
-		return wide(answer, loonggpu_mem_heap(ldev, TTM_PL_VRAM).used);
+		return info_wide(answer, loonggpu_mem_heap(ldev, TTM_PL_VRAM).used);
 	case LOONGGPU_INFO_GTT_USAGE:
-		return wide(answer, loonggpu_mem_heap(ldev, TTM_PL_TT).used);
+		return info_wide(answer, loonggpu_mem_heap(ldev, TTM_PL_TT).used);
 	case LOONGGPU_INFO_VRAM_GTT:
 		answer->vram_gtt.vram_size = loonggpu_mem_heap(ldev, TTM_PL_VRAM).usable;
 		answer->vram_gtt.vram_cpu_accessible_size = answer->vram_gtt.vram_size;
@@ -282,12 +284,12 @@ static int query(struct drm_file *file, const struct drm_loonggpu_info *args, un
 	case LOONGGPU_INFO_VBIOS:
 		if (args->vbios_info.type != LOONGGPU_INFO_VBIOS_SIZE)
 			return -EINVAL;
-		return word(answer, 0);
+		return info_word(answer, 0);
 	case LOONGGPU_INFO_SENSOR:
 		return query_sensor(ldev, args->sensor_info.type, answer);
 	case LOONGGPU_INFO_VRAM_LOST_COUNTER:
 		/* Neither a reset nor a suspend loses any. */
-		return word(answer, 0);
+		return info_word(answer, 0);
 	case LOONGGPU_INFO_MAX_IBS:
 		memset32(answer->max_ibs, LOONGGPU_MAX_IBS, ARRAY_SIZE(answer->max_ibs));
 		return sizeof(answer->max_ibs);
@@ -310,7 +312,7 @@ int loonggpu_info_ioctl(struct drm_device *drm, void *data, struct drm_file *fil
 
 	if (!drm_dev_enter(drm, &idx))
 		return -ENODEV;
-	size = query(file, args, &answer);
+	size = info_query(file, args, &answer);
 	drm_dev_exit(idx);
 	if (size < 0)
 		return size;

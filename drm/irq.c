@@ -217,7 +217,7 @@ static bool consume_vectors(struct loonggpu_device *ldev)
  * to an overflow does no harm. The values are sampled before the vectors are
  * read, so that no job is seen to finish ahead of the report of its fault.
  */
-static bool process(struct loonggpu_device *ldev)
+static bool irq_process(struct loonggpu_device *ldev)
 {
 	unsigned int round;
 
@@ -238,7 +238,7 @@ static bool process(struct loonggpu_device *ldev)
 	return round;
 }
 
-static irqreturn_t handle_irq(int number, void *data)
+static irqreturn_t loonggpu_irq_handler(int number, void *data)
 {
 	struct loonggpu_device *ldev = data;
 	struct loonggpu_irq *irq = ldev->irq;
@@ -249,13 +249,13 @@ static irqreturn_t handle_irq(int number, void *data)
 	if (irq->ops->intx_ack && !ldev->gpu->msi_enabled)
 		loonggpu_write(ldev, irq->ops->intx_ack, 0);
 	/* A message may announce a vector that the previous call has read already. */
-	return IRQ_RETVAL(process(ldev) || ldev->gpu->msi_enabled);
+	return IRQ_RETVAL(irq_process(ldev) || ldev->gpu->msi_enabled);
 }
 
 /* Does what an interrupt would, in case one was lost. */
 void loonggpu_irq_poll(struct loonggpu_device *ldev)
 {
-	handle_irq(0, ldev);
+	loonggpu_irq_handler(0, ldev);
 }
 
 int loonggpu_irq_start(struct loonggpu_device *ldev)
@@ -293,8 +293,8 @@ int loonggpu_irq_request(struct loonggpu_device *ldev)
 	if (ret < 0)
 		return dev_err_probe(dev, ret, "the GPU has no interrupt\n");
 	return devm_add_action_or_reset(dev, free_vectors, ldev->gpu) ?:
-	       devm_request_irq(dev, pci_irq_vector(ldev->gpu, 0), handle_irq, IRQF_SHARED,
-				KBUILD_MODNAME, ldev);
+	       devm_request_irq(dev, pci_irq_vector(ldev->gpu, 0), loonggpu_irq_handler,
+				IRQF_SHARED, KBUILD_MODNAME, ldev);
 }
 
 int loonggpu_irq_init(struct loonggpu_device *ldev)

@@ -43,7 +43,7 @@ static u64 oldest_period(u64 time)
 	return max_t(u64, time >> PERIOD_SHIFT, PERIODS - 1) - (PERIODS - 1);
 }
 
-static void advance(struct loonggpu_load *load, u64 now)
+static void load_advance(struct loonggpu_load *load, u64 now)
 {
 	u64 period = max((load->time >> PERIOD_SHIFT) + 1, oldest_period(now));
 
@@ -62,14 +62,14 @@ static void advance(struct loonggpu_load *load, u64 now)
 void loonggpu_load_change(struct loonggpu_device *ldev, ktime_t now, int engines)
 {
 	guard(spinlock_irqsave)(&ldev->load->lock);
-	advance(ldev->load, now);
+	load_advance(ldev->load, now);
 	ldev->load->engines += engines;
 }
 
 u64 loonggpu_load_busy_ns(struct loonggpu_device *ldev, ktime_t now)
 {
 	guard(spinlock_irq)(&ldev->load->lock);
-	advance(ldev->load, now);
+	load_advance(ldev->load, now);
 	return ldev->load->busy_ns;
 }
 
@@ -80,23 +80,23 @@ unsigned int loonggpu_load_recent(struct loonggpu_device *ldev)
 	u64 first;
 
 	guard(spinlock_irq)(&load->lock);
-	advance(load, ktime_get());
+	load_advance(load, ktime_get());
 	first = oldest_period(load->time);
 	return div64_u64((load->busy_ns - load->history[first % PERIODS]) * LOONGGPU_LOAD_FULL,
 			 load->time - (first << PERIOD_SHIFT));
 }
 
-static void set_sampled(struct loonggpu_load *load, bool busy)
+static void load_set_sampled(struct loonggpu_load *load, bool busy)
 {
 	loonggpu_load_change(load->ldev, ktime_get(), busy - load->sampled_busy);
 	load->sampled_busy = busy;
 }
 
-static void sample(struct work_struct *work)
+static void load_sample(struct work_struct *work)
 {
 	struct loonggpu_load *load = container_of(work, struct loonggpu_load, sampler.work);
 
-	set_sampled(load, loonggpu_read(load->ldev, LGPU_LG2_BUSY));
+	load_set_sampled(load, loonggpu_read(load->ldev, LGPU_LG2_BUSY));
 	schedule_delayed_work(&load->sampler, SAMPLE_INTERVAL);
 }
 
@@ -109,7 +109,7 @@ void loonggpu_load_sample(struct loonggpu_device *ldev, bool on)
 		schedule_delayed_work(&load->sampler, SAMPLE_INTERVAL);
 	} else {
 		cancel_delayed_work_sync(&load->sampler);
-		set_sampled(load, false);
+		load_set_sampled(load, false);
 	}
 }
 
@@ -120,7 +120,7 @@ int loonggpu_load_init(struct loonggpu_device *ldev)
 	if (!load)
 		return -ENOMEM;
 	load->ldev = ldev;
-	INIT_DELAYED_WORK(&load->sampler, sample);
+	INIT_DELAYED_WORK(&load->sampler, load_sample);
 	spin_lock_init(&load->lock);
 	ldev->load = load;
 	return 0;

@@ -74,7 +74,7 @@ static unsigned long step_hz(struct loonggpu_power *power, unsigned int step)
 	return power->clocks.steps[step].mhz * HZ_PER_MHZ;
 }
 
-static int send(struct loonggpu_device *ldev, unsigned int step)
+static int power_send_step(struct loonggpu_device *ldev, unsigned int step)
 {
 	struct loonggpu_power *power = ldev->power;
 	int ret;
@@ -88,11 +88,11 @@ static int send(struct loonggpu_device *ldev, unsigned int step)
 }
 
 /* If the firmware does not hear of it now, it will when it has been started again. */
-static void choose(struct loonggpu_device *ldev, unsigned int step)
+static void power_choose_step(struct loonggpu_device *ldev, unsigned int step)
 {
 	WRITE_ONCE(ldev->power->step, step);
 	if (step != ldev->power->sent)
-		send(ldev, step);
+		power_send_step(ldev, step);
 }
 
 /* Power levels need "manual" first. A fixed scale never did, so choosing a step implies it. */
@@ -108,7 +108,7 @@ int loonggpu_power_set_step(struct loonggpu_device *ldev, unsigned int step)
 	    (power->level != LOONGGPU_POWER_MANUAL && !ldev->family->scale_command))
 		return -EINVAL;
 	WRITE_ONCE(power->level, LOONGGPU_POWER_MANUAL);
-	choose(ldev, step);
+	power_choose_step(ldev, step);
 	return 0;
 }
 
@@ -124,11 +124,11 @@ int loonggpu_power_set_level(struct loonggpu_device *ldev, enum loonggpu_power_l
 		return -EOPNOTSUPP;
 
 	if (level == LOONGGPU_POWER_LOW)
-		choose(ldev, 0);
+		power_choose_step(ldev, 0);
 	else if (level == LOONGGPU_POWER_HIGH)
-		choose(ldev, top_step(power));
+		power_choose_step(ldev, top_step(power));
 	else if (level == LOONGGPU_POWER_MANUAL && power->level != level)
-		choose(ldev, min(1U, top_step(power)));
+		power_choose_step(ldev, min(1U, top_step(power)));
 	WRITE_ONCE(power->level, level);
 	return 0;
 }
@@ -142,7 +142,7 @@ int loonggpu_power_start(struct loonggpu_device *ldev)
 	if (power->step == top_step(power) && power->sent == power->step &&
 	    power->clocks.command != LGPU_LG2_CMD_POWER_LEVEL)
 		return 0;
-	return send(ldev, power->step);
+	return power_send_step(ldev, power->step);
 }
 
 /* Leaves the top clock for whoever starts the GPU next. */
@@ -152,7 +152,7 @@ void loonggpu_power_stop(struct loonggpu_device *ldev)
 
 	guard(mutex)(&power->lock);
 	if (power->sent != top_step(power))
-		send(ldev, top_step(power));
+		power_send_step(ldev, top_step(power));
 }
 
 static int devfreq_target(struct device *dev, unsigned long *hz, u32 flags)
@@ -170,7 +170,7 @@ static int devfreq_target(struct device *dev, unsigned long *hz, u32 flags)
 
 	guard(mutex)(&power->lock);
 	if (power->level == LOONGGPU_POWER_AUTO)
-		choose(ldev, step);
+		power_choose_step(ldev, step);
 	*hz = step_hz(power, power->step);
 	return 0;
 }

@@ -74,7 +74,7 @@ int loonggpu_gpu_check(struct loonggpu_device *ldev)
 	return loonggpu_recovery_status(ldev).state == LOONGGPU_GPU_LOST ? -ENODEV : 0;
 }
 
-static void set_state(struct loonggpu_recovery *rec, enum loonggpu_gpu_state state)
+static void recovery_set_state(struct loonggpu_recovery *rec, enum loonggpu_gpu_state state)
 {
 	lockdep_assert_held(&rec->lock);
 
@@ -114,7 +114,7 @@ static bool rings_are_idle(struct loonggpu_device *ldev)
 }
 
 /* Halts the GPU, which takes a reset unless it is healthy and idle. */
-static void stop(struct loonggpu_recovery *rec)
+static void recovery_stop_gpu(struct loonggpu_recovery *rec)
 {
 	struct loonggpu_device *ldev = rec->ldev;
 	bool queues_left = loonggpu_userqs_stop(ldev);
@@ -126,29 +126,29 @@ static void stop(struct loonggpu_recovery *rec)
 		WRITE_ONCE(rec->status.resets, rec->status.resets + 1);
 }
 
-static void lose(struct loonggpu_recovery *rec)
+static void recovery_lose_gpu(struct loonggpu_recovery *rec)
 {
-	set_state(rec, LOONGGPU_GPU_LOST);
+	recovery_set_state(rec, LOONGGPU_GPU_LOST);
 	loonggpu_for_each_ring(ring, rec->ldev)
 		loonggpu_ring_abandon(ring);
 }
 
 /* Jobs end only once the outcome is known, so that their owners can ask for it. */
-static void restart(struct loonggpu_recovery *rec)
+static void recovery_restart_gpu(struct loonggpu_recovery *rec)
 {
 	struct loonggpu_device *ldev = rec->ldev;
 
 	WRITE_ONCE(rec->requested, false);
-	set_state(rec, LOONGGPU_GPU_STARTING);
+	recovery_set_state(rec, LOONGGPU_GPU_STARTING);
 	if (loonggpu_gpu_start(ldev, rec->was_reset)) {
 		drm_err(&ldev->drm, "the GPU did not come back; bind the driver again, or switch the machine off and on\n");
 		loonggpu_gpu_stop(ldev, true);
-		lose(rec);
+		recovery_lose_gpu(rec);
 		schedule_work(&rec->wedged_work);
 		return;
 	}
 
-	set_state(rec, LOONGGPU_GPU_RUNNING);
+	recovery_set_state(rec, LOONGGPU_GPU_RUNNING);
 	loonggpu_for_each_ring(ring, ldev) {
 		loonggpu_ring_fail_started(ring);
 		loonggpu_ring_resubmit(ring);
@@ -156,7 +156,7 @@ static void restart(struct loonggpu_recovery *rec)
 	loonggpu_userqs_start(ldev);
 }
 
-static void reset_work(struct work_struct *work)
+static void recovery_reset_work(struct work_struct *work)
 {
 	struct loonggpu_recovery *rec = container_of(work, struct loonggpu_recovery, reset_work);
 	bool cookie;
@@ -166,19 +166,19 @@ static void reset_work(struct work_struct *work)
 		return;
 
 	dev_notice_ratelimited(rec->ldev->drm.dev, "resetting the GPU\n");
-	set_state(rec, LOONGGPU_GPU_STOPPED);
+	recovery_set_state(rec, LOONGGPU_GPU_STOPPED);
 	pause_schedulers(rec);
 	/* Only now: lockdep takes waiting for work that signals fences for a cycle in 6.12. */
 	cookie = dma_fence_begin_signalling();
 	drain_rings(rec->ldev, GRACE);
 	loonggpu_coredump_capture(rec->ldev);
-	stop(rec);
-	restart(rec);
+	recovery_stop_gpu(rec);
+	recovery_restart_gpu(rec);
 	dma_fence_end_signalling(cookie);
 	resume_schedulers(rec);
 }
 
-static void wedged_work(struct work_struct *work)
+static void recovery_wedged_work(struct work_struct *work)
 {
 	struct loonggpu_recovery *rec = container_of(work, struct loonggpu_recovery, wedged_work);
 
@@ -213,7 +213,7 @@ void loonggpu_recovery_wait(struct loonggpu_device *ldev)
 void loonggpu_recovery_enable(struct loonggpu_device *ldev)
 {
 	guard(mutex)(&ldev->recovery->lock);
-	set_state(ldev->recovery, LOONGGPU_GPU_RUNNING);
+	recovery_set_state(ldev->recovery, LOONGGPU_GPU_RUNNING);
 	loonggpu_userqs_start(ldev);
 }
 
@@ -228,10 +228,10 @@ void loonggpu_recovery_shut_down(struct loonggpu_device *ldev)
 
 	scoped_guard(mutex, &rec->lock) {
 		if (rec->status.state != LOONGGPU_GPU_LOST) {
-			set_state(rec, LOONGGPU_GPU_STOPPED);
+			recovery_set_state(rec, LOONGGPU_GPU_STOPPED);
 			pause_schedulers(rec);
-			stop(rec);
-			lose(rec);
+			recovery_stop_gpu(rec);
+			recovery_lose_gpu(rec);
 			resume_schedulers(rec);
 		}
 	}
@@ -253,8 +253,8 @@ void loonggpu_recovery_suspend(struct loonggpu_device *ldev)
 	guard(mutex)(&rec->lock);
 	if (rec->status.state == LOONGGPU_GPU_LOST)
 		return;
-	set_state(rec, LOONGGPU_GPU_STOPPED);
-	stop(rec);
+	recovery_set_state(rec, LOONGGPU_GPU_STOPPED);
+	recovery_stop_gpu(rec);
 	loonggpu_for_each_ring(ring, ldev)
 		loonggpu_ring_fail_started(ring);
 }
@@ -266,7 +266,7 @@ void loonggpu_recovery_resume(struct loonggpu_device *ldev)
 
 	guard(mutex)(&rec->lock);
 	if (rec->status.state != LOONGGPU_GPU_LOST)
-		restart(rec);
+		recovery_restart_gpu(rec);
 	resume_schedulers(rec);
 }
 
@@ -275,7 +275,7 @@ struct workqueue_struct *loonggpu_recovery_workqueue(struct loonggpu_device *lde
 	return ldev->recovery->queue;
 }
 
-static void destroy_queue(struct drm_device *drm, void *queue)
+static void recovery_destroy_queue(struct drm_device *drm, void *queue)
 {
 	destroy_workqueue(queue);
 }
@@ -288,12 +288,12 @@ int loonggpu_recovery_init(struct loonggpu_device *ldev)
 		return -ENOMEM;
 	ldev->recovery = rec;
 	rec->ldev = ldev;
-	INIT_WORK(&rec->reset_work, reset_work);
-	INIT_WORK(&rec->wedged_work, wedged_work);
+	INIT_WORK(&rec->reset_work, recovery_reset_work);
+	INIT_WORK(&rec->wedged_work, recovery_wedged_work);
 
 	rec->queue = alloc_ordered_workqueue("loonggpu-reset", WQ_MEM_RECLAIM);
 	if (!rec->queue)
 		return -ENOMEM;
-	return drmm_add_action_or_reset(&ldev->drm, destroy_queue, rec->queue) ?:
+	return drmm_add_action_or_reset(&ldev->drm, recovery_destroy_queue, rec->queue) ?:
 	       drmm_mutex_init(&ldev->drm, &rec->lock);
 }

@@ -25,7 +25,7 @@ struct placement {
 };
 
 /* The first of @domains is preferred. Given a choice, nothing is evicted for VRAM. */
-static void set_placement(struct placement *p, struct loonggpu_bo *bo, u32 domains)
+static void bo_set_placement(struct placement *p, struct loonggpu_bo *bo, u32 domains)
 {
 	static const struct { u32 domain, mem_type; } order[] = {
 		{ VRAM, TTM_PL_VRAM }, { GTT, TTM_PL_TT }, { CPU, TTM_PL_SYSTEM },
@@ -52,21 +52,21 @@ static void set_first_placement(struct placement *p, struct loonggpu_bo *bo, boo
 {
 	if (kernel) {
 		/* Pinned buffers keep to the top quarter if they can, to leave the rest whole. */
-		set_placement(p, bo, VRAM);
+		bo_set_placement(p, bo, VRAM);
 		p->ttm.num_placement = 2;
 		p->places[1] = p->places[0];
 		p->places[1].flags = TTM_PL_FLAG_TOPDOWN | TTM_PL_FLAG_FALLBACK;
 		p->places[0].fpfn = (loonggpu_bo_device(bo)->vram.size >> PAGE_SHIFT) / 4 * 3;
 		p->places[0].flags = TTM_PL_FLAG_TOPDOWN;
 	} else if (bo->domains == VRAM && !loonggpu_bo_compression(bo)) {
-		set_placement(p, bo, VRAM | GTT);
+		bo_set_placement(p, bo, VRAM | GTT);
 		p->places[0].flags = 0;
 	} else {
-		set_placement(p, bo, bo->domains ?: CPU);
+		bo_set_placement(p, bo, bo->domains ?: CPU);
 	}
 }
 
-static void destroy(struct ttm_buffer_object *tbo)
+static void bo_destroy(struct ttm_buffer_object *tbo)
 {
 	struct loonggpu_bo *bo = ttm_to_loonggpu_bo(tbo);
 
@@ -126,12 +126,12 @@ struct loonggpu_bo *loonggpu_bo_create(struct loonggpu_device *ldev,
 		drm_gem_object_get(bo->resv_obj);
 
 	set_first_placement(&placement, bo, args->kernel);
-	/* On failure TTM calls destroy(). */
+	/* On failure TTM calls bo_destroy(). */
 	ret = ttm_bo_init_reserved(&ldev->mem->ttm, &bo->tbo,
 				   args->external ? ttm_bo_type_sg :
 				   args->kernel ? ttm_bo_type_kernel : ttm_bo_type_device,
 				   &placement.ttm, bo->alignment >> PAGE_SHIFT, &ctx,
-				   args->import, resv, destroy);
+				   args->import, resv, bo_destroy);
 	if (ret)
 		return ERR_PTR(ret);
 
@@ -142,7 +142,7 @@ struct loonggpu_bo *loonggpu_bo_create(struct loonggpu_device *ldev,
 	return bo;
 }
 
-static void release_managed(struct drm_device *drm, void *bo)
+static void bo_release_managed(struct drm_device *drm, void *bo)
 {
 	loonggpu_bo_unpin(bo);
 	loonggpu_bo_put(bo);
@@ -160,7 +160,7 @@ struct loonggpu_bo *loonggpu_bo_create_managed(struct loonggpu_device *ldev, u64
 	});
 	if (IS_ERR(bo))
 		return bo;
-	ret = drmm_add_action_or_reset(&ldev->drm, release_managed, bo);
+	ret = drmm_add_action_or_reset(&ldev->drm, bo_release_managed, bo);
 	return ret ? ERR_PTR(ret) : bo;
 }
 
@@ -170,7 +170,7 @@ int loonggpu_bo_place(struct loonggpu_bo *bo, u32 domains)
 	struct ttm_operation_ctx ctx = { .interruptible = true, .gfp_retry_mayfail = true };
 	struct placement placement;
 
-	set_placement(&placement, bo, domains);
+	bo_set_placement(&placement, bo, domains);
 	return ttm_bo_validate(&bo->tbo, &placement.ttm, &ctx);
 }
 

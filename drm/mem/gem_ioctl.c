@@ -112,7 +112,7 @@ int loonggpu_gem_wait_idle_ioctl(struct drm_device *drm, void *data, struct drm_
 	return 0;
 }
 
-static int set_placement(struct loonggpu_bo *bo, u32 domains)
+static int gem_set_placement(struct loonggpu_bo *bo, u32 domains)
 {
 	if (bo->userptr)
 		return -EPERM;
@@ -151,7 +151,7 @@ int loonggpu_gem_op_ioctl(struct drm_device *drm, void *data, struct drm_file *f
 		ret = ttm_bo_reserve(&bo->tbo, true, false, NULL);
 		if (ret)
 			return ret;
-		ret = set_placement(bo, args->value & REAL_DOMAINS);
+		ret = gem_set_placement(bo, args->value & REAL_DOMAINS);
 		ttm_bo_unreserve(&bo->tbo);
 		return ret;
 	default:

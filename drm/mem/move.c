@@ -81,7 +81,7 @@ static bool eviction_valuable(struct ttm_buffer_object *tbo, const struct ttm_pl
 	return ttm_bo_eviction_valuable(tbo, place);
 }
 
-static void evict_flags(struct ttm_buffer_object *tbo, struct ttm_placement *placement)
+static void bo_evict_flags(struct ttm_buffer_object *tbo, struct ttm_placement *placement)
 {
 	struct loonggpu_bo *bo = ttm_to_loonggpu_bo(tbo);
 
@@ -122,8 +122,8 @@ static int move_tags(struct loonggpu_bo *bo, u64 vram_offset, bool leaving)
 	return 0;
 }
 
-static int copy(struct loonggpu_bo *bo, struct ttm_operation_ctx *ctx, u64 vram_offset,
-		enum loonggpu_transfer_kind kind)
+static int bo_copy(struct loonggpu_bo *bo, struct ttm_operation_ctx *ctx, u64 vram_offset,
+		   enum loonggpu_transfer_kind kind)
 {
 	struct loonggpu_device *ldev = loonggpu_bo_device(bo);
 	size_t size = bo->tbo.base.size;
@@ -142,7 +142,7 @@ static int enter_vram(struct loonggpu_bo *bo, struct ttm_operation_ctx *ctx, u64
 	int ret;
 
 	if (tt && (ttm_tt_is_populated(tt) || tt->page_flags & TTM_TT_FLAG_SWAPPED))
-		ret = copy(bo, ctx, vram_offset, LOONGGPU_TRANSFER_TO_VRAM);
+		ret = bo_copy(bo, ctx, vram_offset, LOONGGPU_TRANSFER_TO_VRAM);
 	else
 		ret = loonggpu_transfer(loonggpu_bo_device(bo), LOONGGPU_TRANSFER_CLEAR,
 					vram_offset, NULL, bo->tbo.base.size);
@@ -160,7 +160,7 @@ static int leave_vram(struct loonggpu_bo *bo, struct ttm_operation_ctx *ctx, boo
 		return 0;
 	}
 	return move_tags(bo, vram_offset, true) ?:
-	       copy(bo, ctx, vram_offset, LOONGGPU_TRANSFER_FROM_VRAM);
+	       bo_copy(bo, ctx, vram_offset, LOONGGPU_TRANSFER_FROM_VRAM);
 }
 
 /* Keeps the list that a suspend walks. A buffer is on it only while its resource is stable. */
@@ -182,8 +182,8 @@ static void delete_mem_notify(struct ttm_buffer_object *tbo)
 	track_vram(ttm_to_loonggpu_bo(tbo), false);
 }
 
-static int move(struct ttm_buffer_object *tbo, bool evict, struct ttm_operation_ctx *ctx,
-		struct ttm_resource *to, struct ttm_place *hop)
+static int bo_move(struct ttm_buffer_object *tbo, bool evict, struct ttm_operation_ctx *ctx,
+		   struct ttm_resource *to, struct ttm_place *hop)
 {
 	struct loonggpu_bo *bo = ttm_to_loonggpu_bo(tbo);
 	struct ttm_resource *from = tbo->resource;
@@ -251,8 +251,8 @@ const struct ttm_device_funcs loonggpu_ttm_funcs = {
 	.ttm_tt_populate = tt_populate,
 	.ttm_tt_unpopulate = tt_unpopulate,
 	.eviction_valuable = eviction_valuable,
-	.evict_flags = evict_flags,
-	.move = move,
+	.evict_flags = bo_evict_flags,
+	.move = bo_move,
 	.delete_mem_notify = delete_mem_notify,
 	.io_mem_reserve = io_mem_reserve,
 };

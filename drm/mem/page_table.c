@@ -48,7 +48,7 @@ static void link_table(struct loonggpu_tables *tables, enum loonggpu_level level
 	drm_dev_exit(idx);
 }
 
-static void account(struct loonggpu_tables *tables, s64 bytes)
+static void account_table(struct loonggpu_tables *tables, s64 bytes)
 {
 	tables->bytes += bytes;
 	atomic64_add(bytes, &to_loonggpu(tables->gpuvm->drm)->mem->table_bytes);
@@ -87,7 +87,7 @@ static int need_table(struct loonggpu_tables *tables, enum loonggpu_level level,
 		free_table(bo);
 		return ret;
 	}
-	account(tables, size);
+	account_table(tables, size);
 	link_table(tables, level, addr, loonggpu_bo_gpu_address(bo) | LGPU_PTE_PRESENT);
 	return 0;
 }
@@ -116,7 +116,7 @@ int loonggpu_tables_alloc(struct loonggpu_tables *tables, u64 addr, u64 end)
 	return 0;
 }
 
-static bool is_unused(struct loonggpu_tables *tables, enum loonggpu_level level, u64 start)
+static bool table_is_unused(struct loonggpu_tables *tables, enum loonggpu_level level, u64 start)
 {
 	u64 size = BIT_ULL(loonggpu_table_shift(GEOMETRY, level));
 	unsigned long first;
@@ -151,11 +151,11 @@ void loonggpu_tables_prune(struct loonggpu_tables *tables, u64 addr, u64 end,
 				  table_key(level, end - 1)) {
 			u64 start = (u64)key << loonggpu_table_shift(GEOMETRY, level);
 
-			if (!is_unused(tables, level, start))
+			if (!table_is_unused(tables, level, start))
 				continue;
 			link_table(tables, level, start, 0);
 			xa_erase(&tables->levels[level], key);
-			account(tables, -(s64)bo->tbo.base.size);
+			account_table(tables, -(s64)bo->tbo.base.size);
 			list_add(&bo->unlinked, unlinked);
 		}
 	}
@@ -229,7 +229,7 @@ void loonggpu_tables_init(struct loonggpu_tables *tables, struct drm_gpuvm *gpuv
 
 void loonggpu_tables_fini(struct loonggpu_tables *tables)
 {
-	account(tables, -(s64)tables->bytes);
+	account_table(tables, -(s64)tables->bytes);
 	for (int level = 0; level < LOONGGPU_LEVELS; level++) {
 		struct loonggpu_bo *bo;
 		unsigned long key;

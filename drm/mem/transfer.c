@@ -25,8 +25,8 @@ static void copy_page_by_cpu(void __iomem *vram, struct ttm_tt *tt, size_t offse
 	kunmap_local(page);
 }
 
-static int by_cpu(struct loonggpu_device *ldev, enum loonggpu_transfer_kind kind,
-		  u64 vram_offset, struct ttm_tt *tt, size_t offset, size_t size)
+static int transfer_by_cpu(struct loonggpu_device *ldev, enum loonggpu_transfer_kind kind,
+			   u64 vram_offset, struct ttm_tt *tt, size_t offset, size_t size)
 {
 	void __iomem *vram = ldev->vram.map + vram_offset;
 	int idx;
@@ -71,7 +71,7 @@ int loonggpu_transfer(struct loonggpu_device *ldev, enum loonggpu_transfer_kind 
 		if (!small_clear && ldev->transfer_ops &&
 		    !ldev->transfer_ops->transfer(ldev, kind, vram_offset, tt, offset, part))
 			continue;
-		ret = by_cpu(ldev, kind, vram_offset, tt, offset, part);
+		ret = transfer_by_cpu(ldev, kind, vram_offset, tt, offset, part);
 		if (ret)
 			return ret;
 	}

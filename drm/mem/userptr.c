@@ -51,14 +51,14 @@ struct loonggpu_userptr {
 	struct user_pages *pinned;
 };
 
-static bool invalidate(struct mmu_interval_notifier *notifier,
-		       const struct mmu_notifier_range *range, unsigned long seq)
+static bool userptr_invalidate(struct mmu_interval_notifier *notifier,
+			       const struct mmu_notifier_range *range, unsigned long seq)
 {
 	mmu_interval_set_seq(notifier, seq);
 	return true;
 }
 
-static const struct mmu_interval_notifier_ops notifier_ops = { .invalidate = invalidate };
+static const struct mmu_interval_notifier_ops notifier_ops = { .invalidate = userptr_invalidate };
 
 bool loonggpu_userptr_is_read_only(const struct loonggpu_bo *bo)
 {
@@ -70,17 +70,18 @@ bool loonggpu_userptr_is_callers(const struct loonggpu_bo *bo)
 	return current->mm == bo->userptr->notifier.mm;
 }
 
-static enum dma_data_direction direction(struct loonggpu_bo *bo)
+static enum dma_data_direction userptr_direction(struct loonggpu_bo *bo)
 {
 	return loonggpu_userptr_is_read_only(bo) ? DMA_TO_DEVICE : DMA_BIDIRECTIONAL;
 }
 
-static void unpin_pages(struct loonggpu_bo *bo, struct user_pages *up)
+static void userptr_unpin_pages(struct loonggpu_bo *bo, struct user_pages *up)
 {
 	if (!up)
 		return;
 	if (up->sgt.sgl) {
-		dma_unmap_sgtable(loonggpu_bo_device(bo)->dma_dev, &up->sgt, direction(bo), 0);
+		dma_unmap_sgtable(loonggpu_bo_device(bo)->dma_dev, &up->sgt, userptr_direction(bo),
+				  0);
 		sg_free_table(&up->sgt);
 	}
 	unpin_user_pages_dirty_lock(up->pages, up->count, !loonggpu_userptr_is_read_only(bo));
@@ -101,7 +102,7 @@ static int check_anonymous(unsigned long start, unsigned long end)
 	return ret;
 }
 
-static struct user_pages *pin_pages(struct loonggpu_bo *bo)
+static struct user_pages *userptr_pin_pages(struct loonggpu_bo *bo)
 {
 	unsigned int gup = FOLL_LONGTERM | (loonggpu_userptr_is_read_only(bo) ? 0 : FOLL_WRITE);
 	struct device *dev = loonggpu_bo_device(bo)->dma_dev;
@@ -125,37 +126,37 @@ static struct user_pages *pin_pages(struct loonggpu_bo *bo)
 	if (ret >= 0)
 		ret = sg_alloc_table_from_pages(&up->sgt, up->pages, count, 0, size, GFP_KERNEL);
 	if (!ret)
-		ret = dma_map_sgtable(dev, &up->sgt, direction(bo), 0);
+		ret = dma_map_sgtable(dev, &up->sgt, userptr_direction(bo), 0);
 	if (!ret)
 		return up;
 
 	sg_free_table(&up->sgt);
-	unpin_pages(bo, up);
+	userptr_unpin_pages(bo, up);
 	return ERR_PTR(ret);
 }
 
 /* The buffer has left GTT, or is being destroyed. */
 void loonggpu_userptr_drop_pages(struct loonggpu_bo *bo)
 {
-	unpin_pages(bo, bo->userptr->pinned);
+	userptr_unpin_pages(bo, bo->userptr->pinned);
 	bo->userptr->pinned = NULL;
 }
 
-static bool is_current(struct loonggpu_userptr *userptr)
+static bool userptr_is_current(struct loonggpu_userptr *userptr)
 {
 	return userptr->pinned &&
 	       !mmu_interval_check_retry(&userptr->notifier, userptr->pinned->seq);
 }
 
 /* Takes over @up. A change of the range may have left the pages as they were. */
-static int install(struct loonggpu_bo *bo, struct user_pages *up)
+static int userptr_install(struct loonggpu_bo *bo, struct user_pages *up)
 {
 	struct user_pages *old = bo->userptr->pinned;
 	int ret;
 
 	if (old && !memcmp(old->pages, up->pages, flex_array_size(up, pages, up->count))) {
 		old->seq = up->seq;
-		unpin_pages(bo, up);
+		userptr_unpin_pages(bo, up);
 		return 0;
 	}
 
@@ -167,7 +168,7 @@ static int install(struct loonggpu_bo *bo, struct user_pages *up)
 	}
 	loonggpu_vm_bo_end_moves(bo);
 	if (ret)
-		unpin_pages(bo, up);
+		userptr_unpin_pages(bo, up);
 	else
 		bo->userptr->pinned = up;
 	return ret;
@@ -192,20 +193,20 @@ int loonggpu_userptr_refresh(struct loonggpu_bo *bo)
 	ret = ttm_bo_reserve(&bo->tbo, true, false, NULL);
 	if (ret)
 		return ret;
-	fresh = is_current(bo->userptr);
+	fresh = userptr_is_current(bo->userptr);
 	ttm_bo_unreserve(&bo->tbo);
 	if (fresh)
 		return 0;
 
-	up = pin_pages(bo);
+	up = userptr_pin_pages(bo);
 	if (IS_ERR(up))
 		return PTR_ERR(up);
 	ret = ttm_bo_reserve(&bo->tbo, true, false, NULL);
 	if (ret) {
-		unpin_pages(bo, up);
+		userptr_unpin_pages(bo, up);
 		return ret;
 	}
-	ret = install(bo, up);
+	ret = userptr_install(bo, up);
 	ttm_bo_unreserve(&bo->tbo);
 	return ret;
 }

@@ -63,14 +63,14 @@ static u64 end_of(const struct drm_gpuva *va)
 	return va->va.addr + va->va.range;
 }
 
-static bool lingers(struct drm_gpuva *va)
+static bool mapping_lingers(struct drm_gpuva *va)
 {
 	return !list_empty(&to_mapping(va)->link);
 }
 
 /* Locks the address space and, unless it is NULL, one buffer. Unlike drm_exec, cannot fail. */
-static void lock_with(struct loonggpu_vm *vm, struct drm_gem_object *obj,
-		      struct ww_acquire_ctx *ticket)
+static void vm_lock_with(struct loonggpu_vm *vm, struct drm_gem_object *obj,
+			 struct ww_acquire_ctx *ticket)
 {
 	struct dma_resv *first = drm_gpuvm_resv(&vm->base), *second = obj ? obj->resv : first;
 
@@ -86,8 +86,8 @@ static void lock_with(struct loonggpu_vm *vm, struct drm_gem_object *obj,
 	}
 }
 
-static void unlock_with(struct loonggpu_vm *vm, struct drm_gem_object *obj,
-			struct ww_acquire_ctx *ticket)
+static void vm_unlock_with(struct loonggpu_vm *vm, struct drm_gem_object *obj,
+			   struct ww_acquire_ctx *ticket)
 {
 	if (drm_gpuvm_is_extobj(&vm->base, obj))
 		dma_resv_unlock(obj->resv);
@@ -151,17 +151,17 @@ static void insert_range(struct loonggpu_vm *vm, struct drm_gpuva *va, u64 addr,
 }
 
 /**
- * cut() - take a range out of one mapping
+ * cut_mapping() - take a range out of one mapping
  * @vm: the address space
  * @va: the mapping, freed if nothing is left of it
  * @addr: start of the range, which may reach beyond @va
  * @end: its end
  * @spare: used up if the range splits @va in two
  *
- * Leaves the tables for prune().
+ * Leaves the tables for prune_tables().
  */
-static void cut(struct loonggpu_vm *vm, struct drm_gpuva *va, u64 addr, u64 end,
-		struct loonggpu_mapping **spare)
+static void cut_mapping(struct loonggpu_vm *vm, struct drm_gpuva *va, u64 addr, u64 end,
+			struct loonggpu_mapping **spare)
 {
 	u64 first = va->va.addr, last = end_of(va), offset = va->gem.offset;
 	struct loonggpu_mapping *mapping = to_mapping(va), *tail = mapping;
@@ -170,7 +170,7 @@ static void cut(struct loonggpu_vm *vm, struct drm_gpuva *va, u64 addr, u64 end,
 
 	lockdep_assert_held(&vm->lock);
 
-	lock_with(vm, obj, &ticket);
+	vm_lock_with(vm, obj, &ticket);
 	if (obj) {
 		loonggpu_tables_write(&vm->tables, max(addr, first), min(end, last), NULL, 0, 0);
 		entries_changed(vm);
@@ -199,10 +199,10 @@ static void cut(struct loonggpu_vm *vm, struct drm_gpuva *va, u64 addr, u64 end,
 		kfree(mapping);
 		vm->mapping_count--;
 	}
-	unlock_with(vm, obj, &ticket);
+	vm_unlock_with(vm, obj, &ticket);
 }
 
-static void prune(struct loonggpu_vm *vm, u64 addr, u64 end)
+static void prune_tables(struct loonggpu_vm *vm, u64 addr, u64 end)
 {
 	LIST_HEAD(unlinked);
 
@@ -214,16 +214,16 @@ static void prune(struct loonggpu_vm *vm, u64 addr, u64 end)
 	dma_resv_unlock(drm_gpuvm_resv(&vm->base));
 }
 
-static void remove_now(struct loonggpu_vm *vm, struct drm_gpuva *va)
+static void vm_remove_now(struct loonggpu_vm *vm, struct drm_gpuva *va)
 {
 	u64 addr = va->va.addr, end = end_of(va);
 
-	cut(vm, va, addr, end, NULL);
-	prune(vm, addr, end);
+	cut_mapping(vm, va, addr, end, NULL);
+	prune_tables(vm, addr, end);
 }
 
 /* Whether a job of this file may have listed the mapping's buffer and not yet finished. */
-static bool is_busy(struct loonggpu_vm *vm, struct drm_gpuva *va)
+static bool vm_is_busy(struct loonggpu_vm *vm, struct drm_gpuva *va)
 {
 	return va->gem.obj && !READ_ONCE(vm->client->ldev->vms->stopped) &&
 	       !dma_resv_test_signaled(drm_gpuvm_resv(&vm->base), DMA_RESV_USAGE_BOOKKEEP) &&
@@ -231,14 +231,14 @@ static bool is_busy(struct loonggpu_vm *vm, struct drm_gpuva *va)
 		!dma_resv_test_signaled(va->gem.obj->resv, DMA_RESV_USAGE_READ));
 }
 
-static int wait_for_jobs(struct loonggpu_vm *vm, bool interruptible)
+static int vm_wait_for_jobs(struct loonggpu_vm *vm, bool interruptible)
 {
 	return min(dma_resv_wait_timeout(drm_gpuvm_resv(&vm->base), DMA_RESV_USAGE_BOOKKEEP,
 					 interruptible, MAX_SCHEDULE_TIMEOUT), 0L);
 }
 
 /* Hands the address space to the reaper, unless that has stopped. */
-static bool enlist(struct loonggpu_vm *vm)
+static bool vm_enlist(struct loonggpu_vm *vm)
 {
 	struct loonggpu_vms *vms = vm->client->ldev->vms;
 
@@ -262,25 +262,25 @@ static void remove_when_idle(struct loonggpu_vm *vm, struct drm_gpuva *va)
 		return;
 	}
 
-	if (is_busy(vm, va)) {
+	if (vm_is_busy(vm, va)) {
 		if (dma_resv_get_singleton(drm_gpuvm_resv(&vm->base), DMA_RESV_USAGE_BOOKKEEP,
 					   &mapping->linger_until))
-			wait_for_jobs(vm, false);
+			vm_wait_for_jobs(vm, false);
 		/* An array of fences may never be seen to finish unless it is told to watch. */
 		if (mapping->linger_until)
 			dma_fence_enable_signaling(mapping->linger_until);
 		/* Jobs that finish from here on find the address space on the list. */
-		if (mapping->linger_until && enlist(vm) &&
+		if (mapping->linger_until && vm_enlist(vm) &&
 		    !dma_fence_is_signaled(mapping->linger_until)) {
 			list_add_tail(&mapping->link, &vm->lingering);
 			return;
 		}
 	}
-	remove_now(vm, va);
+	vm_remove_now(vm, va);
 }
 
 /* Removes the lingering mappings that are due, and returns whether others remain. */
-static bool reap(struct loonggpu_vm *vm, bool all)
+static bool vm_reap(struct loonggpu_vm *vm, bool all)
 {
 	struct loonggpu_mapping *mapping, *next;
 
@@ -290,12 +290,12 @@ static bool reap(struct loonggpu_vm *vm, bool all)
 		/* Later ones wait for the same jobs and more. */
 		if (!all && !dma_fence_is_signaled(mapping->linger_until))
 			return true;
-		remove_now(vm, &mapping->base);
+		vm_remove_now(vm, &mapping->base);
 	}
 	return false;
 }
 
-static void reap_listed(struct loonggpu_vms *vms, bool all)
+static void vm_reap_listed(struct loonggpu_vms *vms, bool all)
 {
 	struct loonggpu_vm *vm;
 	size_t count;
@@ -316,7 +316,7 @@ static void reap_listed(struct loonggpu_vms *vms, bool all)
 			locked = mutex_trylock(&vm->lock);
 
 		if (locked)
-			remains = reap(vm, all);
+			remains = vm_reap(vm, all);
 		else
 			schedule_delayed_work(&vms->reaper, REAPER_RETRY);
 		scoped_guard(spinlock, &vms->lock) {
@@ -331,9 +331,9 @@ static void reap_listed(struct loonggpu_vms *vms, bool all)
 	}
 }
 
-static void reaper_work(struct work_struct *work)
+static void vm_reaper_work(struct work_struct *work)
 {
-	reap_listed(container_of(work, struct loonggpu_vms, reaper.work), false);
+	vm_reap_listed(container_of(work, struct loonggpu_vms, reaper.work), false);
 }
 
 /* Called after each job's fence has signalled. */
@@ -354,7 +354,7 @@ void loonggpu_vms_stop(struct loonggpu_device *ldev)
 	scoped_guard(spinlock, &vms->lock)
 		WRITE_ONCE(vms->stopped, true);
 	disable_delayed_work_sync(&vms->reaper);
-	reap_listed(vms, true);
+	vm_reap_listed(vms, true);
 }
 
 static void vms_fini(struct drm_device *drm, void *pasids)
@@ -371,7 +371,7 @@ int loonggpu_vms_init(struct loonggpu_device *ldev)
 	ida_init(&vms->pasids);
 	spin_lock_init(&vms->lock);
 	INIT_LIST_HEAD(&vms->lingering);
-	INIT_DELAYED_WORK(&vms->reaper, reaper_work);
+	INIT_DELAYED_WORK(&vms->reaper, vm_reaper_work);
 	ldev->vms = vms;
 	return drmm_add_action_or_reset(&ldev->drm, vms_fini, &vms->pasids);
 }
@@ -385,28 +385,28 @@ static int prepare_range(struct loonggpu_vm *vm, u64 addr, u64 end, bool may_rem
 	int ret;
 
 	drm_gpuvm_for_each_va_range(va, &vm->base, addr, end) {
-		if (!may_remove && !lingers(va))
+		if (!may_remove && !mapping_lingers(va))
 			return -EINVAL;
 		if (to_mapping(va) == vm->queue_mapping)
 			return -EBUSY;
 	}
 
 	drm_gpuvm_for_each_va_range_safe(va, next, &vm->base, addr, end) {
-		if (lingers(va)) {
+		if (mapping_lingers(va)) {
 			ret = dma_fence_wait(to_mapping(va)->linger_until, true);
 			if (ret)
 				return ret;
-			remove_now(vm, va);
+			vm_remove_now(vm, va);
 			continue;
 		}
-		busy = busy || is_busy(vm, va);
+		busy = busy || vm_is_busy(vm, va);
 		if (va->va.addr < addr && end < end_of(va)) {
 			*spare = alloc_mapping(vm);
 			if (IS_ERR(*spare))
 				return PTR_ERR(*spare);
 		}
 	}
-	return busy ? wait_for_jobs(vm, true) : 0;
+	return busy ? vm_wait_for_jobs(vm, true) : 0;
 }
 
 static void empty_range(struct loonggpu_vm *vm, u64 addr, u64 end, struct loonggpu_mapping **spare)
@@ -414,7 +414,7 @@ static void empty_range(struct loonggpu_vm *vm, u64 addr, u64 end, struct loongg
 	struct drm_gpuva *va;
 
 	while ((va = drm_gpuva_find_first(&vm->base, addr, end - addr)))
-		cut(vm, va, addr, end, spare);
+		cut_mapping(vm, va, addr, end, spare);
 }
 
 /* The buffer's entry for this file if that has a handle of it, without a reference. */
@@ -441,10 +441,10 @@ static int alloc_tables(struct loonggpu_vm *vm, u64 addr, u64 end)
 	struct ww_acquire_ctx ticket;
 	int ret;
 
-	lock_with(vm, NULL, &ticket);
+	vm_lock_with(vm, NULL, &ticket);
 	ret = loonggpu_tables_root(&vm->tables, &vm->client->directory) ?:
 	      loonggpu_tables_alloc(&vm->tables, addr, end);
-	unlock_with(vm, NULL, &ticket);
+	vm_unlock_with(vm, NULL, &ticket);
 	return ret;
 }
 
@@ -455,7 +455,7 @@ static void add_mapping(struct loonggpu_vm *vm, struct loonggpu_mapping *mapping
 	struct loonggpu_bo *bo = args->bo;
 	struct ww_acquire_ctx ticket;
 
-	lock_with(vm, obj, &ticket);
+	vm_lock_with(vm, obj, &ticket);
 	insert_range(vm, &mapping->base, args->addr, args->end, obj, args->offset);
 	vm->mapping_count++;
 	if (bo) {
@@ -469,7 +469,7 @@ static void add_mapping(struct loonggpu_vm *vm, struct loonggpu_mapping *mapping
 			entries_changed(vm);
 		}
 	}
-	unlock_with(vm, obj, &ticket);
+	vm_unlock_with(vm, obj, &ticket);
 }
 
 /* Adds a mapping. A failure changes nothing. */
@@ -499,7 +499,7 @@ int loonggpu_vm_map(struct loonggpu_vm *vm, const struct loonggpu_map_args *args
 		if (!ret && vm->client->userq)
 			ret = loonggpu_bo_make_resident(args->bo);
 		if (ret) {
-			prune(vm, args->addr, args->end);
+			prune_tables(vm, args->addr, args->end);
 			return ret;
 		}
 	}
@@ -516,7 +516,8 @@ int loonggpu_vm_unmap(struct loonggpu_vm *vm, struct loonggpu_bo *bo, u64 addr)
 
 	lockdep_assert_held(&vm->lock);
 
-	if (!va || va->va.addr != addr || va->gem.obj != (bo ? &bo->tbo.base : NULL) || lingers(va))
+	if (!va || va->va.addr != addr || va->gem.obj != (bo ? &bo->tbo.base : NULL) ||
+	    mapping_lingers(va))
 		return -ENOENT;
 	if (to_mapping(va) == vm->queue_mapping)
 		return -EBUSY;
@@ -536,7 +537,7 @@ int loonggpu_vm_clear(struct loonggpu_vm *vm, u64 addr, u64 end)
 	if (ret)
 		return ret;
 	empty_range(vm, addr, end, &spare);
-	prune(vm, addr, end);
+	prune_tables(vm, addr, end);
 	return 0;
 }
 
@@ -547,7 +548,7 @@ int loonggpu_vm_hold_queue(struct loonggpu_vm *vm, u64 addr, u64 end)
 
 	lockdep_assert_held(&vm->lock);
 
-	if (!va || end > end_of(va) || lingers(va) ||
+	if (!va || end > end_of(va) || mapping_lingers(va) ||
 	    !(to_mapping(va)->pte_flags & LGPU_PTE_WRITABLE))
 		return -EINVAL;
 	vm->queue_mapping = to_mapping(va);
@@ -561,7 +562,7 @@ void loonggpu_vm_release_queue(struct loonggpu_vm *vm)
 	lockdep_assert_held(&vm->lock);
 
 	vm->queue_mapping = NULL;
-	if (lingers(&mapping->base)) {
+	if (mapping_lingers(&mapping->base)) {
 		list_del_init(&mapping->link);
 		remove_when_idle(vm, &mapping->base);
 	}
@@ -578,7 +579,7 @@ int loonggpu_vm_make_resident(struct loonggpu_vm *vm)
 	drm_gpuvm_for_each_va(va, &vm->base) {
 		struct loonggpu_bo *bo;
 
-		if (!va->gem.obj || lingers(va))
+		if (!va->gem.obj || mapping_lingers(va))
 			continue;
 		bo = gem_to_loonggpu_bo(va->gem.obj);
 		ret = loonggpu_bo_make_resident(bo);
@@ -604,7 +605,7 @@ int loonggpu_vm_bo_open(struct loonggpu_vm *vm, struct loonggpu_bo *bo)
 		return -EPERM;
 
 	guard(mutex)(&vm->lock);
-	lock_with(vm, obj, &ticket);
+	vm_lock_with(vm, obj, &ticket);
 	vm_bo = drm_gpuvm_bo_obtain_locked(&vm->base, obj);
 	if (!IS_ERR(vm_bo)) {
 		to_vm_bo(vm_bo)->handles++;
@@ -614,7 +615,7 @@ int loonggpu_vm_bo_open(struct loonggpu_vm *vm, struct loonggpu_bo *bo)
 			drm_gpuvm_bo_evict(vm_bo, !loonggpu_bo_is_resident(bo));
 		}
 	}
-	unlock_with(vm, obj, &ticket);
+	vm_unlock_with(vm, obj, &ticket);
 	return PTR_ERR_OR_ZERO(vm_bo);
 }
 
@@ -633,16 +634,16 @@ void loonggpu_vm_bo_close(struct loonggpu_vm *vm, struct loonggpu_bo *bo)
 	last = !--to_vm_bo(vm_bo)->handles;
 	if (last)
 		drm_gpuvm_bo_for_each_va_safe(va, next, vm_bo)
-			if (!lingers(va))
+			if (!mapping_lingers(va))
 				remove_when_idle(vm, va);
 
-	lock_with(vm, obj, &ticket);
+	vm_lock_with(vm, obj, &ticket);
 	if (last && bo->resv_obj) {
 		ttm_bo_set_bulk_move(&bo->tbo, NULL);
 		drm_gpuvm_bo_evict(vm_bo, false);
 	}
 	drm_gpuvm_bo_put(vm_bo);
-	unlock_with(vm, obj, &ticket);
+	vm_unlock_with(vm, obj, &ticket);
 }
 
 /* Whether a file with a user queue has the reserved buffer mapped. */
@@ -820,8 +821,8 @@ void loonggpu_vm_close(struct loonggpu_vm *vm)
 
 	scoped_guard(mutex, &vm->lock)
 		drm_gpuvm_for_each_va_safe(va, next, &vm->base)
-			if (!lingers(va))
-				remove_now(vm, va);
+			if (!mapping_lingers(va))
+				vm_remove_now(vm, va);
 	drm_gpuvm_put(&vm->base);
 }
 
@@ -839,6 +840,6 @@ void loonggpu_vm_print(struct loonggpu_vm *vm, struct drm_printer *p)
 		drm_printf(p, "  %#012llx-%#012llx %c%c offset %#llx%s%s\n", va->va.addr,
 			   end_of(va), flags & LGPU_PTE_PRESENT ? 'r' : '-',
 			   flags & LGPU_PTE_WRITABLE ? 'w' : '-', va->gem.offset,
-			   va->gem.obj ? "" : " unbacked", lingers(va) ? " lingering" : "");
+			   va->gem.obj ? "" : " unbacked", mapping_lingers(va) ? " lingering" : "");
 	}
 }

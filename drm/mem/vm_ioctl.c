@@ -21,8 +21,8 @@ static bool is_valid_range(u64 start, u64 size, u64 limit)
 	return size && PAGE_ALIGNED(start | size) && size <= limit && start <= limit - size;
 }
 
-static int change(struct loonggpu_vm *vm, const struct drm_loonggpu_gem_va *args,
-		  struct loonggpu_bo *bo)
+static int gem_va_change(struct loonggpu_vm *vm, const struct drm_loonggpu_gem_va *args,
+			 struct loonggpu_bo *bo)
 {
 	struct loonggpu_map_args map = {
 		.addr = args->va_address & VA_MASK,
@@ -70,7 +70,7 @@ int loonggpu_gem_va_ioctl(struct drm_device *drm, void *data, struct drm_file *f
 
 	if (mutex_lock_interruptible(&vm->lock))
 		return -ERESTARTSYS;
-	ret = change(vm, args, bo);
+	ret = gem_va_change(vm, args, bo);
 	mutex_unlock(&vm->lock);
 	return ret;
 }

@@ -12,7 +12,7 @@
 #define MAX_ENTRIES	65536
 #define MAX_LISTS	65536
 
-static void list_release(struct kref *ref)
+static void bo_list_release(struct kref *ref)
 {
 	struct loonggpu_bo_list *list = container_of(ref, struct loonggpu_bo_list, ref);
 
@@ -25,12 +25,12 @@ static void list_release(struct kref *ref)
 void loonggpu_bo_list_put(struct loonggpu_bo_list *list)
 {
 	if (list)
-		kref_put(&list->ref, list_release);
+		kref_put(&list->ref, bo_list_release);
 }
 
 /* The priority, which follows the handle, is only a hint and is not read. */
-static int add_entry(struct loonggpu_bo_list *list, struct drm_file *file,
-		     const void __user *entry, u32 size)
+static int bo_list_add(struct loonggpu_bo_list *list, struct drm_file *file,
+		       const void __user *entry, u32 size)
 {
 	struct loonggpu_bo *bo;
 	u32 handle = 0;
@@ -60,9 +60,9 @@ struct loonggpu_bo_list *loonggpu_bo_list_create(struct drm_file *file,
 	*list = (struct loonggpu_bo_list){ .ref = KREF_INIT(1) };
 
 	for (u64 i = 0; i < in->bo_number; i++) {
-		int ret = add_entry(list, file,
-				    u64_to_user_ptr(in->bo_info_ptr + i * in->bo_info_size),
-				    in->bo_info_size);
+		int ret = bo_list_add(list, file,
+				      u64_to_user_ptr(in->bo_info_ptr + i * in->bo_info_size),
+				      in->bo_info_size);
 
 		if (ret) {
 			loonggpu_bo_list_put(list);
@@ -96,7 +96,8 @@ void loonggpu_bo_list_close_all(struct loonggpu_client *client)
 }
 
 /* Returns the list that @id had. If that is NULL, nothing was stored. */
-static struct loonggpu_bo_list *replace(struct xarray *lists, u32 id, struct loonggpu_bo_list *list)
+static struct loonggpu_bo_list *bo_list_replace(struct xarray *lists, u32 id,
+						struct loonggpu_bo_list *list)
 {
 	struct loonggpu_bo_list *old;
 
@@ -128,7 +129,7 @@ int loonggpu_bo_list_ioctl(struct drm_device *drm, void *data, struct drm_file *
 		list = loonggpu_bo_list_create(file, &args->in);
 		if (IS_ERR(list))
 			return PTR_ERR(list);
-		unused = replace(lists, id, list) ?: list;
+		unused = bo_list_replace(lists, id, list) ?: list;
 		ret = unused == list ? -ENOENT : 0;
 		break;
 	case LOONGGPU_BO_LIST_OP_DESTROY:

@@ -71,8 +71,8 @@ struct loonggpu_cpipe {
 	u64 token;
 };
 
-static int wait_until(struct loonggpu_device *ldev, bool (*done)(struct loonggpu_device *ldev),
-		      long timeout)
+static int cpipe_wait_until(struct loonggpu_device *ldev,
+			    bool (*done)(struct loonggpu_device *ldev), long timeout)
 {
 	unsigned long deadline = jiffies + timeout, sleep_us = POLL_MIN_US;
 	int error = -ETIME;
@@ -93,7 +93,7 @@ static int wait_until(struct loonggpu_device *ldev, bool (*done)(struct loonggpu
 	}
 }
 
-static bool has_room(struct loonggpu_device *ldev)
+static bool cpipe_has_room(struct loonggpu_device *ldev)
 {
 	struct loonggpu_cpipe *cpipe = ldev->cpipe;
 
@@ -103,7 +103,7 @@ static bool has_room(struct loonggpu_device *ldev)
 	return ((cpipe->rptr - cpipe->stream.pos - 1) & RING_MASK) >= cpipe->wanted;
 }
 
-static bool has_answered(struct loonggpu_device *ldev)
+static bool cpipe_has_answered(struct loonggpu_device *ldev)
 {
 	struct cpipe_memory *memory = ldev->cpipe->mem.cpu;
 
@@ -118,7 +118,7 @@ static void ring_doorbell(struct loonggpu_device *ldev, u32 slot, u64 value)
 }
 
 /* Packets may not reach the end of this ring, so words that would go to its start. */
-static int submit(struct loonggpu_device *ldev, const u32 *words, u32 count)
+static int cpipe_submit(struct loonggpu_device *ldev, const u32 *words, u32 count)
 {
 	struct loonggpu_cpipe *cpipe = ldev->cpipe;
 	struct loonggpu_stream *s = &cpipe->stream;
@@ -126,7 +126,7 @@ static int submit(struct loonggpu_device *ldev, const u32 *words, u32 count)
 	int ret;
 
 	cpipe->wanted = count < tail ? count : tail + count;
-	ret = wait_until(ldev, has_room, loonggpu_patience());
+	ret = cpipe_wait_until(ldev, cpipe_has_room, loonggpu_patience());
 	if (ret)
 		return ret;
 
@@ -146,14 +146,15 @@ static void put64(u32 *words, u64 value)
 }
 
 /* Waits until the firmware has done all that is on the ring. */
-static int drain(struct loonggpu_device *ldev, long timeout)
+static int cpipe_drain(struct loonggpu_device *ldev, long timeout)
 {
 	struct loonggpu_cpipe *cpipe = ldev->cpipe;
 	u32 words[WRITE64_DWORDS] = { LGPU_LG2_OP_WRITE64 };
 
 	put64(&words[1], cpipe->mem.gart + offsetof(struct cpipe_memory, answer));
 	put64(&words[3], ++cpipe->token);
-	return submit(ldev, words, ARRAY_SIZE(words)) ?: wait_until(ldev, has_answered, timeout);
+	return cpipe_submit(ldev, words, ARRAY_SIZE(words)) ?:
+	       cpipe_wait_until(ldev, cpipe_has_answered, timeout);
 }
 
 /* Hands a queue to the firmware, which goes on from the read position in memory. */
@@ -177,7 +178,7 @@ int loonggpu_cpipe_map(struct loonggpu_device *ldev, const struct loonggpu_cpipe
 	mqd[LGPU_MQD_FLAGS] = FIELD_PREP(LGPU_MQD_TYPE, LGPU_MQD_TYPE_COMPUTE) | LGPU_MQD_ACTIVE;
 	if (ldev->family->has_doorbells)
 		mqd[LGPU_MQD_DOORBELL_SLOT] = QUEUE_SLOT(queue->id);
-	return submit(ldev, words, ARRAY_SIZE(words));
+	return cpipe_submit(ldev, words, ARRAY_SIZE(words));
 }
 
 /* Returns once the firmware has let go, which may take as long as the running kernel does. */
@@ -189,7 +190,8 @@ int loonggpu_cpipe_unmap(struct loonggpu_device *ldev, const struct loonggpu_cpi
 		[LGPU_UNMAP_QUEUES_PASID] = queue->pasid,
 	};
 
-	return submit(ldev, words, ARRAY_SIZE(words)) ?: drain(ldev, loonggpu_patience());
+	return cpipe_submit(ldev, words, ARRAY_SIZE(words)) ?:
+	       cpipe_drain(ldev, loonggpu_patience());
 }
 
 /* It is not known whether a GPU with the aperture still needs the packet, so it gets both. */
@@ -203,7 +205,7 @@ int loonggpu_cpipe_doorbell(struct loonggpu_device *ldev, const struct loonggpu_
 	};
 
 	ring_doorbell(ldev, QUEUE_SLOT(queue->id), wptr);
-	return submit(ldev, words, ARRAY_SIZE(words));
+	return cpipe_submit(ldev, words, ARRAY_SIZE(words));
 }
 
 static void set_doorbell_table(struct loonggpu_device *ldev, u64 address)
@@ -258,7 +260,7 @@ int loonggpu_cpipe_start(struct loonggpu_device *ldev)
 
 int loonggpu_cpipe_test(struct loonggpu_device *ldev)
 {
-	int ret = ldev->cpipe ? drain(ldev, msecs_to_jiffies(LOONGGPU_RING_TEST_MS)) : 0;
+	int ret = ldev->cpipe ? cpipe_drain(ldev, msecs_to_jiffies(LOONGGPU_RING_TEST_MS)) : 0;
 
 	if (ret)
 		drm_err(&ldev->drm, "the compute ring does not run\n");

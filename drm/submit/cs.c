@@ -234,7 +234,7 @@ static int parse_chunk(struct submission *sub, const struct drm_loonggpu_cs_chun
 	return ret;
 }
 
-static int parse(struct submission *sub, const struct drm_loonggpu_cs_in *in)
+static int cs_parse(struct submission *sub, const struct drm_loonggpu_cs_in *in)
 {
 	const u64 __user *pointers = u64_to_user_ptr(in->chunks);
 
@@ -264,7 +264,7 @@ static int parse(struct submission *sub, const struct drm_loonggpu_cs_in *in)
 	return 0;
 }
 
-static void release(struct submission *sub)
+static void cs_release(struct submission *sub)
 {
 	for (unsigned int i = 0; i < sub->num_syncs; i++) {
 		dma_fence_put(sub->syncs[i].fence);
@@ -294,21 +294,21 @@ static int refresh_userptrs(struct submission *sub)
 }
 
 /* An always-valid buffer is locked, validated and fenced with its address space. */
-static int lock_bo(struct drm_exec *exec, struct loonggpu_bo *bo)
+static int cs_lock_bo(struct drm_exec *exec, struct loonggpu_bo *bo)
 {
 	return bo->resv_obj ? 0 : drm_exec_prepare_obj(exec, &bo->tbo.base, 1);
 }
 
-static int lock_all(struct submission *sub, struct drm_exec *exec)
+static int cs_lock_all(struct submission *sub, struct drm_exec *exec)
 {
 	int ret = 0;
 
 	drm_exec_until_all_locked(exec) {
 		ret = drm_gpuvm_prepare_vm(&sub->client->vm->base, exec, 1);
 		for (unsigned int i = 0; !ret && i < listed_count(sub); i++)
-			ret = lock_bo(exec, sub->list->bos[i]);
+			ret = cs_lock_bo(exec, sub->list->bos[i]);
 		if (!ret && sub->fence_bo)
-			ret = lock_bo(exec, sub->fence_bo);
+			ret = cs_lock_bo(exec, sub->fence_bo);
 		drm_exec_retry_on_contention(exec);
 		if (ret)
 			break;
@@ -316,7 +316,7 @@ static int lock_all(struct submission *sub, struct drm_exec *exec)
 	return ret;
 }
 
-static int validate_bo(struct loonggpu_job *job, struct loonggpu_bo *bo, bool implicit_sync)
+static int cs_validate_bo(struct loonggpu_job *job, struct loonggpu_bo *bo, bool implicit_sync)
 {
 	int ret;
 
@@ -337,16 +337,16 @@ static bool syncs_implicitly(const struct loonggpu_bo *bo)
 	return !(bo->flags & LOONGGPU_GEM_CREATE_EXPLICIT_SYNC);
 }
 
-static int validate_all(struct submission *sub, struct drm_exec *exec, struct loonggpu_job *job)
+static int cs_validate_all(struct submission *sub, struct drm_exec *exec, struct loonggpu_job *job)
 {
 	int ret = loonggpu_vm_validate(sub->client->vm, exec);
 
 	for (unsigned int i = 0; !ret && i < listed_count(sub); i++)
-		ret = validate_bo(job, sub->list->bos[i], syncs_implicitly(sub->list->bos[i]));
+		ret = cs_validate_bo(job, sub->list->bos[i], syncs_implicitly(sub->list->bos[i]));
 	if (ret || !sub->fence_bo)
 		return ret;
 
-	ret = validate_bo(job, sub->fence_bo, false);
+	ret = cs_validate_bo(job, sub->fence_bo, false);
 	if (ret)
 		return ret;
 	job->user_fence.wanted = true;
@@ -356,7 +356,7 @@ static int validate_all(struct submission *sub, struct drm_exec *exec, struct lo
 	return 0;
 }
 
-static void publish(struct submission *sub, struct dma_fence *fence)
+static void cs_publish(struct submission *sub, struct dma_fence *fence)
 {
 	dma_resv_add_fence(drm_gpuvm_resv(&sub->client->vm->base), fence, DMA_RESV_USAGE_BOOKKEEP);
 	if (sub->fence_bo && !sub->fence_bo->resv_obj)
@@ -382,7 +382,7 @@ static void publish(struct submission *sub, struct dma_fence *fence)
 }
 
 /* Queues the job, or returns -EAGAIN if a user pointer was evicted before it could be locked. */
-static int try_queue(struct submission *sub, struct loonggpu_job *job, u64 *seq)
+static int cs_try_queue(struct submission *sub, struct loonggpu_job *job, u64 *seq)
 {
 	struct dma_fence *fence;
 	struct drm_exec exec;
@@ -394,12 +394,12 @@ static int try_queue(struct submission *sub, struct loonggpu_job *job, u64 *seq)
 
 	drm_exec_init(&exec, DRM_EXEC_INTERRUPTIBLE_WAIT | DRM_EXEC_IGNORE_DUPLICATES,
 		      listed_count(sub) + 2);
-	ret = lock_all(sub, &exec) ?: validate_all(sub, &exec, job);
+	ret = cs_lock_all(sub, &exec) ?: cs_validate_all(sub, &exec, job);
 	if (!ret) {
 		fence = loonggpu_job_arm(job);
 		*seq = loonggpu_ctx_record(job->ctx, sub->ring, fence, listed_count(sub));
 		job->user_fence.value = *seq;
-		publish(sub, fence);
+		cs_publish(sub, fence);
 		loonggpu_job_push(job);
 		dma_fence_put(fence);
 	}
@@ -407,7 +407,7 @@ static int try_queue(struct submission *sub, struct loonggpu_job *job, u64 *seq)
 	return ret;
 }
 
-static int submit(struct submission *sub, struct loonggpu_ctx *ctx, u64 *seq)
+static int cs_submit(struct submission *sub, struct loonggpu_ctx *ctx, u64 *seq)
 {
 	struct drm_sched_entity *entity = loonggpu_ctx_prepare(ctx, sub->ring);
 	struct loonggpu_job *job;
@@ -424,7 +424,7 @@ static int submit(struct submission *sub, struct loonggpu_ctx *ctx, u64 *seq)
 		ret = drm_sched_job_add_dependency(&job->base, dma_fence_get(sub->syncs[i].fence));
 
 	for (int tries = 0; !ret; tries++) {
-		ret = tries < MAX_USERPTR_TRIES ? try_queue(sub, job, seq) : -EDEADLK;
+		ret = tries < MAX_USERPTR_TRIES ? cs_try_queue(sub, job, seq) : -EDEADLK;
 		if (!ret)
 			return 0;
 		if (ret == -EAGAIN)
@@ -458,12 +458,12 @@ int loonggpu_cs_ioctl(struct drm_device *drm, void *data, struct drm_file *file)
 	sub->file = file;
 	sub->client = client;
 
-	ret = parse(sub, &args->in) ?: mutex_lock_interruptible(&ctx->submit_lock);
+	ret = cs_parse(sub, &args->in) ?: mutex_lock_interruptible(&ctx->submit_lock);
 	if (!ret) {
-		ret = submit(sub, ctx, &seq);
+		ret = cs_submit(sub, ctx, &seq);
 		mutex_unlock(&ctx->submit_lock);
 	}
-	release(sub);
+	cs_release(sub);
 
 	if (ret)
 		return ret;

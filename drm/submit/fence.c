@@ -29,20 +29,20 @@ struct loonggpu_fence {
 
 #define to_fence(fence) container_of(fence, struct loonggpu_fence, base)
 
-static const char *driver_name(struct dma_fence *fence)
+static const char *fence_driver_name(struct dma_fence *fence)
 {
 	return KBUILD_MODNAME;
 }
 
-static const char *timeline_name(struct dma_fence *fence)
+static const char *fence_timeline_name(struct dma_fence *fence)
 {
 	return to_fence(fence)->timeline;
 }
 
 /* A release or wait callback would keep the kernel from dropping these at the signal. */
 static const struct dma_fence_ops fence_ops = {
-	.get_driver_name = driver_name,
-	.get_timeline_name = timeline_name,
+	.get_driver_name = fence_driver_name,
+	.get_timeline_name = fence_timeline_name,
 };
 
 /* Memory for a fence, or NULL. Setting it up later cannot fail. */

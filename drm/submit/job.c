@@ -54,8 +54,8 @@ struct dma_fence *loonggpu_job_hw_fence(struct loonggpu_job *job)
 	return dma_fence_get(job->hw_fence);
 }
 
-static struct dma_fence *prepare_job(struct drm_sched_job *sched_job,
-				     struct drm_sched_entity *entity)
+static struct dma_fence *loonggpu_job_prepare(struct drm_sched_job *sched_job,
+					      struct drm_sched_entity *entity)
 {
 	struct loonggpu_job *job = to_job(sched_job);
 
@@ -68,7 +68,7 @@ static struct dma_fence *prepare_job(struct drm_sched_job *sched_job,
 	return loonggpu_vmid_acquire(job);
 }
 
-static struct dma_fence *run_job(struct drm_sched_job *sched_job)
+static struct dma_fence *loonggpu_job_run(struct drm_sched_job *sched_job)
 {
 	struct loonggpu_job *job = to_job(sched_job);
 	struct dma_fence *fence;
@@ -86,13 +86,13 @@ static struct dma_fence *run_job(struct drm_sched_job *sched_job)
 	return fence;
 }
 
-static enum drm_gpu_sched_stat timedout_job(struct drm_sched_job *sched_job)
+static enum drm_gpu_sched_stat loonggpu_job_timedout(struct drm_sched_job *sched_job)
 {
 	loonggpu_fault_check_ring(to_job(sched_job)->ring);
 	return loonggpu_sched_keep_job(sched_job);
 }
 
-static void free_job(struct drm_sched_job *sched_job)
+static void loonggpu_job_retire(struct drm_sched_job *sched_job)
 {
 	struct loonggpu_ring *ring = to_job(sched_job)->ring;
 
@@ -103,10 +103,10 @@ static void free_job(struct drm_sched_job *sched_job)
 }
 
 static const struct drm_sched_backend_ops sched_ops = {
-	.prepare_job = prepare_job,
-	.run_job = run_job,
-	.timedout_job = timedout_job,
-	.free_job = free_job,
+	.prepare_job = loonggpu_job_prepare,
+	.run_job = loonggpu_job_run,
+	.timedout_job = loonggpu_job_timedout,
+	.free_job = loonggpu_job_retire,
 };
 
 /* Everything that running the job needs is allocated here. The caller fills in the IBs. */

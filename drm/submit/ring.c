@@ -85,7 +85,7 @@ static const struct {
 	[LOONGGPU_ENGINE_BLIT] = { "blit", LOONGGPU_HW_IP_BPIPE },
 };
 
-static struct ring_memory *memory(struct loonggpu_ring *ring)
+static struct ring_memory *ring_memory_of(struct loonggpu_ring *ring)
 {
 	return ring->mem.cpu;
 }
@@ -102,7 +102,7 @@ struct loonggpu_ring *loonggpu_ring_lookup(struct loonggpu_device *ldev, u32 ip_
 	return NULL;
 }
 
-static void commit(struct loonggpu_ring *ring)
+static void ring_commit(struct loonggpu_ring *ring)
 {
 	loonggpu_stream_pad(&ring->stream, ring->packets->nop, LGPU_RING_ALIGN_DWORDS);
 	loonggpu_write(ring->ldev, ring->regs->wptr, ring->stream.pos & RING_MASK);
@@ -126,7 +126,7 @@ int loonggpu_ring_start(struct loonggpu_ring *ring, bool after_reset)
 		loonggpu_cp_try_command(ldev, LGPU_LG2_CMD_RING_UNBIND | regs->block, gart);
 
 	for (int i = 0; i < LGPU_RING_DWORDS; i++)
-		memory(ring)->words[i] = cpu_to_le32(ring->packets->nop);
+		ring_memory_of(ring)->words[i] = cpu_to_le32(ring->packets->nop);
 	ring->stream.pos = 0;
 	loonggpu_write(ldev, regs->wptr, 0);
 	loonggpu_write(ldev, regs->rptr, 0);
@@ -145,14 +145,14 @@ int loonggpu_ring_start(struct loonggpu_ring *ring, bool after_reset)
 /* Checks that a ring just started fetches and executes: the firmware's DONE does not say so. */
 int loonggpu_ring_test(struct loonggpu_ring *ring)
 {
-	__le32 *scratch = &memory(ring)->scratch;
+	__le32 *scratch = &ring_memory_of(ring)->scratch;
 	__le32 value;
 	int ret;
 
 	WRITE_ONCE(*scratch, 0);
 	ring->packets->fence(&ring->stream, ring->engine, RING_GART(ring, scratch), TEST_PATTERN,
 			     LOONGGPU_FENCE_KIND_QUIET);
-	commit(ring);
+	ring_commit(ring);
 	ret = read_poll_timeout(READ_ONCE, value, value == cpu_to_le32(TEST_PATTERN), 50,
 				LOONGGPU_RING_TEST_MS * USEC_PER_MSEC, false, *scratch);
 	if (ret)
@@ -233,7 +233,7 @@ static void emit_job(struct loonggpu_ring *ring, struct loonggpu_job *job)
 	ring->packets->fence(&ring->stream, ring->engine, RING_GART(ring, fence),
 			     job->hw_fence->seqno, LOONGGPU_FENCE_KIND_INTERRUPT);
 	trace_loonggpu_job_start(job);
-	commit(ring);
+	ring_commit(ring);
 }
 
 /* The scheduler's credits guarantee the room. */
@@ -254,26 +254,26 @@ void loonggpu_ring_submit(struct loonggpu_ring *ring, struct loonggpu_job *job)
 /* The fence value that the engine stored last. */
 u32 loonggpu_ring_reached(struct loonggpu_ring *ring)
 {
-	u32 reached = le32_to_cpu(READ_ONCE(memory(ring)->fence));
+	u32 reached = le32_to_cpu(READ_ONCE(ring_memory_of(ring)->fence));
 
 	/* Whatever the job wrote, and the vectors before its fence, are read after it. */
 	dma_rmb();
 	return reached;
 }
 
-static bool has_passed(struct loonggpu_job *job, u32 reached)
+static bool ring_has_passed(struct loonggpu_job *job, u32 reached)
 {
 	return (s32)(reached - lower_32_bits(job->hw_fence->seqno)) >= 0;
 }
 
-static struct loonggpu_job *oldest(struct loonggpu_ring *ring)
+static struct loonggpu_job *ring_oldest_job(struct loonggpu_ring *ring)
 {
 	lockdep_assert_held(&ring->lock);
 	return list_first_entry_or_null(&ring->jobs, struct loonggpu_job, link);
 }
 
 /* Ends the oldest job, which may be freed from then on. */
-static void finish(struct loonggpu_ring *ring, struct loonggpu_job *job, int error)
+static void ring_finish_job(struct loonggpu_ring *ring, struct loonggpu_job *job, int error)
 {
 	struct dma_fence *fence = dma_fence_get(job->hw_fence);
 	ktime_t now = ktime_get();
@@ -299,14 +299,14 @@ void loonggpu_ring_retire(struct loonggpu_ring *ring, u32 reached)
 	struct loonggpu_job *job;
 
 	guard(spinlock_irqsave)(&ring->lock);
-	while ((job = oldest(ring)) && has_passed(job, reached))
-		finish(ring, job, 0);
+	while ((job = ring_oldest_job(ring)) && ring_has_passed(job, reached))
+		ring_finish_job(ring, job, 0);
 }
 
 bool loonggpu_ring_is_idle(struct loonggpu_ring *ring)
 {
 	guard(spinlock_irqsave)(&ring->lock);
-	return !oldest(ring);
+	return !ring_oldest_job(ring);
 }
 
 /* The job that the engine is at, or NULL. It is valid while the ring's lock is held. */
@@ -318,7 +318,7 @@ struct loonggpu_job *loonggpu_ring_running(struct loonggpu_ring *ring)
 	lockdep_assert_held(&ring->lock);
 
 	list_for_each_entry(job, &ring->jobs, link)
-		if (!has_passed(job, reached))
+		if (!ring_has_passed(job, reached))
 			return job;
 	return NULL;
 }
@@ -329,7 +329,7 @@ bool loonggpu_ring_is_drained(struct loonggpu_ring *ring)
 	struct loonggpu_job *job;
 
 	guard(spinlock_irqsave)(&ring->lock);
-	job = oldest(ring);
+	job = ring_oldest_job(ring);
 	return !job || (job->error && job->error != -ECANCELED);
 }
 
@@ -342,7 +342,7 @@ void loonggpu_ring_mark_started(struct loonggpu_ring *ring)
 	u32 fetched;
 
 	guard(spinlock_irq)(&ring->lock);
-	first = oldest(ring);
+	first = ring_oldest_job(ring);
 	if (!first)
 		return;
 
@@ -366,9 +366,9 @@ void loonggpu_ring_fail_started(struct loonggpu_ring *ring)
 	struct loonggpu_job *job;
 
 	guard(spinlock_irq)(&ring->lock);
-	while ((job = oldest(ring)) && job->started) {
-		memory(ring)->fence = cpu_to_le32(job->hw_fence->seqno);
-		finish(ring, job, -ECANCELED);
+	while ((job = ring_oldest_job(ring)) && job->started) {
+		ring_memory_of(ring)->fence = cpu_to_le32(job->hw_fence->seqno);
+		ring_finish_job(ring, job, -ECANCELED);
 	}
 }
 
@@ -393,8 +393,8 @@ void loonggpu_ring_abandon(struct loonggpu_ring *ring)
 
 	guard(spinlock_irq)(&ring->lock);
 	ring->lost = true;
-	while ((job = oldest(ring)))
-		finish(ring, job, -ENODEV);
+	while ((job = ring_oldest_job(ring)))
+		ring_finish_job(ring, job, -ENODEV);
 }
 
 void loonggpu_ring_print_words(const __le32 *words, struct drm_printer *p)
@@ -422,7 +422,7 @@ void loonggpu_ring_print(struct loonggpu_ring *ring, struct drm_printer *p)
 			   job->ctx ? job->ctx->client->comm : "kernel",
 			   job->ctx ? job->ctx->client->pid : 0, job->vmid, job->num_ibs,
 			   job->ibs[0].address, job->error);
-	loonggpu_ring_print_words(memory(ring)->words, p);
+	loonggpu_ring_print_words(ring_memory_of(ring)->words, p);
 }
 
 int loonggpu_ring_init(struct loonggpu_device *ldev, enum loonggpu_engine engine)
@@ -449,7 +449,10 @@ int loonggpu_ring_init(struct loonggpu_device *ldev, enum loonggpu_engine engine
 	      loonggpu_scheduler_init(ring);
 	if (ret)
 		return ret;
-	ring->stream = (struct loonggpu_stream){ .words = memory(ring)->words, .mask = RING_MASK };
+	ring->stream = (struct loonggpu_stream){
+		.words = ring_memory_of(ring)->words,
+		.mask = RING_MASK,
+	};
 	ldev->rings[engine] = ring;
 	return 0;
 }

@@ -70,14 +70,14 @@ struct loonggpu_userqs {
 	     (queue) < (userqs)->queues + LOONGGPU_MAX_USERQS; (queue)++)	\
 		for_each_if((queue)->client)
 
-static void set_error(struct loonggpu_userqs *userqs, struct loonggpu_userq *queue, int error)
+static void userq_set_error(struct loonggpu_userqs *userqs, struct loonggpu_userq *queue, int error)
 {
 	guard(spinlock_irq)(&userqs->fault_lock);
 	WRITE_ONCE(queue->error, queue->error ?: error);
 }
 
 /* Passes on the result of a call to the management ring, and asks for a reset if it failed. */
-static int check_ring(struct loonggpu_device *ldev, int ret)
+static int userq_check_ring(struct loonggpu_device *ldev, int ret)
 {
 	if (ret) {
 		ldev->userqs->usable = false;
@@ -87,7 +87,7 @@ static int check_ring(struct loonggpu_device *ldev, int ret)
 }
 
 /* The firmware does not say which VMID it has given to whom. */
-static int flush_tlbs(struct loonggpu_device *ldev)
+static int userq_flush_tlbs(struct loonggpu_device *ldev)
 {
 	int ret = 0;
 
@@ -96,28 +96,28 @@ static int flush_tlbs(struct loonggpu_device *ldev)
 	return ret;
 }
 
-static void ring(struct loonggpu_device *ldev, struct loonggpu_userq *queue)
+static void userq_ring_doorbell(struct loonggpu_device *ldev, struct loonggpu_userq *queue)
 {
 	if (ldev->userqs->usable && queue->mapped && queue->rung)
-		check_ring(ldev, loonggpu_cpipe_doorbell(ldev, &queue->hw, queue->wptr));
+		userq_check_ring(ldev, loonggpu_cpipe_doorbell(ldev, &queue->hw, queue->wptr));
 }
 
 /* Maps the queue, unless something stands in the way. Whoever clears that away comes back here. */
-static void try_map(struct loonggpu_device *ldev, struct loonggpu_userq *queue)
+static void userq_try_map(struct loonggpu_device *ldev, struct loonggpu_userq *queue)
 {
 	lockdep_assert_held(&ldev->userqs->lock);
 
 	if (!ldev->userqs->usable || queue->mapped || READ_ONCE(queue->error) ||
 	    atomic_read(&queue->client->userq_pauses))
 		return;
-	if (check_ring(ldev, flush_tlbs(ldev) ?: loonggpu_cpipe_map(ldev, &queue->hw)))
+	if (userq_check_ring(ldev, userq_flush_tlbs(ldev) ?: loonggpu_cpipe_map(ldev, &queue->hw)))
 		return;
 	queue->mapped = true;
-	ring(ldev, queue);
+	userq_ring_doorbell(ldev, queue);
 }
 
 /* Returns false if only a reset, which has been asked for, can stop the queue. */
-static bool try_unmap(struct loonggpu_device *ldev, struct loonggpu_userq *queue)
+static bool userq_try_unmap(struct loonggpu_device *ldev, struct loonggpu_userq *queue)
 {
 	int ret;
 
@@ -132,8 +132,8 @@ static bool try_unmap(struct loonggpu_device *ldev, struct loonggpu_userq *queue
 	if (ret == -ETIME)
 		loonggpu_fault_log_hang(ldev, ENGINE_NAME, queue->client, loonggpu_patience());
 	if (ret)
-		set_error(ldev->userqs, queue, ret);
-	queue->mapped = check_ring(ldev, ret);
+		userq_set_error(ldev->userqs, queue, ret);
+	queue->mapped = userq_check_ring(ldev, ret);
 	return !ret;
 }
 
@@ -149,7 +149,7 @@ void loonggpu_userq_pause(struct loonggpu_client *client)
 		return;
 
 	scoped_guard(mutex, &ldev->userqs->lock)
-		stopped = !client->userq || try_unmap(ldev, client->userq);
+		stopped = !client->userq || userq_try_unmap(ldev, client->userq);
 	if (!stopped) {
 		loonggpu_recovery_request(ldev);
 		loonggpu_recovery_wait(ldev);
@@ -169,13 +169,13 @@ void loonggpu_userq_resume(struct loonggpu_client *client)
 
 	guard(mutex)(&client->ldev->userqs->lock);
 	if (client->userq)
-		try_map(client->ldev, client->userq);
+		userq_try_map(client->ldev, client->userq);
 }
 
 /* Returns once the file's queue can no longer use what its page tables held before. */
 void loonggpu_userq_flush_tlb(struct loonggpu_client *client)
 {
-	if (READ_ONCE(client->userq) && flush_tlbs(client->ldev))
+	if (READ_ONCE(client->userq) && userq_flush_tlbs(client->ldev))
 		loonggpu_recovery_wait(client->ldev);
 }
 
@@ -206,8 +206,8 @@ bool loonggpu_userqs_stop(struct loonggpu_device *ldev)
 	guard(mutex)(&userqs->lock);
 	loonggpu_load_sample(ldev, false);
 	for_each_queue(queue, userqs) {
-		if (!try_unmap(ldev, queue)) {
-			set_error(userqs, queue, -ECANCELED);
+		if (!userq_try_unmap(ldev, queue)) {
+			userq_set_error(userqs, queue, -ECANCELED);
 			kept = true;
 		}
 	}
@@ -227,7 +227,7 @@ void loonggpu_userqs_start(struct loonggpu_device *ldev)
 	userqs->usable = true;
 	for_each_queue(queue, userqs) {
 		queue->mapped = false;
-		try_map(ldev, queue);
+		userq_try_map(ldev, queue);
 	}
 	loonggpu_load_sample(ldev, loonggpu_userqs_exist(ldev));
 }
@@ -314,7 +314,7 @@ static void end_refresh(struct loonggpu_client *client)
 	client->userq->refreshing = false;
 }
 
-static void destroy(struct loonggpu_client *client)
+static void userq_destroy(struct loonggpu_client *client)
 {
 	struct loonggpu_userqs *userqs = client->ldev->userqs;
 
@@ -333,7 +333,7 @@ static void destroy(struct loonggpu_client *client)
 	loonggpu_vm_release_queue(client->vm);
 }
 
-static int create(struct loonggpu_client *client, union drm_loonggpu_userq *args)
+static int userq_create(struct loonggpu_client *client, union drm_loonggpu_userq *args)
 {
 	const struct drm_loonggpu_userq_in *in = &args->in;
 	int ret;
@@ -356,14 +356,14 @@ static int create(struct loonggpu_client *client, union drm_loonggpu_userq *args
 	if (!ret)
 		args->out = (struct drm_loonggpu_userq_out){ .queue_id = client->userq->hw.id };
 	else if (client->userq)
-		destroy(client);
+		userq_destroy(client);
 	else
 		loonggpu_vm_release_queue(client->vm);
 	loonggpu_userq_resume(client);
 	return ret;
 }
 
-static int doorbell(struct loonggpu_client *client, u64 wptr)
+static int userq_doorbell(struct loonggpu_client *client, u64 wptr)
 {
 	struct loonggpu_userq *queue = client->userq;
 	struct loonggpu_device *ldev = client->ldev;
@@ -378,25 +378,25 @@ static int doorbell(struct loonggpu_client *client, u64 wptr)
 
 	queue->rung = true;
 	queue->wptr = wptr;
-	ring(ldev, queue);
+	userq_ring_doorbell(ldev, queue);
 	mutex_unlock(&ldev->userqs->lock);
 	end_refresh(client);
 	return 0;
 }
 
-static int operate(struct loonggpu_client *client, union drm_loonggpu_userq *args)
+static int userq_operate(struct loonggpu_client *client, union drm_loonggpu_userq *args)
 {
 	if (args->in.op == LOONGGPU_USERQ_OP_CREATE)
-		return create(client, args);
+		return userq_create(client, args);
 	if (!client->userq || client->userq->hw.id != args->in.queue_id)
 		return -EINVAL;
 
 	switch (args->in.op) {
 	case LOONGGPU_USERQ_OP_FREE:
-		destroy(client);
+		userq_destroy(client);
 		return 0;
 	case LOONGGPU_USERQ_OP_DOORBELL:
-		return doorbell(client, args->in.wptr);
+		return userq_doorbell(client, args->in.wptr);
 	default:
 		return -EINVAL;
 	}
@@ -416,7 +416,7 @@ int loonggpu_userq_ioctl(struct drm_device *drm, void *data, struct drm_file *fi
 	ret = mutex_lock_interruptible(&client->vm->lock);
 	if (ret)
 		return ret;
-	ret = operate(client, args);
+	ret = userq_operate(client, args);
 	mutex_unlock(&client->vm->lock);
 	return ret;
 }
@@ -425,7 +425,7 @@ void loonggpu_userq_close(struct loonggpu_client *client)
 {
 	guard(mutex)(&client->vm->lock);
 	if (client->userq)
-		destroy(client);
+		userq_destroy(client);
 }
 
 int loonggpu_userqs_init(struct loonggpu_device *ldev)

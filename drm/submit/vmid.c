@@ -59,7 +59,7 @@ struct loonggpu_vmids {
 #define for_each_vmid(id, vmids) \
 	for (struct vmid *(id) = (vmids)->ids; (id) < (vmids)->ids + LOONGGPU_CLIENT_VMIDS; (id)++)
 
-static struct dma_fence *unfinished(struct vmid *id, enum loonggpu_engine engine)
+static struct dma_fence *vmid_unfinished(struct vmid *id, enum loonggpu_engine engine)
 {
 	struct dma_fence *fence = id->engines[engine].last;
 
@@ -67,24 +67,25 @@ static struct dma_fence *unfinished(struct vmid *id, enum loonggpu_engine engine
 }
 
 /* A job that keeps @id busy, for choice one on another ring than @engine's. */
-static struct dma_fence *blocker(struct vmid *id, enum loonggpu_engine engine)
+static struct dma_fence *vmid_blocker(struct vmid *id, enum loonggpu_engine engine)
 {
 	for (int other = 0; other < LOONGGPU_MAX_ENGINES; other++)
-		if (other != engine && unfinished(id, other))
+		if (other != engine && vmid_unfinished(id, other))
 			return id->engines[other].last;
-	return unfinished(id, engine);
+	return vmid_unfinished(id, engine);
 }
 
 /* Lower is better. Jobs on its own ring are ones that the taker has to wait for anyway. */
 static u64 cost_of_taking(struct vmid *id, enum loonggpu_engine engine)
 {
-	struct dma_fence *busy = blocker(id, engine);
+	struct dma_fence *busy = vmid_blocker(id, engine);
 	u64 rank = !busy ? 0 : busy == id->engines[engine].last ? 1 : 2;
 
 	return rank << 62 | id->granted;
 }
 
-static struct vmid *choose(struct loonggpu_vmids *vmids, u64 client, enum loonggpu_engine engine)
+static struct vmid *vmid_choose(struct loonggpu_vmids *vmids, u64 client,
+				enum loonggpu_engine engine)
 {
 	struct vmid *best = NULL;
 
@@ -102,7 +103,7 @@ static struct vmid *choose(struct loonggpu_vmids *vmids, u64 client, enum loongg
 	return best;
 }
 
-static void unbind(struct vmid *id)
+static void vmid_unbind(struct vmid *id)
 {
 	for (int engine = 0; engine < LOONGGPU_MAX_ENGINES; engine++)
 		id->engines[engine].bound = false;
@@ -117,17 +118,17 @@ struct dma_fence *loonggpu_vmid_acquire(struct loonggpu_job *job)
 	struct vmid *id;
 
 	guard(spinlock_irq)(&vmids->lock);
-	id = choose(vmids, client, engine);
+	id = vmid_choose(vmids, client, engine);
 
 	if (id->owner != client || id->draining) {
-		struct dma_fence *busy = blocker(id, engine);
+		struct dma_fence *busy = vmid_blocker(id, engine);
 
 		if (busy) {
 			id->draining = true;
 			return dma_fence_get(busy);
 		}
 		if (id->owner != client)
-			unbind(id);
+			vmid_unbind(id);
 		id->owner = client;
 		id->granted = ++vmids->grants;
 		id->draining = false;
@@ -179,7 +180,7 @@ unsigned int loonggpu_vmid_running(struct loonggpu_client *client,
 	for_each_vmid(id, vmids)
 		for (int engine = 0; id->owner == client->id && engine < LOONGGPU_MAX_ENGINES;
 		     engine++)
-			if (unfinished(id, engine))
+			if (vmid_unfinished(id, engine))
 				running[count++] = dma_fence_get(id->engines[engine].last);
 	return count;
 }
@@ -189,7 +190,7 @@ void loonggpu_vmids_forget(struct loonggpu_device *ldev)
 {
 	guard(spinlock_irq)(&ldev->vmids->lock);
 	for_each_vmid(id, ldev->vmids)
-		unbind(id);
+		vmid_unbind(id);
 }
 
 static int loonggpu_vmid_reserve(struct loonggpu_client *client)

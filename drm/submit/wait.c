@@ -22,7 +22,7 @@ static struct dma_fence *get_fence(struct drm_file *file, const struct drm_loong
 }
 
 /* 1 if the job finished well, 0 at the deadline, or its error or the wait's. */
-static int wait_one(struct dma_fence *fence, u64 deadline_ns)
+static int wait_one_fence(struct dma_fence *fence, u64 deadline_ns)
 {
 	long left = dma_fence_wait_timeout(fence, true, loonggpu_timeout_jiffies(deadline_ns));
 
@@ -42,7 +42,7 @@ int loonggpu_wait_cs_ioctl(struct drm_device *drm, void *data, struct drm_file *
 	});
 	if (IS_ERR(fence))
 		return PTR_ERR(fence);
-	ret = wait_one(fence, args->in.timeout);
+	ret = wait_one_fence(fence, args->in.timeout);
 	dma_fence_put(fence);
 	if (ret < 0)
 		return ret;
@@ -52,16 +52,16 @@ int loonggpu_wait_cs_ioctl(struct drm_device *drm, void *data, struct drm_file *
 	return 0;
 }
 
-/* Returns as wait_one() does. */
-static int wait_many(const struct drm_loonggpu_wait_fences_in *in, struct dma_fence **fences,
-		     u32 *first)
+/* Returns as wait_one_fence() does. */
+static int wait_many_fences(const struct drm_loonggpu_wait_fences_in *in, struct dma_fence **fences,
+			    u32 *first)
 {
 	long ret = 1;
 
 	if (in->wait_all) {
 		*first = 0;
 		for (u32 i = 0; ret > 0 && i < in->fence_count; i++)
-			ret = wait_one(fences[i], in->timeout_ns);
+			ret = wait_one_fence(fences[i], in->timeout_ns);
 		return ret;
 	}
 
@@ -96,7 +96,7 @@ int loonggpu_wait_fences_ioctl(struct drm_device *drm, void *data, struct drm_fi
 		count += !ret;
 	}
 	if (!ret)
-		ret = wait_many(&args->in, fences, &first);
+		ret = wait_many_fences(&args->in, fences, &first);
 	while (count)
 		dma_fence_put(fences[--count]);
 	kvfree(fences);
