@@ -30,7 +30,7 @@ static const uint32_t launch_test[STREAM_WORDS] = {
 #define COUNT "atomic_v_flat_add_i32 p0, v7, v[4:5], 0, v6\n"
 /* Counts in word 0, and runs until word 1 is set. */
 #define HOLD COUNT \
-	"v_add_imm_u32 p0, v4, v4, 4\nv_mov_b32 p0, v6, 0\n" \
+	"check vm\nv_add_imm_u32 p0, v4, v4, 4\nv_mov_b32 p0, v6, 0\n" \
 	"1:" COUNT "check vm\nv_cmp_eq_u32 p0, p1, v7, 0\ncb p1, 1b\n"
 
 struct user {
@@ -146,7 +146,7 @@ static void test_launch(struct fixture *f)
 	const uint32_t expected[] = { 0xb0000, 1, 0, 0, 0, 3, 0, 0, 0xf, 0x90000 };
 	struct user user = make_user(f, 9,
 		".macro put from\nv_mov_b32 p0, v8, \\from\nstore_v_flat_b32 p0, v8, v[4:5], 0\n"
-		"v_add_imm_u32 p0, v4, v4, 4\n.endm\n"
+		"check vs\nv_add_imm_u32 p0, v4, v4, 4\n.endm\n"
 		"put s16\nput s17\nput s11\nput s12\nput s13\nput v0\nput v1\nput v2\nput p0\nput s4\n");
 
 	memset(user.data, 0xcd, sizeof(expected));
@@ -193,7 +193,8 @@ static void test_barrier(struct fixture *f)
 		"v_cmp_eq_u32 p0, s0, v0, 0\ns_mul_imm_u32 s0, s0, 20000\n"
 		"s_add_u32 s0, s0, 1\n1: s_sub_u32 s0, s0, 1\ncb s0, 1b\n"
 		"v_sll_b32 p0, v1, v0, 2\nv_subrev_imm_u32 p0, v2, v1, 4 * 991\nv_mov_b32 p0, v6, v0\n"
-		".rept 3\nstore_sm_b32 p0, v6, v1\nbarrier\nload_sm_b32 p0, v6, v2\nbarrier\n.endr\n"
+		".rept 3\nstore_sm_b32 p0, v6, v1\ncheck sm\nbarrier\n"
+		"load_sm_b32 p0, v6, v2\ncheck sm\nbarrier\n.endr\n"
 		"v_add_u32 p0, v4, v4, v1, vcc(s0)\n" COUNT);
 
 	user.stream[LOCAL_SIZE] = 1023;

@@ -42,6 +42,7 @@ struct canvas {
 	"	v_mbcnt_u32 p0, v40, s36, 0\n" \
 	"	v_sll_b32 p0, v40, v40, 2\n" \
 	"	store_v_buff_b32 p0, \\from, v40, s[32:35], 0, 128 * (\\row) offen\n" \
+	"	check vs\n" \
 	".endm\n"
 #define RESULT(c, row, lane) ((c)->results[32 * (row) + (lane)])
 

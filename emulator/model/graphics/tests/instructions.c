@@ -33,7 +33,7 @@ static void test_record_moves(struct fixture *f)
 		.varyings = 4,
 		.source = RESULT_MACRO POSITION
 		".rept 12, i\n v_add_imm_u32 p0, v[8 + i], v0, 100 * (i + 1)\n .endr\n"
-		".macro slot n\n v_mov_b32 p0, v2, \\n\n .endm\n"
+		".macro slot n\n settle\n v_mov_b32 p0, v2, \\n\n .endm\n"
 		"slot 4\n siowrite p0, v8, v2, 0 sio:0 channum:20\n"
 		"slot 3\n siowrrot p0, v9, v2, 0x100 sio:0 channum:20\n"
 		"siowrite_imm p0, v10, 0 sio:0 channum:20 chan:6\n"
@@ -45,7 +45,7 @@ static void test_record_moves(struct fixture *f)
 		"sioread_imm p0, v26, 0 sio:0 channum:20 chan:5\n"
 		"siordrot_imm p0, v27, 0x200 sio:0 channum:20 chan:0\n"
 		"slot 12\n siordrot_c4 p0, v[28:31], v2, 0 sio:0 channum:20\n"
-		"siordrot_imm_c4 p0, v[32:35], 0 sio:0 channum:20 chan:8\n"
+		"siordrot_imm_c4 p0, v[32:35], 0 sio:0 channum:20 chan:8\n settle\n"
 		".rept 12, i\n result v[24 + i], i\n .endr\n end_vertex\n",
 	};
 	static const uint32_t expected[] = {
@@ -205,9 +205,9 @@ static void test_geometry_input(struct fixture *f)
 		.source = RESULT_MACRO
 		".rept 6, i\n input v[8:11], i, 4\n result v9, i\n .endr\n"
 		"v_mov_b32 p0, v20, 2\n v_mov_b32 p0, v21, 5\n"
-		"siordrot_id p0, v8, v21, v20, 0 sio:0 channum:12\n result v8, 6\n"
+		"siordrot_id p0, v8, v21, v20, 0 sio:0 channum:12\n settle\n result v8, 6\n"
 		"v_mov_b32 p0, v20, 3\n"
-		"siordrot_id p0, v8, v21, v20, 0 sio:0 channum:16\n result v8, 7\n"
+		"siordrot_id p0, v8, v21, v20, 0 sio:0 channum:16\n settle\n result v8, 7\n"
 		"result v1, 8\n result v2, 9\n v_mov_b32 p0, v8, s7\n result v8, 10\n exit\n",
 	};
 	/* The second and last triangle of a strip with adjacency. */
