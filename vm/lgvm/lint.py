@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import kernel_source, kernels, qemu, targets, tree
+from . import kernel_source, kernels, layers, qemu, targets, tree
 from .layout import AMD64, JOBS, ROOT, ROOT_INSIDE, VM, inside, read_list
 from .steps import Failure, files_under
 
@@ -54,6 +54,11 @@ def spdx(files: Files) -> str:
     """Debian's files have no room for comments, and debian/copyright speaks for them."""
     sources = (file for file in files if not re.search(r"^(LICENSES|debian)/|\.(md|png)$|^\.git", file))
     return "".join(f"{f}: no SPDX line\n" for f in sources if "SPDX-License-Identifier:" not in _head(f))
+
+
+def includes(files: Files) -> str:
+    findings = layers.findings(ROOT, _project_files())
+    return "".join(f"{file}: {why}\n" for file, why in findings if file in files)
 
 
 def checkpatch(files: Files) -> str:
@@ -129,7 +134,8 @@ def mypy(files: Files) -> str:
 LINTERS: dict[str, Callable[[Files], str]] = {
     linter.__name__.replace("_", "-"): linter
     for linter in (
-        spdx, ruff, mypy, shellcheck, dt_schema, kernel_doc, checkpatch, qemu_checkpatch, sparse, clang_tidy,
+        spdx, includes, ruff, mypy, shellcheck, dt_schema, kernel_doc, checkpatch, qemu_checkpatch, sparse,
+        clang_tidy,
     )
 }  # fmt: skip
 

@@ -31,6 +31,7 @@ QUICK = [
     script("devices", "vm/tests/devices.py"),
     script("traces", "vm/tests/traces.py"),
     script("verdicts", "vm/tests/verdicts.py"),
+    script("includes", "vm/tests/includes.py"),
     *display_suites.QUICK,
 ]
 
