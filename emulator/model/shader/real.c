@@ -200,7 +200,7 @@ static uint64_t coarse_reciprocal(const struct sources *in)
 
 	/* Measured: if only the dropping made it a power of two, the bits are 2^32 lower. */
 	if (kept != in->value[0] && fabs(frexp(kept, &exponent)) == 0.5)
-		reciprocal *= 1 - 0x1p-21;
+		reciprocal *= 1 - ldexp(1, -21);
 	return nan_or(in, "a", reciprocal) & ~COARSE_BITS;
 }
 

@@ -221,9 +221,9 @@ run_any(struct lgm_wave *wave, const struct lgm_op *op, enum lgm_access access)
 		memcpy(&word, lane_memory(&window, window.first), sizeof(word));
 		for_each_part(i)
 			row.part[i] = splat(word);
-	} else if (access == LGM_WRITE && collides(wave, op, &window)) {
-		return lgm_run_store(wave, op);
 	} else {
+		if (access == LGM_WRITE && collides(wave, op, &window))
+			return lgm_run_store(wave, op);
 		move_scattered(wave, &window, vgpr, op->variant, access);
 		return op + 1;
 	}

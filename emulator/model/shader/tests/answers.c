@@ -122,7 +122,7 @@ static double coarse_reciprocal(double x)
 	unit = MAX(ilogb(x), DBL_MIN_EXP - 1) - 23;
 	kept = scalbn(trunc(scalbn(x, -unit)), unit);
 	if (kept != x && kept && fabs(scalbn(kept, -ilogb(kept))) == 1)
-		return 1 / kept * (1 - 0x1p-21);
+		return 1 / kept * (1 - 1.0 / (1 << 21));
 	return 1 / kept;
 }
 

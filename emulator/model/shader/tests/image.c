@@ -161,7 +161,7 @@ bool test_image(const struct lgisa_desc *desc)
 		return false;
 	for (unsigned int trial = 0; trial < 3; trial++) {
 		struct lgisa_insn insn = lgisa_sample(desc);
-		g_autoptr(GHashTable) stored = g_hash_table_new(NULL, NULL);
+		GHashTable *stored = g_hash_table_new(NULL, NULL);
 		uint32_t *descriptor;
 
 		misalign(&insn, trial);
@@ -180,6 +180,7 @@ bool test_image(const struct lgisa_desc *desc)
 			test_sample(&insn);
 		lgm_for_each_lane(lane, sampled ? 0 : before.s[LGISA_SEL_P0])
 			expect_texel(&insn, lane, stored);
+		g_hash_table_unref(stored);
 		run_insn(&insn);
 		assert_expected();
 	}
