@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
+#include "qemu/cutils.h"
 #include "qapi/error.h"
 #include "qapi/visitor.h"
 #include "hw/dc_reg.h"
@@ -32,11 +33,34 @@ static bool plug_monitor(LoongGPUHead *head, const char *description,
     return true;
 }
 
+/* Afterwards the description holds the EDID itself, and names no file. */
+static bool take_edid_file(LoongGPUHead *head, Error **errp)
+{
+    const char *options = "";
+    char *description;
+
+    if (head->monitor_given && !strstart(head->monitor, "file", &options)) {
+        error_setg(errp, "with head%u-edid-file, head%u-monitor must be "
+                   "file[:OPTION]...", head->index, head->index);
+        return false;
+    }
+    description = loonggpu_dc_describe_edid_file(head->edid_file, options,
+                                                 errp);
+    if (description) {
+        g_free(head->monitor);
+        head->monitor = description;
+    }
+    return description;
+}
+
 bool loonggpu_dc_plug_monitors(LoongGPUDCState *s, Error **errp)
 {
     for (unsigned int i = 0; i < LGM_DC_MAX_HEADS; i++) {
         LoongGPUHead *head = &s->heads[i];
 
+        if (head->edid_file && !take_edid_file(head, errp)) {
+            return false;
+        }
         if (strcmp(head->monitor, "none") &&
             !plug_monitor(head, head->monitor, errp)) {
             return false;
@@ -65,6 +89,7 @@ static void set_monitor(Object *obj, Visitor *v, const char *name,
     }
     g_free(head->monitor);
     head->monitor = g_steal_pointer(&description);
+    head->monitor_given = true;
 }
 
 static bool head_exists(LoongGPUHead *head)
@@ -159,7 +184,7 @@ static const struct {
     const char *description;
     ObjectPropertyAccessor *get, *set;
 } head_properties[] = {
-    { "monitor", "none, or WIDTHxHEIGHT[@HZ][:OPTION]...",
+    { "monitor", "none, or WIDTHxHEIGHT[@HZ] or hex=EDID, with [:OPTION]...",
       get_monitor, set_monitor },
     { "output", "The board's name for the output", get_output },
     { "signal", "The mode that the monitor shows, or why it shows none",

@@ -149,6 +149,7 @@ static bool create_model(LoongGPUDCState *s, Error **errp)
 {
     struct lgm_dc_config config = {
         .board = s->board,
+        .revision = s->revision,
         .host = {
             .opaque = s,
             .log = s->log.sink,
@@ -282,6 +283,10 @@ static const Property loonggpu_dc_properties[] = {
                        0x460000000),
     DEFINE_PROP_SIZE("carveout-size", LoongGPUDCState, carveout_size, 64 * MiB),
     DEFINE_PROP_UINT32("revision", LoongGPUDCState, revision, BOARD_REVISION),
+    /* Being static, these cannot be set from a running guest. */
+    DEFINE_PROP_STRING("head0-edid-file", LoongGPUDCState, heads[0].edid_file),
+    DEFINE_PROP_STRING("head1-edid-file", LoongGPUDCState, heads[1].edid_file),
+    DEFINE_PROP_STRING("head2-edid-file", LoongGPUDCState, heads[2].edid_file),
     DEFINE_PROP_STRING("vbios-file", LoongGPUDCState, vbios_file),
 };
 

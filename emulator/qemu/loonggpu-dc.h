@@ -19,6 +19,8 @@ typedef struct LoongGPUHead {
     LoongGPUDCState *dc;
     unsigned int index;
     char *monitor;
+    bool monitor_given;
+    char *edid_file;
     QemuConsole *console;
     /* What the console's surface says, while there is no picture. */
     struct lgm_dc_text message;
@@ -61,6 +63,10 @@ void loonggpu_dc_consoles_close(LoongGPUDCState *s);
 void loonggpu_dc_controls_init(LoongGPUDCState *s);
 void loonggpu_dc_controls_finalize(LoongGPUDCState *s);
 bool loonggpu_dc_plug_monitors(LoongGPUDCState *s, Error **errp);
+
+/* loonggpu-dc-edid.c: the description of a monitor with that file's EDID. */
+char *loonggpu_dc_describe_edid_file(const char *path, const char *options,
+                                     Error **errp);
 
 /* loonggpu-dc-firmware.c */
 void loonggpu_dc_firmware_init(LoongGPUDCState *s);

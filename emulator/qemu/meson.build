@@ -14,6 +14,7 @@ system_ss.add(when: 'CONFIG_LOONGGPU', if_true: files(
   'loonggpu-dc.c',
   'loonggpu-dc-console.c',
   'loonggpu-dc-controls.c',
+  'loonggpu-dc-edid.c',
   'loonggpu-dc-firmware.c',
   'loonggpu-host.c',
   'loonggpu-log.c',

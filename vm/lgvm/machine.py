@@ -15,6 +15,7 @@ from .steps import Step
 PORTS = ("status-port", "stdin-port", "stdout-port", "stderr-port", "loonggpu-emulator")
 SHARE = Path("/run/share")
 TRACE = Path("/run/trace")
+_FILES = Path("/run/files")
 _EFI = "/usr/share/qemu-efi-loongarch64/QEMU_EFI.fd"
 _FIRST_CARD_SLOT = 8
 _PCI_WINDOW = "0x40000000"  # of the LoongArch machine
@@ -30,6 +31,12 @@ def _needs_assigned_bars(options: Options) -> bool:
     # Another size may not fit at the start of the window.
     resized = any(setting[:2] == ("gpu0", "vram-size") for setting in options.settings)
     return options.boot == "dt" and "dc0" in options.devices and not resized
+
+
+def property_files(options: Options) -> dict[Path, Path]:
+    """Map where QEMU finds the files that properties name to where the host has them."""
+    named = [(device, key, Path(value)) for device, key, value in options.settings if key.endswith("-file")]
+    return {_FILES / device / key: file.resolve() for device, key, file in named if file.exists()}
 
 
 def gpu_devices(options: Options) -> list[str]:
@@ -49,6 +56,7 @@ def gpu_devices(options: Options) -> list[str]:
         else:
             properties |= {"board": CARD, "addr": f"{_FIRST_CARD_SLOT + int(name[3:]):x}.0"}
         properties |= {key: value for device, key, value in options.settings if device == name}
+        properties |= {file.name: str(file) for file in property_files(options) if file.parent.name == name}
         words += _device(kind, properties)
     return words
 

@@ -46,7 +46,7 @@ def boot(options: Options) -> int:
         if options.trace:
             options.trace.touch()
         files = {_KERNEL: kernel.image, machine.SHARE: options.share, machine.TRACE: options.trace}
-        binds = {name: file for name, file in files.items() if file}
+        binds = {name: file for name, file in files.items() if file} | machine.property_files(options)
         enter = functools.partial(tree.enter, binds=binds, network=options.vnc)
         return Guest(options, folder, end_marker).run(words, enter)
     except TimedOut as failure:

@@ -8,6 +8,7 @@ import json
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -270,6 +271,24 @@ def test_all_ones():
         assert m.read(CONFIG) == m.read(m.registers + 0x8C) == 0xFFFFFFFF
         m.set("all-ones", False)
         assert (m.read(CONFIG), m.read(m.registers + 0x8C)) == (0x7A350014, 0x200)
+
+
+def test_edid_files():
+    edid = bytes.fromhex("00ffffffffffff00".ljust(108, "0") + "023a801871382d40582c45".ljust(148, "0"))
+    as_text = "\ufeff" + "".join(f"\t{edid[at : at + 16].hex(' ').upper()}\r\n" for at in range(0, 128, 16))
+    with tempfile.NamedTemporaryFile(dir=layout.BUILD) as file:
+        path = Path(file.name)
+        display = f"loonggpu-dc,id=dc0,board=2k3000,gpu=gpu0,head1-edid-file={layout.inside(path)}"
+        for content in (edid, as_text.encode()):
+            path.write_bytes(content)
+            with machine("2k3000", f"{display},head1-monitor=file:panel") as m:
+                described = m.monitor("qom-get", path="dc0", property="head1-monitor")
+                assert described.lower() == f"hex={edid.hex()}:panel"
+
+        for content, why in ((edid[:100], "not 100 bytes"), (b"EDID:", "neither"), (edid * 65, "at most 8 KiB")):
+            path.write_bytes(content)
+            words = tree.enter(command_line("loonggpu,id=gpu0,board=2k3000", display))
+            assert why in subprocess.run(words, capture_output=True, text=True, timeout=120, check=False).stderr
 
 
 def test_saving_is_refused():

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The state that boot firmware leaves: PHYs running, and colour bars on head 0. */
+/* The state that boot firmware leaves: PHYs running, and colour bars on head 0 and a panel. */
 #include <string.h>
 
 #include "hw/hdmi.h"
@@ -40,9 +40,10 @@ static uint32_t display_word(const struct lgm_axis *axis)
 	       LGPU_FIELD_PREP(LGPU_DC_DISPLAY_TOTAL, axis->total);
 }
 
-static void start_pipe(struct lgm_dc *dc, unsigned int pipe)
+static void start_pipe(struct lgm_dc *dc, unsigned int pipe, struct lgm_timing t)
 {
-	struct lgm_timing t = lgm_mode_for(BOOT_WIDTH, BOOT_HEIGHT, 60).timing;
+	/* A picture of another size repeats the first line. */
+	bool boot_size = t.h.active == BOOT_WIDTH && t.v.active == BOOT_HEIGHT;
 
 	DC_WORD(dc, DC_HDISPLAY, pipe) = display_word(&t.h);
 	DC_WORD(dc, DC_VDISPLAY, pipe) = display_word(&t.v);
@@ -54,9 +55,9 @@ static void start_pipe(struct lgm_dc *dc, unsigned int pipe)
 				      LGPU_DC_SYNC_ENABLE;
 	DC_WORD(dc, DC_PANEL, pipe) = LGPU_DC_PANEL_DE | LGPU_DC_PANEL_CLOCK |
 				      LGPU_DC_PANEL_CLOCK_INVERT | LGPU_DC_PANEL_UNKNOWN;
-	DC_WORD(dc, DC_STRIDE, pipe) = BOOT_STRIDE;
+	DC_WORD(dc, DC_STRIDE, pipe) = boot_size ? BOOT_STRIDE : 0;
 	DC_WORD(dc, DC_CFG, pipe) = LGPU_DC_CFG_RESET_N | LGPU_DC_CFG_ENABLE |
-				    LGPU_DC_FORMAT_XRGB8888;
+				    LGPU_DC_FORMAT_XRGB8888 | (boot_size ? 0 : LGPU_DC_CFG_BURST);
 
 	dc->hw.pipes[pipe].shows_boot_picture = true;
 	dc->hw.pipes[pipe].resample = true;
@@ -66,6 +67,7 @@ static void start_pipe(struct lgm_dc *dc, unsigned int pipe)
 void lgm_dc_boot(struct lgm_dc *dc)
 {
 	const struct lgm_dc_output *output = &dc->chip->outputs[0];
+	struct lgm_timing panel;
 
 	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++)
 		DC_WORD(dc, DC_CFG, pipe) = LGPU_DC_CFG_RESET_N;
@@ -82,5 +84,7 @@ void lgm_dc_boot(struct lgm_dc *dc)
 		LGPU_FIELD_PREP(LGPU_HDMI_CTRL_PREAMBLE, LGPU_HDMI_PREAMBLE_DEFAULT);
 
 	paint_colour_bars(dc->config.vram);
-	start_pipe(dc, output->pipe);
+	start_pipe(dc, output->pipe, lgm_mode_for(BOOT_WIDTH, BOOT_HEIGHT, 60).timing);
+	if (dc->chip->dp_ports && lgm_dc_boot_dp_panel(dc, 0, &panel))
+		start_pipe(dc, 0, panel);
 }

@@ -2,8 +2,11 @@
 /* A monitor's I2C slaves: the EDID memory and HDMI's status and control channel (SCDC). */
 #include "monitor.h"
 
+#define DDC_SEGMENT		0x30
 #define DDC_EDID		0x50
 #define DDC_SCDC		0x54
+
+#define SEGMENT_SIZE		256
 
 #define SCDC_SINK_VERSION	0x01
 #define SCDC_TMDS_CONFIG	0x20
@@ -17,13 +20,19 @@ static bool has_slave(const struct lgm_monitor_spec *spec, uint8_t address)
 		return false;
 	if (address == DDC_EDID)
 		return spec->edid_fault != LGM_EDID_NONE;
+	if (address == DDC_SEGMENT)
+		return spec->edid_size > SEGMENT_SIZE;
 	return address == DDC_SCDC && spec->connector == LGM_CONNECTOR_HDMI && !spec->dvi &&
-	       lgm_monitor_max_clock_hz(spec) > LGM_HDMI_SCRAMBLE_HZ;
+	       spec->screen.scdc;
 }
 
 bool lgm_ddc_start(struct lgm_monitor *monitor, uint8_t address, bool read)
 {
 	monitor->ddc.slave = has_slave(&monitor->spec, address) ? address : 0;
+	if (address == DDC_EDID && monitor->ddc.misses) {
+		monitor->ddc.misses--;
+		monitor->ddc.slave = 0;
+	}
 	monitor->ddc.offset_next = !read;
 	return monitor->ddc.slave;
 }
@@ -34,6 +43,11 @@ bool lgm_ddc_write(struct lgm_monitor *monitor, uint8_t byte)
 
 	monitor->ddc.offset_next = false;
 	switch (monitor->ddc.slave) {
+	case DDC_SEGMENT:
+		if (byte >= LGM_DC_MAX_EDID / SEGMENT_SIZE)
+			return false;
+		monitor->ddc.edid_segment = byte;
+		return true;
 	case DDC_EDID:
 		if (is_offset)
 			monitor->ddc.edid_offset = byte;
@@ -67,7 +81,8 @@ uint8_t lgm_ddc_read(struct lgm_monitor *monitor)
 {
 	switch (monitor->ddc.slave) {
 	case DDC_EDID:
-		return monitor->edid[monitor->ddc.edid_offset++];
+		return monitor->edid[monitor->ddc.edid_segment * SEGMENT_SIZE +
+				     monitor->ddc.edid_offset++];
 	case DDC_SCDC:
 		return scdc_read(monitor, monitor->ddc.scdc_offset++);
 	default:
@@ -78,6 +93,7 @@ uint8_t lgm_ddc_read(struct lgm_monitor *monitor)
 void lgm_ddc_stop(struct lgm_monitor *monitor)
 {
 	monitor->ddc.slave = 0;
+	monitor->ddc.edid_segment = 0;
 }
 
 bool lgm_ddc_expects_scrambling(const struct lgm_monitor *monitor)

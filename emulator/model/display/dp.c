@@ -4,7 +4,11 @@
 
 #include "state.h"
 
-#define BYTES_PER_PIXEL	3
+#define BYTES_PER_PIXEL		3
+#define PANEL_SYNC_SYMBOLS	131072
+/* The later vendor driver's limit, and its step for the CSW panel's pixel divider */
+#define CAUTIOUS_TU_DATA	53
+#define CSW_FRACTION_STEP	10000
 
 static void link0_write(struct lgm_dc *dc, unsigned int port, uint32_t value)
 {
@@ -121,12 +125,20 @@ static uint32_t msa_pair(unsigned int h, unsigned int v)
 }
 
 /* The pipe's vertical sync may be wider than the stream's, as it is on laptops. */
+static bool msa_start_matches(const struct lgm_dc_dp *dp, const struct lgm_timing *t)
+{
+	unsigned int start = t->v.total - LGPU_FIELD_GET(LGPU_DP_MSA_V, dp->msa_start);
+
+	return LGPU_FIELD_GET(LGPU_DP_MSA_H, dp->msa_start) == t->h.total - t->h.sync_start &&
+	       start >= t->v.active && start < t->v.total &&
+	       (t->v.sync_start == start || (t->v.sync_start < start && lgm_sync_ends_last(&t->v)));
+}
+
 static bool msa_matches(const struct lgm_dc_dp *dp, const struct lgm_timing *t)
 {
 	return dp->msa_active == msa_pair(t->h.active, t->v.active) &&
 	       dp->msa_total == msa_pair(t->h.total, t->v.total) &&
-	       dp->msa_start == msa_pair(t->h.total - t->h.sync_start,
-					 t->v.total - t->v.sync_start) &&
+	       msa_start_matches(dp, t) &&
 	       LGPU_FIELD_GET(LGPU_DP_MSA_H, dp->msa_sync_width) ==
 			t->h.sync_end - t->h.sync_start &&
 	       LGPU_FIELD_GET(LGPU_DP_MSA_V, dp->msa_sync_width);
@@ -157,6 +169,35 @@ static const char *stream_fault(struct lgm_dc *dc, unsigned int port,
 	return NULL;
 }
 
+unsigned int lgm_dp_panel_sync_lines(const struct lgm_timing *timing, unsigned int rate)
+{
+	/* Whole kHz, as the divider overshoots a little. */
+	return PANEL_SYNC_SYMBOLS * (timing->clock_hz / 1000) /
+	       ((uint64_t)rate * (LGM_DP_RATE_UNIT_HZ / 1000) * timing->h.total);
+}
+
+/* The worst that the vendor's drivers' precautions may mean. */
+static const char *quirk_fault(struct lgm_dc *dc, unsigned int port,
+			       const struct lgm_dp_lanes *lanes, const struct lgm_timing *timing)
+{
+	const struct lgm_monitor_spec *spec = &lgm_dc_monitor_on(dc, LGM_CONNECTOR_DP, port)->spec;
+	uint32_t fraction = LGPU_FIELD_GET(LGPU_DP_PHY12_FRACTION, DC_WORD(dc, DP_PHY12, port));
+	uint32_t tu_data = LGPU_FIELD_GET(LGPU_DP_LINK4_TU_DATA, DC_WORD(dc, DP_LINK4, port));
+
+	if (spec->screen.built_in &&
+	    timing->v.sync_end - timing->v.sync_start < lgm_dp_panel_sync_lines(timing, lanes->rate))
+		return "the panel flickers, as the pipe's vertical sync is too short";
+	if ((spec->csw || spec->dp_strict) && tu_data > CAUTIOUS_TU_DATA)
+		return "the DP transfer unit has more than 53 data symbols";
+	if (spec->csw && (lanes->rate != LGM_DP_RATE_2_7 || lanes->count != LGM_DP_MAX_LANES))
+		return "the CSW panel needs 2.7 Gbit/s on four lanes";
+	if (spec->csw && fraction % CSW_FRACTION_STEP)
+		return "the CSW panel needs a pixel divider whose fraction is a multiple of 10000";
+	if (spec->dp_strict && !lgm_dc_all_set(DC_WORD(dc, DP_PHY2, port), LGPU_DP_PHY2_KEEP))
+		return "the low bits of DP_PHY2 are clear";
+	return NULL;
+}
+
 const char *lgm_dc_dp_fault(struct lgm_dc *dc, unsigned int port, const struct lgm_timing *timing)
 {
 	struct lgm_dp_lanes lanes = lgm_dc_dp_lanes(dc, port);
@@ -167,7 +208,9 @@ const char *lgm_dc_dp_fault(struct lgm_dc *dc, unsigned int port, const struct l
 	if (lanes.pattern || !(DC_WORD(dc, DP_LINK0, port) & LGPU_DP_LINK0_VIDEO))
 		return "the DP link is not sending video";
 	fault = lgm_dp_sink_fault(lgm_dc_monitor_on(dc, LGM_CONNECTOR_DP, port));
-	return fault ? fault : stream_fault(dc, port, &lanes, timing);
+	if (!fault)
+		fault = stream_fault(dc, port, &lanes, timing);
+	return fault ? fault : quirk_fault(dc, port, &lanes, timing);
 }
 
 /* Firmware leaves the PHY running, which is what the AUX channel needs. */

@@ -5,6 +5,9 @@
 #include "hw/dp.h"
 #include "state.h"
 
+/* The stepping that reaches no EDID before its link has sent training pattern 1. */
+#define REVISION_CA	0x01
+
 struct transfer {
 	struct lgm_monitor *monitor;
 	bool write;
@@ -16,6 +19,9 @@ struct transfer {
 /* These two return the bits for the error register. */
 static uint32_t native_transfer(struct transfer *t)
 {
+	if (!t->write && !lgm_dpcd_takes_read(t->monitor, t->address, t->size))
+		return LGPU_DP_AUX_ERROR_NAK;
+
 	for (unsigned int i = 0; i < t->size; i++) {
 		if (!t->write)
 			t->data[i] = lgm_dpcd_read(t->monitor, t->address + i);
@@ -25,9 +31,13 @@ static uint32_t native_transfer(struct transfer *t)
 	return 0;
 }
 
-static uint32_t i2c_transfer(struct transfer *t)
+static uint32_t i2c_transfer(const struct lgm_dc *dc, struct transfer *t)
 {
 	struct lgm_monitor *monitor = t->monitor;
+
+	if ((monitor->spec.dp_sleepy && !lgm_dp_sink_awake(monitor)) ||
+	    (dc->config.revision == REVISION_CA && !monitor->dp.saw_pattern1))
+		return LGPU_DP_AUX_ERROR_I2C_NAK;
 
 	monitor->dp.deferred = monitor->spec.dp_defers && !monitor->dp.deferred;
 	if (monitor->dp.deferred)
@@ -65,7 +75,7 @@ static void run_transfer(struct lgm_dc *dc, unsigned int port, struct transfer *
 			lgm_guess(lgm_dc_log(dc), "an I2C write over AUX works like a read");
 	}
 
-	error = i2c ? i2c_transfer(t) : native_transfer(t);
+	error = i2c ? i2c_transfer(dc, t) : native_transfer(t);
 	finish(dc, port, error ? LGPU_DP_AUX_STATUS_FAILED : LGPU_DP_AUX_STATUS_DONE, error);
 
 	if (!t->write && !error) {
@@ -96,6 +106,8 @@ static void ctrl_write(struct lgm_dc *dc, unsigned int port, uint32_t value)
 	} else if (!(value & LGPU_DP_AUX_CTRL_ENABLE) ||
 		   !(DC_WORD(dc, DP_PHY0, port) & LGPU_DP_PHY0_TRANSMIT)) {
 		lgm_dc_guest_error(dc, "DP port %u: AUX used with its channel or PHY off", port);
+	} else if (t.monitor->dp.misses) {
+		t.monitor->dp.misses--;
 	} else if (t.monitor->spec.present) {
 		run_transfer(dc, port, &t);
 	}

@@ -2,56 +2,17 @@
 /* Builds a monitor's EDID: a base block and, for HDMI, a CTA-861 extension. */
 #include <string.h>
 
+#include "edid_format.h"
 #include "monitor.h"
 #include "util.h"
 
-enum {
-	EDID_VENDOR		= 8,
-	EDID_PRODUCT		= 10,
-	EDID_SERIAL		= 12,
-	EDID_YEAR		= 17,
-	EDID_VERSION		= 18,
-	EDID_REVISION		= 19,
-	EDID_INPUT		= 20,
-	EDID_WIDTH_CM		= 21,
-	EDID_HEIGHT_CM		= 22,
-	EDID_GAMMA		= 23,
-	EDID_FEATURES		= 24,
-	EDID_CHROMATICITY	= 25,
-	EDID_ESTABLISHED	= 35,
-	EDID_STANDARD		= 38,
-	EDID_DESCRIPTORS	= 54,
-	EDID_EXTENSIONS		= 126,
-	EDID_CHECKSUM		= 127,
-};
-
-#define DESCRIPTOR_SIZE		18
-#define DESCRIPTOR_DUMMY	0x10
-#define DESCRIPTOR_NAME		0xfc
-#define DESCRIPTOR_RANGE	0xfd
-
-#define INPUT_ANALOG		0x08	/* separate syncs */
-#define INPUT_DIGITAL		0x80
-#define INPUT_DP_8BPC		0xa5
-#define FEATURE_PREFERRED	0x02
-#define FEATURE_SRGB		0x04
-#define FEATURE_RGB_COLOUR	0x08	/* before EDID 1.4 */
-
-#define CTA_TAG			0x02
-#define CTA_UNDERSCAN_AUDIO	0xc0
-#define CTA_BLOCK_AUDIO		1
-#define CTA_BLOCK_VIDEO		2
-#define CTA_BLOCK_VENDOR	3
-#define CTA_BLOCK_SPEAKERS	4
-#define CTA_BLOCK_EXTENDED	7
-#define CTA_MAX_BLOCK		31
-
 #define PIXELS_PER_CM		40
+#define CSW_PRODUCT		5209
 
 static bool offers(const struct lgm_monitor_spec *spec, const struct lgm_mode *mode)
 {
-	return mode->timing.clock_hz <= lgm_monitor_max_clock_hz(spec) &&
-	       lgm_monitor_in_range(spec, &mode->timing);
+	return spec->screen.scales && mode->timing.clock_hz <= spec->screen.max_clock_hz &&
+	       lgm_screen_shows(&spec->screen, &mode->timing);
 }
 
 static bool offers_60hz(const struct lgm_monitor_spec *spec, unsigned int width,
@@ -108,15 +69,18 @@ static void put_descriptors(uint8_t *bytes, const struct lgm_monitor_spec *spec)
 {
 	static const char name[] = "Emulated";
 	const uint8_t range[] = {
-		LGM_MONITOR_MIN_REFRESH, lgm_monitor_max_refresh(spec),
+		spec->screen.min_refresh, spec->screen.max_refresh,
 		10, 255,	/* line rates in kHz */
-		lgm_monitor_max_clock_hz(spec) / 10000000,
+		spec->screen.max_clock_hz / 10000000,
 		spec->connector == LGM_CONNECTOR_DP,	/* EDID 1.4: limits only, no formula */
 	};
 
 	put_detailed_timing(bytes, &spec->native);
 	bytes += DESCRIPTOR_SIZE;
-	put_descriptor(bytes, DESCRIPTOR_RANGE, range, sizeof(range));
+	if (spec->screen.scales)
+		put_descriptor(bytes, DESCRIPTOR_RANGE, range, sizeof(range));
+	else
+		bytes[3] = DESCRIPTOR_DUMMY;
 	bytes += DESCRIPTOR_SIZE;
 	put_descriptor(bytes, DESCRIPTOR_NAME, name, sizeof(name) - 1);
 	bytes += DESCRIPTOR_SIZE;
@@ -145,14 +109,15 @@ static void make_base_block(uint8_t *block, const struct lgm_monitor_spec *spec)
 	static const uint8_t srgb[] = {
 		0xee, 0x91, 0xa3, 0x54, 0x4c, 0x99, 0x26, 0x0f, 0x50, 0x54,
 	};
-	const unsigned int vendor = ('E' - '@') << 10 | ('M' - '@') << 5 | ('U' - '@');
+	const char *maker = spec->csw ? "CSW" : "EMU";
+	unsigned int vendor = (maker[0] - '@') << 10 | (maker[1] - '@') << 5 | (maker[2] - '@');
 	const struct lgm_timing *native = &spec->native.timing;
 	bool dp = spec->connector == LGM_CONNECTOR_DP;
 
 	memset(block + 1, 0xff, 6);
 	block[EDID_VENDOR] = vendor >> 8;
 	block[EDID_VENDOR + 1] = vendor & 0xff;
-	lgm_dc_put_le(block + EDID_PRODUCT, 2, native->h.active);
+	lgm_dc_put_le(block + EDID_PRODUCT, 2, spec->csw ? CSW_PRODUCT : native->h.active);
 	lgm_dc_put_le(block + EDID_SERIAL, 4, spec->serial);
 	block[EDID_YEAR] = 2020 - 1990;
 	block[EDID_VERSION] = 1;
@@ -197,7 +162,7 @@ static void make_cta_block(uint8_t *block, const struct lgm_monitor_spec *spec)
 	static const uint8_t stereo_pcm[] = { 0x09, 0x07, 0x07 };
 	static const uint8_t front_speakers[] = { 0x01, 0x00, 0x00 };
 	static const uint8_t selectable_rgb_range[] = { 0x00, 0x4a };
-	uint64_t max_hz = lgm_monitor_max_clock_hz(spec);
+	uint64_t max_hz = spec->screen.max_clock_hz;
 	bool scrambles = max_hz > LGM_HDMI_SCRAMBLE_HZ;
 	const uint8_t hdmi[] = {
 		0x03, 0x0c, 0x00, 0x10, 0x00, 0x00,	/* OUI; physical address 1.0.0.0 */
@@ -220,6 +185,34 @@ static void make_cta_block(uint8_t *block, const struct lgm_monitor_spec *spec)
 	block[1] = 3;
 	block[2] = next - block;
 	block[3] = CTA_UNDERSCAN_AUDIO | 1;	/* one native detailed timing */
+}
+
+static void put_displayid_axis(uint8_t *bytes, const struct lgm_axis *axis)
+{
+	lgm_dc_put_le(bytes, 2, axis->active - 1);
+	lgm_dc_put_le(bytes + 2, 2, axis->total - axis->active - 1);
+	lgm_dc_put_le(bytes + 4, 2, axis->sync_start - axis->active - 1);
+	lgm_dc_put_le(bytes + 6, 2, axis->sync_end - axis->sync_start - 1);
+}
+
+/* Lists the CSW panel's other timings, since a detailed timing stops at 655 MHz. */
+static void make_displayid_block(uint8_t *block, const struct lgm_screen *screen)
+{
+	uint8_t *data = block + DISPLAYID_BLOCKS, *next = data + 3;
+
+	for (unsigned int i = 1; i < screen->count; i++, next += DISPLAYID_TIMING_SIZE) {
+		lgm_dc_put_le(next, 3, screen->timings[i].clock_hz / 1000 - 1);
+		put_displayid_axis(next + 4, &screen->timings[i].h);
+		put_displayid_axis(next + 12, &screen->timings[i].v);
+	}
+	data[0] = DISPLAYID_TIMINGS_1KHZ;
+	data[2] = next - data - 3;
+	block[0] = DISPLAYID_TAG;
+	block[1] = 0x20;	/* version 2.0 */
+	block[2] = next - data;
+	block[3] = 2;		/* a generic display */
+	for (const uint8_t *byte = block + 1; byte < next; byte++)
+		*next -= *byte;
 }
 
 static void corrupt(uint8_t *edid, enum lgm_edid_fault fault)
@@ -246,23 +239,36 @@ static void corrupt(uint8_t *edid, enum lgm_edid_fault fault)
 		break;
 	case LGM_EDID_GOOD:
 	case LGM_EDID_NONE:
+	case LGM_EDID_LATE:
 		break;
 	}
 }
 
-void lgm_edid_make(uint8_t edid[2 * LGM_EDID_BLOCK], const struct lgm_monitor_spec *spec)
+static void generate(uint8_t *edid, const struct lgm_monitor_spec *spec)
 {
+	bool hdmi = spec->connector == LGM_CONNECTOR_HDMI && !spec->dvi && !spec->screen.built_in;
 	uint8_t *extension = edid + LGM_EDID_BLOCK;
 
-	memset(edid, 0, 2UL * LGM_EDID_BLOCK);
+	memset(edid, 0, LGM_EDID_BLOCK);
 	make_base_block(edid, spec);
-	if (spec->connector == LGM_CONNECTOR_HDMI && !spec->dvi) {
+	if (hdmi || spec->csw) {
 		edid[EDID_EXTENSIONS] = 1;
-		make_cta_block(extension, spec);
+		memset(extension, 0, LGM_EDID_BLOCK);
+		if (hdmi)
+			make_cta_block(extension, spec);
+		else
+			make_displayid_block(extension, &spec->screen);
 		set_checksum(extension);
-	} else {
-		memset(extension, 0xff, LGM_EDID_BLOCK);
 	}
 	set_checksum(edid);
+}
+
+void lgm_edid_make(uint8_t edid[LGM_DC_MAX_EDID], const struct lgm_monitor_spec *spec)
+{
+	memset(edid, 0xff, LGM_DC_MAX_EDID);
+	if (spec->edid_size)
+		memcpy(edid, spec->edid, spec->edid_size);
+	else
+		generate(edid, spec);
 	corrupt(edid, spec->edid_fault);
 }

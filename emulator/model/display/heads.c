@@ -81,7 +81,9 @@ static const char *signal_fault(struct lgm_dc *dc, unsigned int head,
 		fault = lgm_dc_hdmi_fault(dc, output->unit, timing);
 	if (!fault && output->connector == LGM_CONNECTOR_DP)
 		fault = lgm_dc_dp_fault(dc, output->unit, timing);
-	if (!fault && !lgm_monitor_in_range(spec, timing))
+	if (!fault && output->connector != LGM_CONNECTOR_DP && !lgm_axis_valid(&timing->v))
+		fault = "vertical sync starts inside the picture";
+	if (!fault && !lgm_screen_shows(&spec->screen, timing))
 		fault = "the mode is out of the monitor's range";
 	return fault;
 }

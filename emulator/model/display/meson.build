@@ -2,6 +2,7 @@
 
 model_sources += files(
   'boot.c',
+  'boot_panel.c',
   'chips.c',
   'dc.c',
   'ddc.c',
@@ -10,6 +11,7 @@ model_sources += files(
   'dp_sink.c',
   'draw.c',
   'edid.c',
+  'edid_parse.c',
   'frame.c',
   'gpio.c',
   'hdmi.c',
@@ -21,6 +23,7 @@ model_sources += files(
   'phy_7a2000.c',
   'pipe.c',
   'registers.c',
+  'screen.c',
   'timing.c',
   'vbios.c',
 )

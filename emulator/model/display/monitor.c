@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A monitor's description, and the signals that it can show. */
+/* A monitor's description. */
 #include "monitor.h"
 
 #include <ctype.h>
@@ -13,12 +13,17 @@
 #define MIN_REFRESH		24
 #define MAX_REFRESH		240
 #define MAX_CLOCK_HZ		600000000
-#define CLOCK_STEP_HZ		10000000	/* of an EDID's range limits */
+
+/* What a late monitor misses. A driver's one read of an EDID asks several times. */
+#define LATE_DDC_MISSES		8
+#define LATE_AUX_MISSES		4
 
 #define ANY_CONNECTOR		(~0U)
 #define ONLY(connector)		(1U << LGM_CONNECTOR_##connector)
 
-enum setting { DVI, EDID, LANES, RATE, CABLE_RATE, SWING, DEFER };
+#define SYNTAX	"a monitor is 'none', or WIDTHxHEIGHT[@HZ], hex=EDID or 'csw' with any [:OPTION]..."
+
+enum setting { FIXED, PANEL, DVI, EDID, LANES, RATE, CABLE_RATE, SWING, DEFER, OLD, SLEEPY, STRICT };
 
 static const struct option {
 	const char *text;
@@ -26,12 +31,15 @@ static const struct option {
 	enum setting setting;
 	unsigned int value;
 } options[] = {
+	{ "fixed", ANY_CONNECTOR, FIXED, true },
+	{ "panel", ANY_CONNECTOR, PANEL, true },
 	{ "dvi", ONLY(HDMI), DVI, true },
 	{ "edid=none", ANY_CONNECTOR, EDID, LGM_EDID_NONE },
 	{ "edid=bad-checksum", ANY_CONNECTOR, EDID, LGM_EDID_BAD_CHECKSUM },
 	{ "edid=bad-header", ANY_CONNECTOR, EDID, LGM_EDID_BAD_HEADER },
 	{ "edid=bad-extension", ANY_CONNECTOR, EDID, LGM_EDID_BAD_EXTENSION },
 	{ "edid=noise", ANY_CONNECTOR, EDID, LGM_EDID_NOISE },
+	{ "edid=late", ANY_CONNECTOR, EDID, LGM_EDID_LATE },
 	{ "lanes=1", ONLY(DP), LANES, 1 },
 	{ "lanes=2", ONLY(DP), LANES, 2 },
 	{ "lanes=4", ONLY(DP), LANES, 4 },
@@ -46,11 +54,19 @@ static const struct option {
 	{ "swing=2", ONLY(DP), SWING, 2 },
 	{ "swing=3", ONLY(DP), SWING, 3 },
 	{ "defer", ONLY(DP), DEFER, true },
+	{ "dpcd=1.1", ONLY(DP), OLD, true },
+	{ "sleepy", ONLY(DP), SLEEPY, true },
+	{ "strict", ONLY(DP), STRICT, true },
 };
 
 static void apply_option(struct lgm_monitor_spec *spec, const struct option *option)
 {
 	switch (option->setting) {
+	case FIXED:
+	case PANEL:
+		spec->screen.scales = false;
+		spec->screen.built_in |= option->setting == PANEL;
+		break;
 	case DVI:
 		spec->dvi = option->value;
 		break;
@@ -71,6 +87,15 @@ static void apply_option(struct lgm_monitor_spec *spec, const struct option *opt
 		break;
 	case DEFER:
 		spec->dp_defers = option->value;
+		break;
+	case OLD:
+		spec->dp_old = option->value;
+		break;
+	case SLEEPY:
+		spec->dp_sleepy = option->value;
+		break;
+	case STRICT:
+		spec->dp_strict = option->value;
 		break;
 	}
 }
@@ -120,7 +145,7 @@ static bool parse_mode(struct lgm_mode *mode, const char **text, struct lgm_dc_t
 
 	if (!take_number(text, &width) || !take_char(text, 'x') || !take_number(text, &height) ||
 	    (take_char(text, '@') && !take_number(text, &refresh)) || (**text && **text != ':'))
-		return lgm_dc_refuse(error, "a monitor is 'none' or WIDTHxHEIGHT[@HZ][:OPTION]...");
+		return lgm_dc_refuse(error, SYNTAX);
 	if (width < MIN_WIDTH || height < MIN_HEIGHT || width > MAX_SIDE || height > MAX_SIDE)
 		return lgm_dc_refuse(error, "a monitor's size must be from %ux%u to %ux%u",
 				     MIN_WIDTH, MIN_HEIGHT, MAX_SIDE, MAX_SIDE);
@@ -132,6 +157,70 @@ static bool parse_mode(struct lgm_mode *mode, const char **text, struct lgm_dc_t
 	if (mode->timing.clock_hz > MAX_CLOCK_HZ)
 		return lgm_dc_refuse(error, "%ux%u@%u needs a pixel clock above %u MHz",
 				     width, height, refresh, MAX_CLOCK_HZ / 1000000);
+	return true;
+}
+
+static unsigned int hex_digit(char digit)
+{
+	return isdigit((unsigned char)digit) ? digit - '0' : tolower(digit) - 'a' + 10;
+}
+
+static bool parse_edid(struct lgm_monitor_spec *spec, const char **text, struct lgm_dc_text *error)
+{
+	size_t digits = strcspn(*text, ":");
+
+	if (strspn(*text, "0123456789abcdefABCDEF") != digits)
+		return lgm_dc_refuse(error, "the EDID has a character that is no hexadecimal digit");
+	if (!digits || digits % (2UL * LGM_EDID_BLOCK) || digits / 2 > LGM_DC_MAX_EDID)
+		return lgm_dc_refuse(error, "an EDID is 1 to %u blocks of %u bytes, not %zu bytes",
+				     LGM_DC_MAX_EDID / LGM_EDID_BLOCK, LGM_EDID_BLOCK, digits / 2);
+
+	for (; spec->edid_size < digits / 2; *text += 2)
+		spec->edid[spec->edid_size++] = hex_digit((*text)[0]) << 4 | hex_digit((*text)[1]);
+	return lgm_screen_from_edid(&spec->screen, spec->edid, spec->edid_size, error);
+}
+
+/* Its clocks, totals and start of vertical sync are on record. The rest is CVT's. */
+static void describe_csw(struct lgm_monitor_spec *spec)
+{
+	static const uint64_t clocks_hz[] = { 348390000, 278708000, 696768000 };
+	struct lgm_timing timing = { 0, { 2880, 2928, 2960, 3040 }, { 1800, 1803, 1809, 1910 } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(clocks_hz); i++) {
+		timing.clock_hz = clocks_hz[i];
+		lgm_screen_add(&spec->screen, &timing);
+	}
+	spec->native = (struct lgm_mode){ spec->screen.timings[0], 60, .hsync_positive = true };
+	spec->screen.built_in = true;
+	spec->csw = true;
+}
+
+static bool take_word(const char **text, const char *word)
+{
+	if (strncmp(*text, word, strlen(word)) != 0)
+		return false;
+	*text += strlen(word);
+	return true;
+}
+
+static bool parse_screen(struct lgm_monitor_spec *spec, const char **text,
+			 struct lgm_dc_text *error)
+{
+	if (take_word(text, "hex="))
+		return parse_edid(spec, text, error);
+
+	if (take_word(text, "csw")) {
+		if (spec->connector != LGM_CONNECTOR_DP)
+			return lgm_dc_refuse(error, "the CSW panel is only for DisplayPort outputs");
+		describe_csw(spec);
+		return !**text || **text == ':' || lgm_dc_refuse(error, SYNTAX);
+	}
+
+	if (!parse_mode(&spec->native, text, error))
+		return false;
+	lgm_screen_add(&spec->screen, &spec->native.timing);
+	lgm_screen_add_scaler(&spec->screen);
+	spec->screen.scdc = spec->screen.max_clock_hz > LGM_HDMI_SCRAMBLE_HZ;
 	return true;
 }
 
@@ -148,7 +237,7 @@ bool lgm_monitor_parse(struct lgm_monitor_spec *spec, enum lgm_connector connect
 	};
 	if (!spec->present)
 		return true;
-	if (!parse_mode(&spec->native, &description, error))
+	if (!parse_screen(spec, &description, error))
 		return false;
 
 	while (take_char(&description, ':')) {
@@ -158,39 +247,20 @@ bool lgm_monitor_parse(struct lgm_monitor_spec *spec, enum lgm_connector connect
 			return false;
 		description += length;
 	}
+	if (spec->dp_old && spec->dp_rate > LGM_DP_RATE_2_7)
+		spec->dp_rate = LGM_DP_RATE_2_7;
 	return true;
 }
 
 void lgm_monitor_init(struct lgm_monitor *monitor, const struct lgm_monitor_spec *spec)
 {
-	*monitor = (struct lgm_monitor){ .spec = *spec, .dp.power = 1 };
+	bool dp = spec->connector == LGM_CONNECTOR_DP;
+
+	*monitor = (struct lgm_monitor){ .spec = *spec, .dp.power = spec->dp_sleepy ? 2 : 1 };
 	if (spec->present)
 		lgm_edid_make(monitor->edid, spec);
-}
-
-uint64_t lgm_monitor_max_clock_hz(const struct lgm_monitor_spec *spec)
-{
-	uint64_t clock_hz = spec->native.timing.clock_hz;
-
-	/* Every monitor takes the standard modes up to 1280x720 that fit on it. */
-	if (clock_hz < 80000000)
-		clock_hz = 80000000;
-	return (clock_hz + CLOCK_STEP_HZ - 1) / CLOCK_STEP_HZ * CLOCK_STEP_HZ;
-}
-
-unsigned int lgm_monitor_max_refresh(const struct lgm_monitor_spec *spec)
-{
-	return spec->native.refresh > 75 ? spec->native.refresh + 10 : 85;
-}
-
-bool lgm_monitor_in_range(const struct lgm_monitor_spec *spec, const struct lgm_timing *timing)
-{
-	uint64_t millihertz = lgm_timing_millihertz(timing);
-
-	return timing->h.active <= spec->native.timing.h.active &&
-	       timing->v.active <= spec->native.timing.v.active &&
-	       timing->clock_hz * 100 <=
-			lgm_monitor_max_clock_hz(spec) * (100 + LGM_CLOCK_TOLERANCE_PERCENT) &&
-	       millihertz >= LGM_MONITOR_MIN_REFRESH * 1000ULL &&
-	       millihertz <= lgm_monitor_max_refresh(spec) * 1000ULL;
+	if (spec->edid_fault == LGM_EDID_LATE) {
+		monitor->ddc.misses = dp ? 1 : LATE_DDC_MISSES;
+		monitor->dp.misses = LATE_AUX_MISSES;
+	}
 }

@@ -132,7 +132,8 @@ const char *lgm_dc_pipe_fault(struct lgm_dc *dc, unsigned int pipe)
 		return "the pipe has stalled";
 	if (!timing.clock_hz)
 		return "the pipe has no pixel clock";
-	if (!lgm_axis_valid(&timing.h) || !lgm_axis_valid(&timing.v))
+	if (!lgm_axis_valid(&timing.h) ||
+	    !(lgm_axis_valid(&timing.v) || lgm_sync_ends_last(&timing.v)))
 		return "the pipe's timings are out of order";
 	if (!(DC_WORD(dc, DC_HSYNC, pipe) & DC_WORD(dc, DC_VSYNC, pipe) & LGPU_DC_SYNC_ENABLE))
 		return "the pipe's sync pulses are off";

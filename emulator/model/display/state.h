@@ -259,6 +259,11 @@ uint64_t lgm_dc_dp_clock_hz(struct lgm_dc *dc, unsigned int port);
 void lgm_dc_dp_settle(struct lgm_dc *dc, unsigned int port);
 const char *lgm_dc_dp_fault(struct lgm_dc *dc, unsigned int port, const struct lgm_timing *timing);
 void lgm_dc_dp_boot(struct lgm_dc *dc, unsigned int port);
+/* How long a built-in panel needs the pipe's vertical sync to be. */
+unsigned int lgm_dp_panel_sync_lines(const struct lgm_timing *timing, unsigned int rate);
+
+/* boot_panel.c: if the port has a built-in panel, starts its link and gives its pipe's timing. */
+bool lgm_dc_boot_dp_panel(struct lgm_dc *dc, unsigned int port, struct lgm_timing *timing);
 
 /* boot.c */
 void lgm_dc_boot(struct lgm_dc *dc);

@@ -30,6 +30,12 @@ bool lgm_axis_valid(const struct lgm_axis *axis)
 	       axis->sync_start < axis->sync_end && axis->sync_end <= axis->total;
 }
 
+bool lgm_sync_ends_last(const struct lgm_axis *axis)
+{
+	return axis->active && axis->active < axis->total && axis->sync_start < axis->sync_end &&
+	       axis->sync_end + 1 == axis->total;
+}
+
 bool lgm_clocks_agree(uint64_t a_hz, uint64_t b_hz)
 {
 	return a_hz * 100 <= b_hz * (100 + LGM_CLOCK_TOLERANCE_PERCENT) &&

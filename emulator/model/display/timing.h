@@ -25,6 +25,8 @@ struct lgm_mode {
 };
 
 bool lgm_axis_valid(const struct lgm_axis *axis);
+/* The sync ends a line before the frame. It may then start anywhere, as it does for panels. */
+bool lgm_sync_ends_last(const struct lgm_axis *axis);
 /* Two synthesisers that were asked for the same clock come this close. */
 bool lgm_clocks_agree(uint64_t a_hz, uint64_t b_hz);
 /* The totals must not be zero. */

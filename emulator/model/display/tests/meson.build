@@ -3,7 +3,7 @@
 display_test_deps = [model_internal_dep, glib_dep]
 display_bench = static_library('display-bench', 'bench.c', dependencies: display_test_deps)
 
-foreach name : ['monitors', 'outputs', 'pictures', 'pipes']
+foreach name : ['monitors', 'outputs', 'pictures', 'pipes', 'screens']
   test('display-' + name,
     executable(name, name + '.c', link_with: display_bench, dependencies: display_test_deps),
     protocol: 'tap',
@@ -12,6 +12,11 @@ foreach name : ['monitors', 'outputs', 'pictures', 'pipes']
 endforeach
 
 fuzzers += {
+  'edid': {
+    'sources': files('fuzz_edid.c'),
+    'dependencies': model_internal_dep,
+    'args': ['-runs=20000', '-max_len=1024', '-len_control=0'],
+  },
   'display': {
     'sources': files('fuzz.c'),
     'dependencies': model_internal_dep,

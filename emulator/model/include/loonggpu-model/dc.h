@@ -18,6 +18,7 @@
 
 #define LGM_DC_MAX_HEADS	3
 #define LGM_DC_MIN_VRAM		(8 << 20)
+#define LGM_DC_MAX_EDID		1024	/* bytes */
 #define LGM_DC_NEVER		UINT64_MAX
 #define LGM_DC_UNMAPPED		UINT64_MAX
 
@@ -43,6 +44,7 @@ struct lgm_dc_host {
 
 struct lgm_dc_config {
 	const struct lgm_board *board;	/* one that has a display */
+	unsigned int revision;		/* of the PCI function */
 	struct lgm_dc_host host;
 	void *vram;			/* the GPU's memory or a carve-out; the host owns it */
 	uint64_t vram_size;		/* at least LGM_DC_MIN_VRAM */
@@ -77,8 +79,8 @@ unsigned int lgm_dc_head_count(const struct lgm_dc *dc);
 const char *lgm_dc_head_name(const struct lgm_dc *dc, unsigned int head);
 
 /*
- * Unplugs the head's monitor and plugs in the one described, which is "none" or
- * WIDTHxHEIGHT[@HZ][:OPTION]... A refusal changes nothing.
+ * Unplugs the head's monitor and plugs in the one described: "none", or one of
+ * WIDTHxHEIGHT[@HZ], hex=EDID and "csw" with any [:OPTION]... A refusal changes nothing.
  */
 bool lgm_dc_set_monitor(struct lgm_dc *dc, unsigned int head, const char *description,
 			struct lgm_dc_text *error);

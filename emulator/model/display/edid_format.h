@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The layout of an EDID, and of its CTA-861 and DisplayID extensions. */
+#ifndef LGM_DISPLAY_EDID_FORMAT_H
+#define LGM_DISPLAY_EDID_FORMAT_H
+
+enum {
+	EDID_VENDOR		= 8,
+	EDID_PRODUCT		= 10,
+	EDID_SERIAL		= 12,
+	EDID_YEAR		= 17,
+	EDID_VERSION		= 18,
+	EDID_REVISION		= 19,
+	EDID_INPUT		= 20,
+	EDID_WIDTH_CM		= 21,
+	EDID_HEIGHT_CM		= 22,
+	EDID_GAMMA		= 23,
+	EDID_FEATURES		= 24,
+	EDID_CHROMATICITY	= 25,
+	EDID_ESTABLISHED	= 35,
+	EDID_STANDARD		= 38,
+	EDID_DESCRIPTORS	= 54,
+	EDID_EXTENSIONS		= 126,
+	EDID_CHECKSUM		= 127,
+};
+
+#define DESCRIPTOR_SIZE		18
+#define DESCRIPTOR_DUMMY	0x10
+#define DESCRIPTOR_NAME		0xfc
+#define DESCRIPTOR_RANGE	0xfd
+
+#define INPUT_ANALOG		0x08	/* separate syncs */
+#define INPUT_DIGITAL		0x80
+#define INPUT_DP_8BPC		0xa5
+#define FEATURE_PREFERRED	0x02
+#define FEATURE_SRGB		0x04
+#define FEATURE_RGB_COLOUR	0x08	/* before EDID 1.4 */
+
+#define CTA_TAG			0x02
+#define CTA_UNDERSCAN_AUDIO	0xc0
+#define CTA_BLOCK_AUDIO		1
+#define CTA_BLOCK_VIDEO		2
+#define CTA_BLOCK_VENDOR	3
+#define CTA_BLOCK_SPEAKERS	4
+#define CTA_BLOCK_EXTENDED	7
+#define CTA_MAX_BLOCK		31
+
+#define DISPLAYID_TAG		0x70
+#define DISPLAYID_BLOCKS	5	/* where its data blocks start */
+#define DISPLAYID_TIMINGS_10KHZ	0x03	/* type I */
+#define DISPLAYID_TIMINGS_1KHZ	0x22	/* type VII */
+#define DISPLAYID_TIMING_SIZE	20
+
+#endif
