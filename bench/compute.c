@@ -234,7 +234,7 @@ int main(int argc, char **argv)
 	if (argc < 3)
 		errx(EXIT_USAGE, "usage: bench-compute KERNEL-DIR OPENCL-FILE [NAME...]");
 	peer = open_peer(argv[2]);
-	for (const struct peer_shape *shape = shapes; shape < shapes + LGM_ARRAY_SIZE(shapes);
+	for (const struct peer_shape *shape = shapes; shape < shapes + ARRAY_SIZE(shapes);
 	     shape++) {
 		struct contest contest = { 0 };
 		struct times ours, theirs;
