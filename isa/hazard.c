@@ -144,9 +144,12 @@ void lgisa_flow_start(struct lgisa_flow *flow, unsigned int preset_sgprs,
 
 void lgisa_flow_advance(struct lgisa_flow *flow, const struct lgisa_step *step)
 {
-	for (unsigned int bit = 0; step->waits >> bit; bit++)
-		if (step->waits >> bit & 1)
-			flow->awaited[bit] = flow->held[bit] = (struct lgisa_register_set){ 0 };
+	for (unsigned int bit = 0; step->waits >> bit; bit++) {
+		if (!(step->waits >> bit & 1))
+			continue;
+		flow->awaited[bit] = (struct lgisa_register_set){ 0 };
+		flow->held[bit] = (struct lgisa_register_set){ 0 };
+	}
 	flow->stores_pending = step->stores ||
 			       (flow->stores_pending && !(step->waits & LGISA_WAIT_STORE));
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]', re.MULTILINE)
 _LIBC = re.compile(r"(assert|ctype|errno|float|inttypes|limits|math|std[a-z]+|string)\.h")
+_TESTS = re.compile(r"/tests/|^emulator/model/graphics/mesa/")
 _MODEL = "emulator/model/"
 _MODEL_PUBLIC = "emulator/model/include/"
 # What each may include besides its own files and libc's. Tests are free to include more.
@@ -27,7 +28,8 @@ def _read(root: Path, files: list[str]) -> Graph:
     shared = [*sorted(public), "drm", "uapi", "libloonggpu", _MODEL]
 
     def resolve(file: str, name: str) -> str:
-        paths = (os.path.normpath(Path(folder, name)) for folder in (*Path(file).parents, *shared))
+        folders = [*map(str, Path(file).parents), *shared]
+        paths = (os.path.normpath(Path(folder, name)) for folder in folders)
         return next((path for path in paths if path in known), name)
 
     texts = {file: (root / file).read_text(errors="replace") for file in files}
@@ -43,12 +45,15 @@ def _reached(graph: Graph, starts: list[str]) -> set[str]:
     return seen
 
 
+def _is_private(file: str) -> bool:
+    return file.startswith(_MODEL) and not file.startswith(_MODEL_PUBLIC)
+
+
 def _objection(graph: Graph, file: str, header: str) -> str:
     ours = header in graph
-    if header.startswith(_MODEL) and not header.startswith(_MODEL_PUBLIC):
-        if not file.startswith(_MODEL) or file.startswith(_MODEL_PUBLIC):
-            return "which is private to the model"
-    if "/tests/" in file:
+    if _is_private(header) and not _is_private(file):
+        return "which is private to the model"
+    if _TESTS.search(file):
         return ""
     if file.startswith("drm/mem/") and any(f.startswith("drm/submit/") for f in _reached(graph, [header])):
         return "which brings submit/ into mem/"

@@ -60,7 +60,8 @@ static const char *register_name(unsigned int number, char name[NAME_BYTES])
 	if (number == LGISA_FIRST_SCALAR + LGISA_SEL_SCC)
 		return "SCC";
 	if (number < LGISA_FIRST_SCALAR || selector < LGISA_SGPRS)
-		snprintf(name, NAME_BYTES, "%c%u", number < LGISA_FIRST_SCALAR ? 'v' : 's', selector);
+		snprintf(name, NAME_BYTES, "%c%u", number < LGISA_FIRST_SCALAR ? 'v' : 's',
+			 selector);
 	else
 		snprintf(name, NAME_BYTES, "p%u", selector % LGISA_MASKS);
 	return name;
