@@ -31,6 +31,7 @@ has_digest() {
 
 # usage: same_words SOURCE DIGEST DIGEST-OF-ITS-WORDS
 same_words() {
+	rm -f "$work/words"
 	has_digest "$1" "$2" && "$as" "$1" -o "$work/words" && has_digest "$work/words" "$3"
 }
 
