@@ -15,6 +15,7 @@
 
 #include <CL/cl.h>
 
+#include "cli.h"
 #include "sim/machine.h"
 #include "workloads.h"
 
