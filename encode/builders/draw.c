@@ -12,7 +12,7 @@
 
 static uint32_t to_pixel(float position)
 {
-	return fminf(fmaxf(position, 0), LGPU_FIELD_MAX(LGPU_PAIR_X));
+	return fminf(fmaxf(position, 0), UINT16_MAX);
 }
 
 static void put_viewport(uint32_t *state, const struct lgenc_draw *draw)
@@ -24,7 +24,8 @@ static void put_viewport(uint32_t *state, const struct lgenc_draw *draw)
 		put_float(&viewport[LGPU_VIEWPORT_OFFSET(axis)], draw->viewport.offset[axis]);
 	}
 	for (size_t axis = 0; axis < 2; axis++) {
-		float half = fabsf(draw->viewport.scale[axis]), centre = draw->viewport.offset[axis];
+		float half = fabsf(draw->viewport.scale[axis]);
+		float centre = draw->viewport.offset[axis];
 		float band = (LGPU_GUARD_BAND_PIXELS - fabsf(centre)) / half;
 		float from = draw->scissor.start[axis], to = from + draw->scissor.size[axis];
 
@@ -95,7 +96,7 @@ static int put_surface(uint32_t *record, const struct lgenc_surface *surface)
 /* False for a NaN too. */
 static bool is_width(float pixels)
 {
-	return pixels >= 0 && 4 * pixels <= LGPU_FIELD_MAX(LGPU_WIDTHS_POINT);
+	return pixels >= 0 && 4 * pixels <= UINT16_MAX;
 }
 
 int lgenc_draw(const struct lgenc_draw *draw, uint32_t words[LGENC_DRAW_DWORDS])

@@ -87,7 +87,9 @@ static void test_geometry(void)
 static void test_descriptors(void)
 {
 	static const uint32_t buffer_words[] = { 0, 1, 0x40, 0x00027fac };
-	static const uint32_t image_words[8] = { 0x400, 0x10400001, 0x40004010, 0x90000fac, 0x80001 };
+	static const uint32_t image_words[8] = {
+		0x400, 0x10400001, 0x40004010, 0x90000fac, 0x80001
+	};
 	static const uint32_t sampler_words[] = { 0x10000092, 0x00fff000, 0x04000000, 0x40000000 };
 	struct lgenc_buffer buffer = {
 		0x100000000, 64, 0, LGPU_DATA_R32, LGPU_NUMBER_FLOAT, LGENC_SELECT_XYZW

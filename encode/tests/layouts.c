@@ -12,7 +12,8 @@ static void test_tiles(void)
 
 	for (uint32_t y = 0; y < 16; y++) {
 		for (uint32_t x = 0; x < 24; x++) {
-			uint32_t within = order[y % 4][x % 4], quarter = order[y / 4 % 2][x / 4 % 2];
+			uint32_t within = order[y % 4][x % 4];
+			uint32_t quarter = order[y / 4 % 2][x / 4 % 2];
 
 			g_assert_cmpuint(lgpu_pixel_index(LGPU_TILING_LINEAR, 24, x, y), ==,
 					 y * 24 + x);
@@ -63,7 +64,8 @@ static void test_formats(void)
 			const struct lgpu_packing *packing = lgpu_pixel_packing(counts[i][0], code);
 			const uint8_t *bits = packing->bits;
 
-			g_assert_cmpint(bits[0] + bits[1] + bits[2] + bits[3], ==, 8L * packing->bytes);
+			g_assert_cmpint(bits[0] + bits[1] + bits[2] + bits[3], ==,
+					8L * packing->bytes);
 			known += packing->bytes > 0;
 		}
 		g_assert_cmpuint(known, ==, counts[i][1]);

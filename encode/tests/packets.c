@@ -20,7 +20,8 @@ static void test_small_packets(void)
 	expect_words(lgenc_write32(LGENC_LG2, 0x200000010, 7, words), 0x10, 0x10, 2, 7);
 	expect_words(lgenc_timestamp(0x200000010, words), 0x00020013, 0x10, 2);
 	expect_words(lgenc_pad(LGENC_LG2, words, lgenc_flush(words)), 0xf05, 0, 0, 0, 0, 0, 0, 0);
-	expect_words(lgenc_pad(LGENC_LG1, words, 0), 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80);
+	expect_words(lgenc_pad(LGENC_LG1, words, 0),
+		     0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80);
 }
 
 static void test_xdma(void)
