@@ -23,9 +23,6 @@ struct igt_gpu *igt_gpu_open_for_hangs(void)
 
 	require_root_and_risk();
 	igt_require_feature(gpu, LOONGGPU_FEATURE_RECOVERY);
-	/* The model is lenient by default, because Loongson's driver needs that. */
-	if (igt_has_emulator())
-		igt_emulator_set_for_subtest(igt_emulated_gpu(), "strict", "true");
 	return gpu;
 }
 

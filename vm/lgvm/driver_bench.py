@@ -62,7 +62,9 @@ def driver(rounds: int, peer_module: str, kernel: str) -> Iterator[Row]:
         _measure([f"--kernel={kernel}"], ours, ours=True)
         memcpy.append(_memcpy_microseconds())
         if peer_module:
-            _measure([f"--kernel={kernel}", f"--module={peer_module}"], theirs, ours=False)
+            # Loongson's driver recovers without a firmware upload.
+            peer = [f"--kernel={kernel}", f"--module={peer_module}", "--set=gpu0.strict=off"]
+            _measure(peer, theirs, ours=False)
     for key, figures in ours.items():
         yield Row(*key, figures, Path(peer_module).name if theirs[key] else "", theirs[key])
     for many, few in SCALING.items():

@@ -25,6 +25,7 @@ struct lgm_gpu *lgm_gpu_create(const struct lgm_gpu_config *config)
 	gpu->vram = config->vram;
 	gpu->vram_size = config->vram_size;
 	gpu->vram_bar = LGM_BAR_UNMAPPED;
+	gpu->options.strict = true;
 	pthread_mutex_init(&gpu->lock, NULL);
 
 	if (!lgm_workers_init(gpu, lgm_min(config->threads, LGM_MAX_THREADS)) ||

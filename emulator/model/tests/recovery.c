@@ -36,6 +36,8 @@ static void test_hang(struct fixture *f)
 
 static void test_zeroed_cursors(struct fixture *f)
 {
+	g_assert_cmpuint(get_control(f, "strict"), ==, 1);
+	set_control(f, "strict", 0);
 	stick(f, LGM_PIPE_GFX);
 	zero_gfx_cursors(f);
 	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
@@ -51,6 +53,7 @@ static void test_zeroed_cursors(struct fixture *f)
 
 static void test_gpipe_reset(struct fixture *f)
 {
+	set_control(f, "strict", 0);
 	stick(f, LGM_PIPE_GFX);
 	command(f, 0x0401, 0);
 	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
