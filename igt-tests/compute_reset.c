@@ -72,6 +72,21 @@ static void test_freed_buffer(void)
 	assert_faults(store, address);
 }
 
+static void test_unmodelled(void)
+{
+	uint64_t refusals;
+	int ret;
+
+	open_clients();
+	refusals = igt_emulator_get_u64(igt_emulated_gpu(), "refusals");
+	/* An address in the aperture of scratch memory. */
+	ret = igt_compute_try_start(&client, igt_kernel(&client, IGT_KERNEL_STORE), 1,
+				    0x20000ULL << 32, 1);
+	igt_assert_err(ret ? ret : lgpu_queue_wait(client.queue, IGT_PATIENCE), EFAULT);
+	assert_recovers();
+	igt_account_for_refusal(refusals);
+}
+
 /* A long kernel is left alone, for as long as nobody needs it to stop. */
 static void test_long(void)
 {
@@ -224,6 +239,8 @@ igt_main
 		test_no_exit();
 	igt_subtest("freed-buffer")
 		test_freed_buffer();
+	igt_subtest("unmodelled")
+		test_unmodelled();
 	igt_subtest("long")
 		test_long();
 	igt_subtest("endless")

@@ -70,6 +70,15 @@ static void test_failure(uint32_t at, uint32_t first, uint32_t second, int error
 	test_golden();
 }
 
+static void test_unmodelled(void)
+{
+	uint64_t refusals = igt_emulator_get_u64(igt_emulated_gpu(), "refusals");
+
+	/* The golden state, with multisampling. */
+	test_failure(GOLDEN_STATE(0x030), 0x04000100, 0x00110000, EFAULT);
+	igt_account_for_refusal(refusals);
+}
+
 static void require_cube(void)
 {
 	igt_require_display();
@@ -158,6 +167,8 @@ igt_main
 	/* "cb p0" to itself. */
 	igt_subtest("endless-shader")
 		test_failure(GOLDEN_FRAGMENT, 0xffffffff, 0x4027007c, ETIME);
+	igt_subtest("unmodelled")
+		test_unmodelled();
 	igt_subtest("cube-spins")
 		test_cube_spins();
 	igt_subtest("cube-options")

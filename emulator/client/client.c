@@ -14,7 +14,8 @@
 
 static bool is_complaint(void *opaque, enum lgm_log_kind kind)
 {
-	return kind == LGM_LOG_GUEST_ERROR || kind == LGM_LOG_UNIMPLEMENTED;
+	return kind == LGM_LOG_GUEST_ERROR || kind == LGM_LOG_UNIMPLEMENTED ||
+	       kind == LGM_LOG_REFUSAL;
 }
 
 static void give_up(void *opaque, enum lgm_log_kind kind, const char *text)

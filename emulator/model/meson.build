@@ -20,6 +20,7 @@ model_sources = files(
   'core/packets.c',
   'core/pipe.c',
   'core/port.c',
+  'core/refusal.c',
   'core/registers.c',
   'core/workers.c',
   'rig/driver.c',

@@ -7,18 +7,22 @@
 #include "hw/core/qdev.h"
 #include "qapi/error.h"
 #include "qapi/visitor.h"
+#include "qemu/error-report.h"
 #include "qemu/id.h"
 #include "qemu/log.h"
 #include "loonggpu-log.h"
 #include "trace.h"
 
 #define TRACED_DWORDS 16
+#define REPORTED_REFUSALS 20
 
 static bool loonggpu_log_enabled(void *opaque, enum lgm_log_kind kind)
 {
     switch (kind) {
     case LGM_LOG_GUEST_ERROR:
         return true; /* to be counted */
+    case LGM_LOG_REFUSAL:
+        return true;
     case LGM_LOG_UNIMPLEMENTED:
         return qemu_loglevel_mask(LOG_UNIMP) ||
                trace_event_get_state_backends(TRACE_LOONGGPU_UNIMPLEMENTED);
@@ -46,6 +50,27 @@ static const char *loonggpu_log_device(LoongGPULog *log)
     return DEVICE(log->owner)->id ?: log->block;
 }
 
+/*
+ * The guest sees only a fault, so the user is told why without asking. A guest
+ * can cause any number of these, so the rest go to the log. The text is the
+ * model's own, and holds nothing of the guest's but numbers.
+ */
+static void loonggpu_report_refusal(LoongGPULog *log, const char *text)
+{
+    uint64_t earlier = qatomic_fetch_inc(&log->refusals);
+    const char *device = loonggpu_log_device(log);
+
+    if (earlier < REPORTED_REFUSALS) {
+        warn_report("loonggpu: %s: job refused: %s", device, text);
+        return;
+    }
+    if (earlier == REPORTED_REFUSALS) {
+        warn_report("loonggpu: %s: further refusals show only with -d unimp",
+                    device);
+    }
+    qemu_log_mask(LOG_UNIMP, "loonggpu: %s: job refused: %s\n", device, text);
+}
+
 static void loonggpu_log_write(void *opaque, enum lgm_log_kind kind,
                                const char *text)
 {
@@ -62,6 +87,10 @@ static void loonggpu_log_write(void *opaque, enum lgm_log_kind kind,
         qemu_log_mask(LOG_UNIMP, "loonggpu: %s: not modelled: %s\n",
                       device, text);
         trace_loonggpu_unimplemented(device, text);
+        break;
+    case LGM_LOG_REFUSAL:
+        loonggpu_report_refusal(log, text);
+        trace_loonggpu_refusal(device, text);
         break;
     case LGM_LOG_GUESS:
         trace_loonggpu_guess(device, text);

@@ -15,6 +15,7 @@ typedef struct LoongGPULog {
     Object *owner;
     const char *block;
     uint64_t guest_errors;
+    uint64_t refusals;
 } LoongGPULog;
 
 /*

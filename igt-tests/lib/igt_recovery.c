@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <glob.h>
+#include <inttypes.h>
 #include <linux/netlink.h>
 #include <sys/socket.h>
 
@@ -24,6 +25,12 @@ struct igt_gpu *igt_gpu_open_for_hangs(void)
 	require_root_and_risk();
 	igt_require_feature(gpu, LOONGGPU_FEATURE_RECOVERY);
 	return gpu;
+}
+
+void igt_account_for_refusal(uint64_t before)
+{
+	igt_assert_eq(igt_emulator_get_u64(igt_emulated_gpu(), "refusals"), before + 1);
+	igt_emulator_set(igt_emulated_gpu(), "refusals", igt_format("%" PRIu64, before));
 }
 
 void igt_set_lockup_timeout(unsigned int milliseconds)

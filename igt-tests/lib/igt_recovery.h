@@ -44,4 +44,7 @@ int igt_uevents_open(void);
 /* Waits for one with a line that matches @glob, such as "WEDGED=*". */
 bool igt_uevents_wait(int listener, const char *glob);
 
+/* The model has refused one job since "refusals" was @before. Keeps that from failing the run. */
+void igt_account_for_refusal(uint64_t before);
+
 #endif

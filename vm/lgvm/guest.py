@@ -68,11 +68,19 @@ class Guest:
         if not (ended := re.fullmatch(r"exit (\d+) (\d+)", report)):
             raise Failure(f"the guest did not start: {report.removeprefix('error ')!r}")
         await self._save_screen(monitor)
+        refused = await self._refusals(monitor)
         writer.write(b"\n")
         await self._output
         if int(ended[2]) & BAD_TAINTS and not self._console.trouble:
             self._console.trouble = f"taint flags {ended[2]}"
+        # A command must not pass by overlooking a job that the model failed. QEMU has said why.
+        if refused and not int(ended[1]):
+            raise Failure(f"the command succeeded, but the model refused jobs: {refused}")
         return int(ended[1])
+
+    async def _refusals(self, monitor: Monitor) -> int:
+        gpus = [device for device in self._options.devices if device.startswith("gpu")]
+        return sum([await monitor.call("qom-get", path=gpu, property="refusals") for gpu in gpus])
 
     async def _panic(self) -> int:
         await self._console.panicked.wait()

@@ -22,7 +22,7 @@ SHOWN_VALUES = 6
 
 # QEMU can put a time in front.
 _EVENT = re.compile(r"(?:\S+[ :])?loonggpu_(\w+) (\S+) (\S.*)")
-_REMARKS = ("guest_error", "unimplemented", "guess")
+_REMARKS = ("guest_error", "unimplemented", "refusal", "guess")
 _PLACED = re.compile(r"[WR]PTR|CURSORS|BASE|ADDR|DIRECTORY|SAFE_PAGE|_BIND|_UNBIND|DATA|COUNTER|DOORBELL")
 # The mailbox event says what went through these.
 _MAILBOX_REGISTERS = ("COMMAND", "ARG0", "ARG1")

@@ -39,6 +39,14 @@ def test_kernel_warning_fails_the_run():
     assert b"kernel complained: WARNING: staged" in result.stderr
 
 
+def test_refusal_fails_the_run():
+    script = "loonggpu-tests gfx_draw@unmodelled && { echo set gpu0 refusals 2 >&0; read -r _; } <>$0"
+    result = run("--", "sh", "-c", script, "/dev/loonggpu-emulator")
+    assert result.returncode == 125, result
+    assert b"gpu0: job refused: GPIPE: not modelled: multisampling" in result.stderr
+    assert b"the model refused jobs: 2" in result.stderr
+
+
 def test_bars_are_assigned_before_the_kernel_starts():
     result = run("--module", "none", "--", "dmesg")
     assert result.returncode == 0, result.stderr

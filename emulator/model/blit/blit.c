@@ -10,6 +10,9 @@
 #include "hw/mmu.h"
 #include "hw/packets.h"
 
+#define UNKNOWN_BLEND	0x80000000U
+#define UNKNOWN_MERGE	0xffffff04U
+
 static const char *find_unmodelled(const struct lgm_packet *packet)
 {
 	const uint32_t *state = packet->state;
@@ -33,6 +36,8 @@ static const char *find_unmodelled(const struct lgm_packet *packet)
 		return "a source that is padded to a power of two";
 	if (state[LGPU_BLIT_MERGE] & LGPU_MERGE_DUAL_SOURCE)
 		return "dual-source blending";
+	if ((state[LGPU_BLIT_BLEND] & UNKNOWN_BLEND) || (state[LGPU_BLIT_MERGE] & UNKNOWN_MERGE))
+		return "unknown bits of the blend state";
 	return lgm_surface_record_unmodelled(&state[LGPU_BLIT_DST]);
 }
 
@@ -128,10 +133,8 @@ static enum lgm_outcome run(struct lgm_packet *packet)
 	const char *problem = find_unmodelled(packet);
 	struct lgm_blit blit = { 0 };
 
-	if (problem) {
-		lgm_unimplemented(log, "BPIPE: stalls on %s", problem);
-		return LGM_STALL;
-	}
+	if (problem)
+		return lgm_packet_unmodelled(packet, "%s", problem);
 	problem = decode_target(&blit, packet->state);
 	if (problem)
 		return lgm_surface_fault(packet, &blit.target.surface, LGM_WRITE, problem);

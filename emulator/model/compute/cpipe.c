@@ -81,9 +81,7 @@ static enum lgm_outcome map_queue(struct lgm_compute *compute, struct lgm_packet
 
 	*queue = (struct lgm_queue){ .mapped = true };
 	memcpy(queue->mqd, mqd, sizeof(queue->mqd));
-	if (LGPU_FIELD_GET(LGPU_MQD_TYPE, mqd[LGPU_MQD_FLAGS]) != LGPU_MQD_TYPE_COMPUTE)
-		lgm_unimplemented(compute->log, "compute: user queues of other types never run");
-	else if (!process || !process->mapped)
+	if (!process || !process->mapped)
 		lgm_guest_error(compute->log,
 				"compute: queue %u will stall, since PASID %u is not mapped", id,
 				pasid);

@@ -83,10 +83,6 @@ bool lgm_kernel_launch(struct lgm_kernel *kernel, const uint32_t *registers,
 				lgm_shortage_name(shortage));
 		return false;
 	}
-	if (registers[LGPU_LAUNCH_RSRC1] & LGPU_RSRC1_ROUNDING) {
-		lgm_unimplemented(log, "compute: the only known rounding mode is 0, nearest even");
-		return false;
-	}
 	number_items(kernel, size);
 	return true;
 }

@@ -77,6 +77,11 @@ static enum lgm_outcome launch(struct turn *turn)
 	struct lgm_kernel *kernel = compute->live.kernels;
 	struct lgm_queue *queue = turn->queue;
 
+	if (queue->registers[LGPU_LAUNCH_RSRC1] & LGPU_RSRC1_ROUNDING) {
+		lgm_gpu_unmodelled(compute->gpu, turn->vmid,
+				   "compute: the only known rounding mode is 0, nearest even");
+		return LGM_STALL;
+	}
 	while (kernel->serial)
 		if (++kernel == compute->live.kernels + LGM_KERNELS)
 			return LGM_WAIT;
@@ -164,16 +169,23 @@ static enum lgm_outcome run_command(struct turn *turn)
 {
 	const struct command *command = commands;
 	struct lgm_queue *queue = turn->queue;
+	unsigned int type = LGPU_FIELD_GET(LGPU_MQD_TYPE, queue->mqd[LGPU_MQD_FLAGS]);
 	uint32_t size = ring_dwords(queue);
 	enum lgm_outcome outcome;
 
+	if (type != LGPU_MQD_TYPE_COMPUTE) {
+		lgm_gpu_unmodelled(turn->compute->gpu, turn->vmid,
+				   "compute: not modelled: a user queue of type %u", type);
+		return LGM_STALL;
+	}
 	if (!read_word(turn, 0))
 		return LGM_FAULT;
 	while (command->opcode != (turn->words[0] & LGPU_MCS_OPCODE))
 		if (++command == commands + LGM_ARRAY_SIZE(commands))
 			return refuse(turn, "this is not a command");
 	if (!command->execute) {
-		lgm_unimplemented(turn->compute->log, "compute: the %s command", command->name);
+		lgm_gpu_unmodelled(turn->compute->gpu, turn->vmid,
+				   "compute: not modelled: the %s command", command->name);
 		return LGM_STALL;
 	}
 

@@ -12,15 +12,19 @@
 /* No group starts with less, so that short ones end within their slice. */
 #define START_BUDGET (LGM_WAVE_SLICE_COST / 2)
 
+static void run_out_of_memory(struct lgm_compute *compute, const struct lgm_kernel *kernel)
+{
+	if (!compute->live.down)
+		lgm_gpu_unmodelled(compute->gpu, kernel->config.vmid,
+				   "compute: the host is out of memory");
+	compute->live.down = true;
+}
+
 static void go_down(struct lgm_compute *compute, struct lgm_port *port, const struct lgm_wave *wave)
 {
 	if (compute->live.down)
 		return;
 	compute->live.down = true;
-	if (!wave) {
-		lgm_unimplemented(compute->log, "compute: the host is out of memory");
-		return;
-	}
 	if (compute->options.stopped)
 		compute->options.stopped(compute->options.opaque, wave);
 	lgm_wave_report(wave, port, "compute");
@@ -40,7 +44,7 @@ static struct lgm_sp *place(struct lgm_compute *compute, const struct lgm_needs 
 	return NULL;
 }
 
-static struct lgm_seat *admit(struct lgm_compute *compute, struct lgm_port *port)
+static struct lgm_seat *admit(struct lgm_compute *compute)
 {
 	for (unsigned int i = 0; i < LGM_KERNELS; i++) {
 		struct lgm_kernel *kernel =
@@ -54,7 +58,7 @@ static struct lgm_seat *admit(struct lgm_compute *compute, struct lgm_port *port
 			continue;
 		seat = lgm_seat_create(kernel);
 		if (!seat) {
-			go_down(compute, port, NULL);
+			run_out_of_memory(compute, kernel);
 			return NULL;
 		}
 		seat->sp = sp;
@@ -66,7 +70,7 @@ static struct lgm_seat *admit(struct lgm_compute *compute, struct lgm_port *port
 }
 
 /* New groups and seated ones alternate, so that neither kind starves. */
-static struct lgm_seat *take_seat(struct lgm_compute *compute, struct lgm_port *port)
+static struct lgm_seat *take_seat(struct lgm_compute *compute)
 {
 	struct lgm_seat *seat = NULL;
 
@@ -74,7 +78,7 @@ static struct lgm_seat *take_seat(struct lgm_compute *compute, struct lgm_port *
 		return NULL;
 	compute->live.admit_first = !compute->live.admit_first;
 	if (compute->live.admit_first || !compute->live.waiting)
-		seat = admit(compute, port);
+		seat = admit(compute);
 	if (!seat && compute->live.waiting) {
 		seat = compute->live.waiting;
 		compute->live.waiting = seat->next;
@@ -147,7 +151,7 @@ static void use_seat(struct lgm_runner *runner, struct lgm_seat *seat, struct lg
 	long budget = LGM_WAVE_SLICE_COST;
 
 	if (!program) {
-		go_down(compute, port, NULL);
+		run_out_of_memory(compute, kernel);
 		return;
 	}
 	do {
@@ -181,7 +185,7 @@ enum lgm_slice lgm_runner_slice(struct lgm_task *task, struct lgm_port *port)
 
 	pthread_mutex_lock(&compute->lock);
 	more = lgm_queues_advance(compute, port);
-	seat = take_seat(compute, port);
+	seat = take_seat(compute);
 	if (seat) {
 		use_seat(runner, seat, port);
 		/* The results must show before any runner signals the end of the kernel. */

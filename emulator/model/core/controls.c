@@ -57,6 +57,11 @@ static const struct control controls[] = {
 	FIGURE("page-faults", counters.page_faults, "Memory accesses that faulted"),
 	FIGURE("firmware-boots", counters.firmware_boots, "Times that the firmware has started"),
 	FIGURE("core-mhz", firmware.core_mhz, "The core clock that the driver has chosen"),
+	{
+		/* A test that provokes one takes it off again. */
+		{ "refusals", "Jobs failed for needing what is not modelled", true, UINT64_MAX },
+		FIELD(counters.refusals), NULL
+	},
 
 	SWITCH("strict", strict, "Recover from a hang only as silicon is reported to"),
 	SWITCH("dvfs", dvfs, "The system firmware allows power levels (LG200)"),

@@ -17,6 +17,7 @@ struct lgm_counters {
 	uint64_t tlb_flushes;
 	uint64_t page_faults;
 	uint64_t firmware_boots;
+	uint64_t refusals;
 };
 
 struct lgm_options {

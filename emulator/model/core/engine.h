@@ -65,6 +65,15 @@ struct lgm_packet_type {
 enum lgm_outcome lgm_packet_refuse(const struct lgm_packet *packet, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
+/*
+ * For work that silicon may well do and the model cannot. These count and log a refusal, and post
+ * a protection fault so that the job ends at once. The engine then stalls: LGM_STALL is returned.
+ */
+enum lgm_outcome lgm_packet_unmodelled(const struct lgm_packet *packet, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+void lgm_gpu_unmodelled(struct lgm_gpu *gpu, unsigned int vmid, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+
 /* All optional. Apart from the packet handlers, these run on the host's thread with no lock. */
 struct lgm_engine_ops {
 	/* Looked up before the common packets; RUN belongs here. */

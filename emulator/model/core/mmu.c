@@ -7,6 +7,7 @@
 
 #define MIN_PAGE_SHIFT	12
 #define MAX_PAGE_SHIFT	30
+#define UNMODELLED_BITS	(LGPU_PTE_HUGE | LGPU_PTE_EXCEPTION)
 #define FLAG_BITS	0xfffULL
 
 static const struct level {
@@ -125,7 +126,10 @@ bool lgm_mmu_write(struct lgm_gpu *gpu, uint32_t offset, uint32_t value)
 	return word;
 }
 
-/* Leaves 0 in *@pte for an absent page. False if a table is not in memory. */
+/*
+ * Leaves 0 in *@pte for an absent page, and stops at an entry with UNMODELLED_BITS. False if a
+ * table is not in memory.
+ */
 static bool walk(struct lgm_gpu *gpu, const struct lgm_address_space *space, uint64_t address,
 		 uint64_t *pte)
 {
@@ -156,9 +160,8 @@ static bool walk(struct lgm_gpu *gpu, const struct lgm_address_space *space, uin
 		entry = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
 		if (!(entry & LGPU_PTE_PRESENT))
 			return true;
-		if (entry & (LGPU_PTE_HUGE | LGPU_PTE_EXCEPTION))
-			lgm_unimplemented(gpu->log, "huge and exception bits, in entry 0x%" PRIx64,
-					  entry);
+		if (entry & UNMODELLED_BITS)
+			break;
 	}
 	*pte = entry;
 	return true;
@@ -197,6 +200,8 @@ bool lgm_mmu_translate(struct lgm_gpu *gpu, struct lgm_fault *request, uint64_t 
 
 	if (!cached->pte)
 		return refuse(request, LGM_FAULT_ABSENT);
+	if (cached->pte & UNMODELLED_BITS)
+		return refuse(request, LGM_FAULT_UNMODELLED);
 	if (request->access == LGM_WRITE && !(cached->pte & LGPU_PTE_WRITABLE))
 		return refuse(request, LGM_FAULT_PROTECTION);
 
@@ -213,6 +218,34 @@ static unsigned int fault_source(const struct lgm_gpu *gpu, enum lgm_fault_kind 
 	return lgm_is_lg1(gpu) ? LGPU_LG1_IH_PROTECTION : LGPU_LG2_IH_PROTECTION;
 }
 
+static unsigned int fault_vmid(const struct lgm_fault *fault)
+{
+	return fault->vmid == LGM_VMID_PHYSICAL ? LGPU_VMID_KERNEL : fault->vmid;
+}
+
+static void post_fault(struct lgm_gpu *gpu, const struct lgm_fault *fault)
+{
+	const struct lgm_vector vector = {
+		.source = fault_source(gpu, fault->kind),
+		.vmid = fault_vmid(fault),
+		.data = {
+			(uint32_t)fault->address,
+			(fault->address >> 32) & LGPU_IH_FAULT_ADDR_HI,
+		},
+	};
+
+	gpu->mmu.fault_address = fault->address;
+	if (fault->kind != LGM_FAULT_MMU_OFF && (gpu->mmu.fault_control & LGPU_MMU_FAULT_REPORT))
+		lgm_ih_post(gpu, &vector);
+}
+
+void lgm_mmu_refuse_job(struct lgm_gpu *gpu, const struct lgm_fault *fault, const char *reason)
+{
+	lgm_log(gpu->log, LGM_LOG_REFUSAL, "%s", reason);
+	gpu->counters.refusals++;
+	post_fault(gpu, fault);
+}
+
 void lgm_mmu_report(struct lgm_gpu *gpu, const struct lgm_fault *fault, const char *who)
 {
 	static const char *const reasons[] = {
@@ -221,23 +254,17 @@ void lgm_mmu_report(struct lgm_gpu *gpu, const struct lgm_fault *fault, const ch
 		[LGM_FAULT_BUS] = "neither RAM nor VRAM, or bus mastering is off",
 		[LGM_FAULT_MMU_OFF] = "the MMU is off or has no usable geometry",
 	};
-	bool physical = fault->vmid == LGM_VMID_PHYSICAL;
-	const struct lgm_vector vector = {
-		.source = fault_source(gpu, fault->kind),
-		.vmid = physical ? LGPU_VMID_KERNEL : fault->vmid,
-		.data = {
-			(uint32_t)fault->address,
-			(fault->address >> 32) & LGPU_IH_FAULT_ADDR_HI,
-		},
-	};
 
+	if (fault->kind == LGM_FAULT_UNMODELLED) {
+		lgm_mmu_refuse_job(gpu, fault, "MMU: not modelled: the huge and exception bits");
+		return;
+	}
 	lgm_guest_error(gpu->log, "%s: %s of %s0x%" PRIx64 " in VMID %u faults: %s", who,
-			fault->access == LGM_WRITE ? "write" : "read", physical ? "physical " : "",
-			fault->address, vector.vmid, reasons[fault->kind]);
+			fault->access == LGM_WRITE ? "write" : "read",
+			fault->vmid == LGM_VMID_PHYSICAL ? "physical " : "", fault->address,
+			fault_vmid(fault), reasons[fault->kind]);
 	gpu->counters.page_faults++;
-	gpu->mmu.fault_address = fault->address;
-	if (fault->kind != LGM_FAULT_MMU_OFF && (gpu->mmu.fault_control & LGPU_MMU_FAULT_REPORT))
-		lgm_ih_post(gpu, &vector);
+	post_fault(gpu, fault);
 }
 
 void lgm_gpu_assign_vmid(struct lgm_gpu *gpu, unsigned int vmid, uint64_t directory,

@@ -47,5 +47,7 @@ bool lgm_mmu_write(struct lgm_gpu *gpu, uint32_t offset, uint32_t value);
 bool lgm_mmu_translate(struct lgm_gpu *gpu, struct lgm_fault *request, uint64_t *physical,
 		       uint64_t *size);
 void lgm_mmu_report(struct lgm_gpu *gpu, const struct lgm_fault *fault, const char *who);
+/* Posts @fault for a job that is not at fault: it needs what the model lacks. */
+void lgm_mmu_refuse_job(struct lgm_gpu *gpu, const struct lgm_fault *fault, const char *reason);
 
 #endif

@@ -216,24 +216,25 @@ static enum lgm_outcome already_coherent(struct lgm_packet *packet)
 	return LGM_DONE;
 }
 
-static enum lgm_outcome not_modelled(struct lgm_packet *packet)
+/* What it sets up is of use only to packets that this pipe refuses. */
+static enum lgm_outcome unused_here(struct lgm_packet *packet)
 {
-	lgm_unimplemented(packet->gpu->log, "%s on %s", packet->pipe->fetch.type->name,
-			  packet->pipe->info->name);
 	return LGM_DONE;
 }
 
-static enum lgm_outcome dump_counter(struct lgm_packet *packet)
+static enum lgm_outcome not_modelled(struct lgm_packet *packet)
 {
-	not_modelled(packet);
-	return store(packet, 0, sizeof(uint64_t));
+	return lgm_packet_unmodelled(packet, "the %s packet", packet->pipe->fetch.type->name);
 }
 
+/* The vendor's driver can add this to every fence, and the jobs do not depend on it. */
 static enum lgm_outcome dump_events(struct lgm_packet *packet)
 {
 	static const uint64_t zeros[LGPU_LG2_EVENT_COUNTERS];
 
-	not_modelled(packet);
+	if (packet->from_client)
+		return not_modelled(packet);
+	lgm_unimplemented(packet->gpu->log, "the event counters, which read 0");
 	return lgm_port_write(packet->port, packet->vmid, address_of(packet), zeros,
 			      sizeof(zeros)) ? LGM_DONE : LGM_FAULT;
 }
@@ -258,8 +259,8 @@ static const struct lgm_packet_type lg2_packets[] = {
 	{ "INVALIDATE",		LGPU_LG2_OP_INVALIDATE,		1, false, already_coherent },
 	{ "FLUSH",		LGPU_LG2_OP_FLUSH,		1, false, already_coherent },
 	{ "RESET_STATE",	LGPU_LG2_OP_RESET_STATE,	1, false, reset_state },
-	{ "DUMP_COUNTER",	LGPU_LG2_OP_DUMP_COUNTER,	3, false, dump_counter },
-	{ "RESET_COUNTER",	LGPU_LG2_OP_RESET_COUNTER,	1, false, not_modelled },
+	{ "DUMP_COUNTER",	LGPU_LG2_OP_DUMP_COUNTER,	3, false, not_modelled },
+	{ "RESET_COUNTER",	LGPU_LG2_OP_RESET_COUNTER,	1, false, unused_here },
 	{ "SELECT_VMID",	LGPU_LG2_OP_SELECT_VMID,	1, true,  select_vmid },
 	{ "WRITE32",		LGPU_LG2_OP_WRITE32,		4, false, write32 },
 	{ "WRITE64",		LGPU_LG2_OP_WRITE64,		5, false, write64 },
@@ -271,7 +272,7 @@ static const struct lgm_packet_type lg2_packets[] = {
 	{ "WRITE_REGISTER",	LGPU_LG2_OP_WRITE_REGISTER,	3, true,  write_register },
 	{ "POLL",		LGPU_LG2_OP_POLL,		6, false, poll_word },
 	{ "BIND_PASID",		LGPU_LG2_OP_BIND_PASID,		4, true,  bind_pasid },
-	{ "BORDER_COLORS",	LGPU_LG2_OP_BORDER_COLORS,	3, false, not_modelled },
+	{ "BORDER_COLORS",	LGPU_LG2_OP_BORDER_COLORS,	3, false, unused_here },
 	{}
 };
 

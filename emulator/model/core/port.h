@@ -23,6 +23,7 @@ enum lgm_fault_kind {
 	LGM_FAULT_PROTECTION,
 	LGM_FAULT_BUS,		/* the page, or a table on the way, is not in RAM or VRAM */
 	LGM_FAULT_MMU_OFF,
+	LGM_FAULT_UNMODELLED,	/* an entry on the way has the huge or the exception bit */
 };
 
 struct lgm_fault {

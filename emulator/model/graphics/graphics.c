@@ -62,7 +62,7 @@ static enum lgm_outcome begin(struct lgm_pipeline *pipeline)
 	memset(&pipeline->quads, 0, sizeof(pipeline->quads));
 
 	pipeline->budget -= DECODE_COST;
-	if (!lgm_state_is_modelled(pipeline->log, pipeline->state))
+	if (lgm_state_check_modelled(pipeline->packet) != LGM_DONE)
 		return LGM_STALL;
 	return lgm_state_decode(pipeline);
 }
@@ -76,6 +76,8 @@ static enum lgm_outcome draw(struct lgm_packet *packet)
 	pipeline->packet = packet;
 	pipeline->state = packet->state;
 	pipeline->budget = SLICE_BUDGET;
+	if (packet->words[0] & LGPU_LG2_PKT_PARAM)
+		return lgm_packet_unmodelled(packet, "the skip flag");
 	if (!packet->state[LGPU_GFX_COUNT] || !packet->state[LGPU_GFX_INSTANCES])
 		return LGM_DONE;
 	if (!packet->progress) {
@@ -102,7 +104,6 @@ static uint64_t *find_counter(const struct lgm_packet *packet)
 		return &pipeline->samples_passed;
 	if (selector == LGPU_COUNTER_PRIMITIVES)
 		return &pipeline->primitives_generated;
-	lgm_unimplemented(pipeline->log, "GPIPE: counter 0x%x", selector);
 	return NULL;
 }
 
@@ -119,8 +120,11 @@ static enum lgm_outcome dump_counter(struct lgm_packet *packet)
 {
 	const uint64_t *counter = find_counter(packet);
 
-	return lgm_port_store(packet->port, packet->vmid, lgm_join(&packet->words[1]),
-			      counter ? *counter : 0, sizeof(*counter)) ? LGM_DONE : LGM_FAULT;
+	if (!counter)
+		return lgm_packet_unmodelled(packet, "counter 0x%x",
+					     LGPU_FIELD_GET(LGPU_LG2_PKT_PARAM, packet->words[0]));
+	return lgm_port_store(packet->port, packet->vmid, lgm_join(&packet->words[1]), *counter,
+			      sizeof(*counter)) ? LGM_DONE : LGM_FAULT;
 }
 
 static enum lgm_outcome set_border_colors(struct lgm_packet *packet)

@@ -5,10 +5,9 @@
 #define FP16_CHANNELS	2
 #define TYPES		10	/* of each layout */
 
-static enum lgm_outcome stall_on(const struct lgm_pipeline *pipeline, const char *feature)
+static enum lgm_outcome lacks(const struct lgm_pipeline *pipeline, const char *feature)
 {
-	lgm_unimplemented(pipeline->log, "GPIPE: stalls on %s", feature);
-	return LGM_STALL;
+	return lgm_packet_unmodelled(pipeline->packet, "%s", feature);
 }
 
 static bool is_present(const uint32_t *record)
@@ -23,11 +22,10 @@ static enum lgm_outcome attach(struct lgm_pipeline *pipeline, struct lgm_surface
 	const char *problem = lgm_surface_record_unmodelled(record);
 
 	if (problem)
-		return stall_on(pipeline, problem);
+		return lacks(pipeline, problem);
 	if (use == LGPU_FOR_COLOR && fields.format < LGPU_SURFACE_R + TYPES &&
 	    fields.format % TYPES >= LGPU_SURFACE_SINT8)
-		return stall_on(pipeline,
-				"an integer colour target, whose export format is unknown");
+		return lacks(pipeline, "an integer colour target, whose export format is unknown");
 	problem = lgm_surface_init(surface, &fields, use);
 	if (problem)
 		return lgm_surface_fault(pipeline->packet, surface, LGM_WRITE, problem);
@@ -72,7 +70,7 @@ static enum lgm_outcome decode_targets(struct lgm_pipeline *pipeline, bool *any_
 	bool dual = state[LGPU_GFX_MERGE] & LGPU_MERGE_DUAL_SOURCE;
 
 	if (dual && last)
-		return stall_on(pipeline, "dual-source blending with several targets");
+		return lacks(pipeline, "dual-source blending with several targets");
 	pipeline->target_count = 0;
 	for (unsigned int n = 0; n <= last; n++) {
 		unsigned int format = lgm_state_field(pipeline, EXPORTS, EXPORT_FORMAT(n));
@@ -82,7 +80,7 @@ static enum lgm_outcome decode_targets(struct lgm_pipeline *pipeline, bool *any_
 		enum lgm_outcome outcome;
 
 		if (format != LGPU_EXPORT_FP16 && (format || written))
-			return stall_on(pipeline, "a colour export format other than 9");
+			return lacks(pipeline, "a colour export format other than 9");
 		outcome = written ? add_target(pipeline, record, blend, channel) : LGM_DONE;
 		if (outcome != LGM_DONE)
 			return outcome;

@@ -191,8 +191,8 @@ static inline unsigned int lgm_fragment_input(const struct lgm_pipeline *pipelin
 
 /* Whatever returns an outcome gives LGM_DONE if the draw goes on. Faults can be retried. */
 
-/* unmodelled.c. Names what the model lacks; false if the draw makes no sense without it. */
-bool lgm_state_is_modelled(const struct lgm_log *log, const uint32_t *state);
+/* unmodelled.c. Fails the job if its picture could depend on what the model lacks. */
+enum lgm_outcome lgm_state_check_modelled(const struct lgm_packet *packet);
 
 /* state.c and outputs.c. They check the state, and fill in what follows from it. */
 enum lgm_outcome lgm_state_decode(struct lgm_pipeline *pipeline);

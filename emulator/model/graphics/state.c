@@ -2,7 +2,8 @@
 /* Checks the state up to the fragment shader, so that the units can trust it. */
 #include "graphics/pipeline.h"
 
-#define POSITION_CHANNELS 4U
+#define POSITION_CHANNELS	4U
+#define VIEWPORT_SPARE		10
 
 static enum lgm_outcome check_draw(const struct lgm_pipeline *pipeline)
 {
@@ -78,14 +79,15 @@ static enum lgm_outcome check_inputs(const struct lgm_pipeline *pipeline)
 	for (unsigned int i = 0; i < inputs; i++) {
 		unsigned int input = lgm_fragment_input(pipeline, i);
 
+		if (input & ~(LGPU_INPUT_VARYING | LGPU_INPUT_GENERATED | LGPU_INPUT_POINT_COORD))
+			return lgm_packet_unmodelled(pipeline->packet,
+						     "unknown bits of a fragment input, 0x%x",
+						     input);
 		if (input & LGPU_INPUT_POINT_COORD)
 			continue;
-		if (input & ~LGPU_INPUT_VARYING) {
-			lgm_unimplemented(pipeline->log,
-					  "GPIPE: stalls on a generated fragment input, 0x%x",
-					  input);
-			return LGM_STALL;
-		}
+		if (input & LGPU_INPUT_GENERATED)
+			return lgm_packet_unmodelled(pipeline->packet,
+						     "a generated fragment input, 0x%x", input);
 		if (input >= pipeline->layout.varyings)
 			return lgm_packet_refuse(pipeline->packet,
 						 "fragment input %u takes varying %u of %u", i,
@@ -122,6 +124,8 @@ enum lgm_outcome lgm_state_decode(struct lgm_pipeline *pipeline)
 	enum lgm_outcome outcome = check_draw(pipeline);
 
 	select_viewport(pipeline);
+	if (outcome == LGM_DONE && pipeline->viewport[VIEWPORT_SPARE])
+		outcome = lgm_packet_unmodelled(pipeline->packet, "a viewport's spare word");
 	if (outcome == LGM_DONE)
 		outcome = decode_vertex_output(pipeline);
 	if (outcome == LGM_DONE)

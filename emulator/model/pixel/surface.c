@@ -6,7 +6,11 @@
 
 #include <inttypes.h>
 
-#define CHANNELS 4
+#define CHANNELS	4
+/* Of a surface record. */
+#define UNKNOWN_LAYOUT	0xc0000000U
+#define FIRST_LEVEL	0x0f000000U
+#define SPARE_WORD	7
 
 struct lgm_surface_fields lgm_surface_record(const uint32_t *record)
 {
@@ -27,10 +31,14 @@ const char *lgm_surface_record_unmodelled(const uint32_t *record)
 	if ((record[LGPU_SURFACE_LAYOUT] & LGPU_SURFACE_TYPE) ||
 	    (record[LGPU_SURFACE_RANGE] & LGPU_SURFACE_FIRST_LAYER))
 		return "a layered or multisample surface";
-	if (record[LGPU_SURFACE_MIP] & LGPU_SURFACE_LEVEL)
+	if ((record[LGPU_SURFACE_MIP] & LGPU_SURFACE_LEVEL) ||
+	    (record[LGPU_SURFACE_RANGE] & FIRST_LEVEL))
 		return "a surface level other than 0";
 	if (record[LGPU_SURFACE_LAYOUT] & LGPU_SURFACE_REVERSE_SWIZZLE)
 		return "a surface with reverse swizzle";
+	if ((record[LGPU_SURFACE_LAYOUT] & UNKNOWN_LAYOUT) || record[SPARE_WORD] ||
+	    (record[LGPU_SURFACE_MIP] & ~(LGPU_SURFACE_LEVEL | LGPU_SURFACE_ALIGNMENT)))
+		return "unknown bits of a surface record";
 	return NULL;
 }
 

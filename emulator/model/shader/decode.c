@@ -2,6 +2,7 @@
 /* Checks an instruction once, as it is first reached, and picks its handler. */
 #include <endian.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "shader/handlers.h"
 
@@ -196,6 +197,8 @@ bool lgm_decode(struct lgm_wave *wave, struct lgm_op *op)
 		return false;
 	if (!lgisa_decode(word, &op->insn))
 		return refuse(wave, op, ILLEGAL, "0x%016" PRIx64 " is not an instruction", word);
+	if (op->insn.desc->op == LGISA_OP_UNKNOWN && strcmp(op->insn.desc->mnemonic, "trap") == 0)
+		return refuse(wave, op, ILLEGAL, "trap has no handler, which hangs silicon");
 	if (!check_meaning(wave, op))
 		return false;
 	desc = op->insn.desc;

@@ -59,7 +59,8 @@ bool lgm_image_unpack(struct lgm_image *image, struct lgm_wave *wave, const stru
 		.number = LGPU_FIELD_GET(LGPU_IMG1_NUMBER, words[1]),
 		.selects = LGPU_FIELD_GET(LGPU_IMG3_SELECTS, words[3]),
 	};
-	if (!lgm_format_complete(&image->format, wave, op))
+	if (!lgm_image_is_modelled(wave, op, words) ||
+	    !lgm_format_complete(&image->format, wave, op))
 		return false;
 
 	image->tiled = tiling == LGPU_TILING_4X4;

@@ -26,6 +26,10 @@ struct lgm_image {
 
 /* Each of these returns false if it stopped the wave. */
 bool lgm_image_unpack(struct lgm_image *image, struct lgm_wave *wave, const struct lgm_op *op);
+/* That the descriptor sets nothing that the model would ignore. */
+bool lgm_image_is_modelled(struct lgm_wave *wave, const struct lgm_op *op, const uint32_t *words);
+bool lgm_sampler_is_modelled(struct lgm_wave *wave, const struct lgm_op *op, const uint32_t *words,
+			     bool has_border);
 /* That the instruction may read @count registers of coordinates. */
 bool lgm_image_check_coordinates(struct lgm_wave *wave, const struct lgm_op *op,
 				 unsigned int count);

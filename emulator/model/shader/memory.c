@@ -109,7 +109,7 @@ static bool prepare(struct lgm_wave *wave, const struct lgm_op *op, uint64_t *ad
 	if (lgm_op_format(op) == LGISA_FORMAT_RESOURCE &&
 	    lgm_buffer_is_interleaved(lgm_descriptor(wave, op)))
 		return lgm_wave_stop(wave, op, LGM_WAVE_UNKNOWN, LGM_NO_LANE,
-				     "%s has a swizzled descriptor, whose layout nobody knows",
+				     "%s has a swizzled descriptor, or one with unknown bits",
 				     op->insn.desc->mnemonic);
 	lgm_wave_addresses(wave, op, addresses);
 	wave->cost += LGM_LANE_LOOP_COST;

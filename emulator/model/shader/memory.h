@@ -24,10 +24,15 @@ static inline uint64_t lgm_buffer_base(const struct lgm_wave *wave, const struct
 	       op->literal + wave->s[lgm_operand(op, LGISA_SOFFSET)];
 }
 
-/* The layout of private memory, which nobody knows. */
+/* Cache swizzle; then address translation, hash, heap and type. Nobody knows what they do. */
+#define LGM_BUF1_UNKNOWN	0x40000000u
+#define LGM_BUF3_UNKNOWN	0xc7000000u
+
+/* Whether addresses have an unknown rule, as those of private memory do. */
 static inline bool lgm_buffer_is_interleaved(const uint32_t *descriptor)
 {
-	return (descriptor[1] & LGPU_BUF1_SWIZZLE) || (descriptor[3] & LGPU_BUF3_ADD_THREAD_ID);
+	return (descriptor[1] & (LGPU_BUF1_SWIZZLE | LGM_BUF1_UNKNOWN)) ||
+	       (descriptor[3] & (LGPU_BUF3_ADD_THREAD_ID | LGM_BUF3_UNKNOWN));
 }
 
 /* What the lanes of one store write. */

@@ -18,6 +18,7 @@ model_sources += files(
   'scalar.c',
   'simd/choice.c',
   'unknown.c',
+  'unmodelled.c',
   'wave.c',
 )
 

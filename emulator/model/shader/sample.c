@@ -24,6 +24,7 @@ struct sampling {
 	const uint32_t *sampler;
 	enum lgpu_wrap wrap[3];
 	bool in_texels;
+	bool seamless;		/* a cube, whose filter would go on in the next face */
 	unsigned int compare;	/* the outcomes that pass, or 0 */
 	bool plain;		/* one 2D image of RGBA8, with no border and no compare */
 
@@ -83,6 +84,7 @@ static __always_inline struct span find_span(const struct sampling *s,
 {
 	int32_t size = (int32_t)level->size[axis], index;
 	float at = operand(s->coordinates, axis, lane) * (s->in_texels ? 1.0f : (float)size);
+	enum lgpu_wrap mode = !linear && s->seamless ? LGPU_WRAP_EDGE : s->wrap[axis];
 	struct span span;
 
 	at = clamp(linear ? at - 0.5f : at, -FAR, FAR);
@@ -91,8 +93,8 @@ static __always_inline struct span find_span(const struct sampling *s,
 	/* The first lane of a quad gives the offset for all four. */
 	if (s->offset)
 		index += (int32_t)(s->offset[lane & ~3u] << (26 - 8 * axis)) >> 26;
-	span.index[0] = wrap(s->wrap[axis], index, size);
-	span.index[1] = linear ? wrap(s->wrap[axis], index + 1, size) : span.index[0];
+	span.index[0] = wrap(mode, index, size);
+	span.index[1] = linear ? wrap(mode, index + 1, size) : span.index[0];
 	return span;
 }
 
@@ -107,6 +109,10 @@ static bool fetch(const struct sampling *s, const struct lgm_level *level,
 	bool inside = x != OUTSIDE && y != OUTSIDE && z != OUTSIDE;
 	uint32_t texel[4] = { 0 };
 
+	if (!inside && s->seamless)
+		return lgm_wave_stop(s->wave, s->op, LGM_WAVE_UNKNOWN, (int)lane,
+				     "%s: not modelled: filtering across cube faces",
+				     s->op->insn.desc->mnemonic);
 	if (inside)
 		address = lgm_texel_address(&s->image, level, x, y, z);
 	else
@@ -324,6 +330,7 @@ const struct lgm_op *lgm_run_sample(struct lgm_wave *wave, const struct lgm_op *
 {
 	uint32_t results[LGISA_LANES][4];
 	unsigned int quad = LGISA_LANES;
+	bool has_border = false;
 	struct sampling s;
 	float lod = 0;
 
@@ -334,13 +341,20 @@ const struct lgm_op *lgm_run_sample(struct lgm_wave *wave, const struct lgm_op *
 		return NULL;
 	s.in_texels = lgm_operand(op, LGISA_UN) || (s.sampler[0] & LGPU_SMP0_IN_TEXELS);
 	s.compare = s.reference ? LGPU_FIELD_GET(LGPU_SMP0_COMPARE, s.sampler[0]) : 0;
+	s.seamless = !(s.sampler[0] & LGPU_SMP0_SEPARATE_FACES) &&
+		     LGPU_FIELD_GET(LGPU_IMG3_TYPE, lgm_descriptor(wave, op)[3]) == LGPU_IMAGE_CUBE;
 	for (unsigned int axis = 0; axis < s.image.axes; axis++) {
-		s.wrap[axis] = LGPU_FIELD_GET(LGPU_SMP0_WRAP(axis), s.sampler[0]);
+		/* As a border, the next face shows up in fetch(). */
+		s.wrap[axis] = s.seamless ? LGPU_WRAP_BORDER :
+					    LGPU_FIELD_GET(LGPU_SMP0_WRAP(axis), s.sampler[0]);
+		has_border |= !s.seamless && s.wrap[axis] == LGPU_WRAP_BORDER;
 		if (s.wrap[axis] > LGPU_WRAP_MIRROR_ONCE && s.wrap[axis] != LGPU_WRAP_BORDER)
 			return lgm_wave_stop(wave, op, LGM_WAVE_UNKNOWN, LGM_NO_LANE,
 					     "%s has a sampler with the unknown wrap mode %u",
 					     op->insn.desc->mnemonic, s.wrap[axis]);
 	}
+	if (!lgm_sampler_is_modelled(wave, op, s.sampler, has_border))
+		return NULL;
 
 	s.plain = s.image.axes == 2 && !s.layer && !s.compare &&
 		  s.image.format.data == LGPU_DATA_RGBA8 &&

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/engine.h"
 #include "shader/handlers.h"
 
 #define STEPS		256	/* between looks at the budget */
@@ -104,7 +105,7 @@ void lgm_wave_report(const struct lgm_wave *wave, struct lgm_port *port, const c
 		port->fault = wave->fault;
 		lgm_port_report_fault(port, place);
 	} else if (wave->state == LGM_WAVE_UNKNOWN) {
-		lgm_unimplemented(wave->config->log, "%s: %s", place, wave->reason);
+		lgm_gpu_unmodelled(port->gpu, wave->config->vmid, "%s: %s", place, wave->reason);
 	} else {
 		lgm_guest_error(wave->config->log, "%s: %s", place, wave->reason);
 	}

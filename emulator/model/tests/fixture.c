@@ -29,16 +29,16 @@ void reboot(struct fixture *f)
 	lgm_rig_bind(f->rig, CLIENT, f->directory);
 }
 
-static bool is_unimplemented(void *opaque, enum lgm_log_kind kind)
+static bool is_refusal(void *opaque, enum lgm_log_kind kind)
 {
-	return kind == LGM_LOG_UNIMPLEMENTED;
+	return kind == LGM_LOG_REFUSAL;
 }
 
-static void keep_unimplemented(void *opaque, enum lgm_log_kind kind, const char *text)
+static void keep_refusal(void *opaque, enum lgm_log_kind kind, const char *text)
 {
 	struct fixture *f = opaque;
 
-	g_strlcpy(f->unimplemented, text, sizeof(f->unimplemented));
+	g_strlcpy(f->refusal, text, sizeof(f->refusal));
 }
 
 static void run_case(const void *data)
@@ -59,7 +59,7 @@ static void run_case(const void *data)
 		.threads = variant->threads,
 		.page_shift = variant->page_shift,
 		.vram_size = 16 << 20,
-		.log = { &f, is_unimplemented, keep_unimplemented, NULL },
+		.log = { &f, is_refusal, keep_refusal, NULL },
 	});
 	g_assert_nonnull(f.rig);
 	f.gpu = lgm_rig_gpu(f.rig);
@@ -71,6 +71,8 @@ static void run_case(const void *data)
 
 	if (forgive_errors(&f))
 		g_test_fail_printf("unexpected guest error: %s", lgm_rig_last_error(f.rig));
+	if (get_control(&f, "refusals"))
+		g_test_fail_printf("unexpected refusal: %s", f.refusal);
 	lgm_rig_destroy(f.rig);
 }
 
@@ -245,12 +247,13 @@ void expect_error(struct fixture *f, const char *text)
 			last);
 }
 
-void expect_unimplemented(struct fixture *f, const char *text)
+struct lgm_rig_vector expect_refusal(struct fixture *f, const char *text)
 {
-	if (!strstr(f->unimplemented, text))
-		g_error("expected '%s' to be reported as not modelled, not '%s'", text,
-			f->unimplemented);
-	f->unimplemented[0] = '\0';
+	if (get_control(f, "refusals") != 1 || !strstr(f->refusal, text))
+		g_error("expected one refusal with '%s', not '%s'", text, f->refusal);
+	f->refusal[0] = '\0';
+	set_control(f, "refusals", 0);
+	return expect_vector(f, 0x93, 0x21);
 }
 
 struct lgm_rig_vector expect_vector(struct fixture *f, unsigned int lg1_source,

@@ -50,10 +50,10 @@ struct fixture {
 	unsigned int count;
 	uint64_t next_address;
 	unsigned int expected_errors;
-	char unimplemented[256];	/* the latest such report */
+	char refusal[256];	/* the latest */
 };
 
-/* The test fails if it leaves a guest error that it has not expected. */
+/* The test fails if it leaves a guest error or a refusal that it has not expected. */
 void add_test(const char *name, enum boards boards, void (*test)(struct fixture *f));
 
 /* Zeroed, with an unmapped page after a client's. */
@@ -101,8 +101,8 @@ void set_control(struct fixture *f, const char *name, uint64_t value);
 
 /* There has been exactly one guest error since the last call, and it holds @text. */
 void expect_error(struct fixture *f, const char *text);
-/* The latest report of something that is not modelled is new, and holds @text. */
-void expect_unimplemented(struct fixture *f, const char *text);
+/* Likewise for a job that the model has refused. Returns its protection fault. */
+struct lgm_rig_vector expect_refusal(struct fixture *f, const char *text);
 /* For tests that make many. Returns how many there were. */
 unsigned int forgive_errors(struct fixture *f);
 struct lgm_rig_vector expect_vector(struct fixture *f, unsigned int lg1_source,

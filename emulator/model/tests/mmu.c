@@ -252,6 +252,16 @@ static void test_retry(struct fixture *f)
 	g_assert_cmpuint(*(uint32_t *)page.cpu, ==, 5);
 }
 
+static void test_huge_page(struct fixture *f)
+{
+	struct buffer page = client_buffer(f, LGM_RIG_RAM, f->page);
+
+	lgm_rig_map(f->rig, f->directory, page.address, &page.memory, READ_WRITE | 0x2);
+	client_write(f, page.address, 1);
+	g_assert_cmpuint(expect_refusal(f, "huge").vmid, ==, CLIENT);
+	g_assert_cmpuint(page.words[0], ==, 0);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -265,5 +275,6 @@ int main(int argc, char **argv)
 	add_test("reports-off", ON_ALL, test_reports_off);
 	add_test("mmu-off", ON_ALL, test_mmu_off);
 	add_test("retry", ON_LG2, test_retry);
+	add_test("huge-page", ON_ALL, test_huge_page);
 	return g_test_run();
 }

@@ -328,7 +328,7 @@ static void test_timestamps(struct fixture *f)
 	g_assert_cmpuint(after - before, <=, (g_get_monotonic_time() - before_us + 1) * 750);
 }
 
-static void expect_refusal(struct fixture *f)
+static void expect_privileged(struct fixture *f)
 {
 	uint64_t directory = f->directory;
 
@@ -345,14 +345,14 @@ static void expect_refusal(struct fixture *f)
 static void test_privileged(struct fixture *f)
 {
 	emit_register(f, 0x10028, 0);
-	expect_refusal(f);
+	expect_privileged(f);
 	emit_bind_pasid(f, 2, 99);
-	expect_refusal(f);
+	expect_privileged(f);
 	emit(f, f->lg1 ? 0x00050385 : 0x0383, 0x10020, 0, 0, 0, 0x0fff0001);
-	expect_refusal(f);
+	expect_privileged(f);
 	if (!f->lg1) {
 		emit(f, 0x000f);
-		expect_refusal(f);
+		expect_privileged(f);
 	}
 }
 

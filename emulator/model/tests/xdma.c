@@ -258,6 +258,24 @@ static void test_bad_operations(struct fixture *f)
 	g_assert_false(pipe_works(f, LGM_PIPE_XDMA));
 }
 
+static void test_unmodelled(struct fixture *f)
+{
+	emit(f, 0x00100001, 0x1100, 3);
+	wrap_in_ib(f, CLIENT);
+	g_assert_false(pipe_works(f, LGM_PIPE_XDMA));
+	g_assert_cmpuint(expect_refusal(f, "bits 0x00001000").vmid, ==, CLIENT);
+	reboot(f);
+
+	/* The event counters, and another of the graphics pipe's. */
+	for (uint32_t opcode = 0x0c; opcode <= 0x12; opcode += 6) {
+		emit(f, opcode, 0, 0);
+		wrap_in_ib(f, CLIENT);
+		g_assert_false(pipe_works(f, LGM_PIPE_XDMA));
+		expect_refusal(f, "DUMP_");
+		reboot(f);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -271,5 +289,6 @@ int main(int argc, char **argv)
 	add_test("resolve", ON_ALL, test_resolve);
 	add_test("mip-level", ON_ALL, test_mip_level);
 	add_test("bad-operations", ON_ALL, test_bad_operations);
+	add_test("unmodelled", ON_LG2, test_unmodelled);
 	return g_test_run();
 }

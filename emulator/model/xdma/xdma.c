@@ -98,7 +98,13 @@ static enum lgm_outcome lg2_run(struct lgm_packet *packet)
 	unsigned int mode = LGPU_FIELD_GET(LGPU_LG2_XDMA_MODE, packet->state[0]);
 	bool attested = format <= LGPU_XDMA_FORMAT_RGBA16 &&
 			(mode == LGPU_XDMA_MODE_COPY || mode == LGPU_XDMA_MODE_FILL);
+	uint32_t unknown = packet->state[0] &
+			   ~(LGPU_LG2_XDMA_FORMAT | LGPU_LG2_XDMA_MODE | LGPU_LG2_XDMA_SUBMODE);
 
+	if (packet->words[0] & LGPU_LG2_PKT_PARAM)
+		return lgm_packet_unmodelled(packet, "the skip flag");
+	if (unknown)
+		return lgm_packet_unmodelled(packet, "bits 0x%08x of the operation", unknown);
 	if (!packet->progress && !attested)
 		lgm_guess(lgm_gpu_log(packet->gpu), "XDMA mode %u, format %u works as on LG1xx",
 			  mode, format);

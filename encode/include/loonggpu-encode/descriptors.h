@@ -59,6 +59,7 @@ static inline bool lgpu_image_is_layered(enum lgpu_image_type type)
 #define LGPU_SMP0_WRAP(axis)		(7u << 3 * (axis))
 #define LGPU_SMP0_COMPARE		0x00007000u	/* LGISA_LT, _EQ and _GT; 0 for none */
 #define LGPU_SMP0_IN_TEXELS		0x00008000u
+#define LGPU_SMP0_SEPARATE_FACES	0x10000000u	/* of a cube: no filtering across */
 #define LGPU_SMP1_MIN_LOD		0x00000fffu
 #define LGPU_SMP1_MAX_LOD		0x00fff000u
 #define LGPU_SMP2_BIAS			0x00003fffu	/* signed */

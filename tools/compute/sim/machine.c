@@ -50,7 +50,8 @@ static void need(bool ok)
 
 static bool log_enabled(void *opaque, enum lgm_log_kind kind)
 {
-	return kind == LGM_LOG_GUEST_ERROR || kind == LGM_LOG_UNIMPLEMENTED;
+	return kind == LGM_LOG_GUEST_ERROR || kind == LGM_LOG_UNIMPLEMENTED ||
+	       kind == LGM_LOG_REFUSAL;
 }
 
 /* Whatever the compute engine says, it says under its lock. */

@@ -384,13 +384,15 @@ static void test_runs_off_the_mapping(struct fixture *f)
 	g_assert_cmpmem(neighbour.cpu, f->page, zeros, f->page);
 }
 
-static void test_unmodelled_state_stalls(struct fixture *f)
+static void test_unmodelled_state_fails(struct fixture *f)
 {
 	static const struct { unsigned int word; uint32_t flip; const char *name; } cases[] = {
 		{ 0, 0x03, "operation" }, { 0, 0x02, "fill" }, { 0, 0x20, "constant" },
 		{ 0, 0x40, "mask surface" }, { 1, 0x01, "cluster" }, { 11, 0x08, "padded" },
 		{ 21, 0x02, "dual-source" }, { 14, 0x400, "layered" }, { 18, 1, "level" },
-		{ 14, 0x10000000, "reverse swizzle" },
+		{ 14, 0x10000000, "reverse swizzle" }, { 17, 0x01000000, "level" },
+		{ 14, 0x40000000, "unknown bits" }, { 19, 1, "unknown bits" },
+		{ 20, 0x80000000, "unknown bits" }, { 21, 0x04, "unknown bits" },
 	};
 	struct bench *bench = new_bench(f);
 
@@ -400,7 +402,7 @@ static void test_unmodelled_state_stalls(struct fixture *f)
 		vendor_copy(state, bench->memory.address, bench->memory.address + HALF, 16);
 		state[cases[i].word] ^= cases[i].flip;
 		run_state(f, state);
-		expect_unimplemented(f, cases[i].name);
+		expect_refusal(f, cases[i].name);
 		g_assert_false(pipe_works(f, LGM_PIPE_BLIT));
 		g_assert_cmpmem(bench->memory.words, 2 * HALF, bench->expected, 2 * HALF);
 		reboot(f);
@@ -424,6 +426,6 @@ int main(int argc, char **argv)
 	add_test("vendor-words", ON_LG2, test_vendor_words);
 	add_test("bad-state", ON_LG2, test_bad_state);
 	add_test("runs-off-the-mapping", ON_LG2, test_runs_off_the_mapping);
-	add_test("unmodelled-state-stalls", ON_LG2, test_unmodelled_state_stalls);
+	add_test("unmodelled-state-fails", ON_LG2, test_unmodelled_state_fails);
 	return g_test_run();
 }

@@ -361,7 +361,6 @@ static void test_bad_streams(struct fixture *f)
 		{ RSRC0, 0xc7 | 1025 << 10, "more shared memory" },
 		{ RSRC0, 0xc1, "v4, which is undeclared" },
 		{ GROUP, 0x0000008a, "never signals" },
-		{ RSRC1, 0x08006076, NULL },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -370,11 +369,46 @@ static void test_bad_streams(struct fixture *f)
 		user.stream[cases[i].index] = cases[i].word;
 		dispatch(f, &user);
 		settle(f);
-		if (cases[i].error)
-			expect_error(f, cases[i].error);
+		expect_error(f, cases[i].error);
 		expect_no_vector(f);
 		assert_down_until_reset(f, &user);
 	}
+}
+
+static void expect_refused(struct fixture *f, struct user *user, const char *text)
+{
+	struct lgm_rig_vector vector;
+
+	dispatch(f, user);
+	settle(f);
+	vector = expect_refusal(f, text);
+	g_assert_cmpuint(vector.vmid, >=, 4);
+	g_assert_cmpuint(vector.pasid, ==, user->pasid);
+	assert_down_until_reset(f, user);
+}
+
+static void test_unmodelled(struct fixture *f)
+{
+	struct user user = make_user(f, 7, COUNT);
+
+	user.stream[RSRC1] = 0x08006076;
+	expect_refused(f, &user, "rounding mode");
+
+	user = make_user(f, 8, COUNT);
+	user.stream[0] = 0x83;
+	expect_refused(f, &user, "POLL command");
+
+	/* The scratch aperture. */
+	user = make_user(f, 9, "s_mov_imm_b32 s18, 0x20000\nv_mov_b32 p0, v5, s18\n" COUNT);
+	expect_refused(f, &user, "scratch memory");
+
+	/* A transfer queue. */
+	user = make_user(f, 10, COUNT);
+	unmap(f, 3, user.pasid);
+	emit(f, 0xe0, user.pasid, 0, LO(user.directory), HI(user.directory), 0, 0, 0, 0, 0);
+	emit(f, 0xe2, LO(BASE + RING), HI(BASE), LO(BASE + RING - 56), HI(BASE),
+	     LO(BASE + RING - 64), HI(BASE), RING_BYTES / 4, user.pasid, 3, 0x11, 0, 0, 0, 0);
+	expect_refused(f, &user, "type 1");
 }
 
 static void test_reset_ends_an_endless_kernel(struct fixture *f)
@@ -426,6 +460,7 @@ int main(int argc, char **argv)
 	add_test("unmap-forgets-the-process", ON_LG2, test_unmap_forgets_the_process);
 	add_test("fault", ON_LG2, test_fault);
 	add_test("bad-streams", ON_LG2, test_bad_streams);
+	add_test("unmodelled", ON_LG2, test_unmodelled);
 	add_test("reset-ends-an-endless-kernel", ON_LG2, test_reset_ends_an_endless_kernel);
 	add_test("too-many-queues", ON_LG2, test_too_many_queues);
 	add_test("doorbell-aperture", ON_LG210, test_doorbell_aperture);

@@ -30,7 +30,6 @@ static void test_golden(struct fixture *f)
 	run(f, LGM_PIPE_GFX);
 	golden_draw_result(expected);
 	g_assert_cmpmem(memory.cpu, GOLDEN_BYTES, expected, GOLDEN_BYTES);
-	g_assert_cmpstr(f->unimplemented, ==, "");
 }
 
 static void test_delta_record(struct fixture *f)

@@ -30,40 +30,111 @@ static void expect_healthy(struct fixture *f)
 	g_assert_cmpuint(count_samples(c), ==, 256);
 }
 
+static void expect_refused(struct canvas *c, const char *text)
+{
+	g_assert_cmpuint(expect_refusal(c->f, text).vmid, ==, CLIENT);
+	expect_stuck(c);
+}
+
 static void test_unmodelled(struct fixture *f)
 {
-	static const struct change stalling[] = {
-		{ 0x038, 0x1, "layer" }, { 0x4c0, 0x1, "VS stage" }, { 0x4c0, 0x2, "tessellation" },
-		{ 0x4c0, 0x10, "stream-out" }, { 0x4c0, 0x40, "fused" },
-		{ 0x4d8, 0x100, "edge flags" }, { 0x4d8, 0x400, "layer from the vertex" },
-		{ 0x4d8, 0x800, "viewport from the vertex" }, { 0x4e0, 0x20, "streams" },
-		{ 0x4e0, 0x200000, "layer from the geometry" },
-		{ 0x4e0, 0x400000, "viewport from the geometry" },
-		{ 0x4e0, 0x800000, "primitive id" }, { 0x4f0, 0x20, "generated" },
-		{ 0x530, 0x8, "registers 3 and 7" }, { 0x534, 0x1, "primitive id" },
-		{ 0x534, 0x2, "stencil" }, { 0x538, 0x1, "export format" },
-		{ 0x378, 0x7, "integer" }, { 0x378, 0x800, "multisample" }, { 0x488, 0x1, "level" },
-	}, passing[] = {
-		{ 0x030, 0x8, "line stipple" }, { 0x034, 0x20000, "smooth lines" },
+	static const struct change changes[] = {
 		{ 0x034, 0x10000, "multisampling" }, { 0x034, 0x1000000, "sample rate" },
-		{ 0x000, 0x20000, "primitive-id reset" }, { 0x534, 0x8, "discard-mask" },
+		{ 0x038, 0x10001, "layer" }, { 0x4c0, 0x1, "VS stage" },
+		{ 0x4c0, 0x2, "tessellation" }, { 0x4c0, 0x10, "stream-out" },
+		{ 0x4c0, 0x40, "fused" }, { 0x4d8, 0x100, "edge flags" },
+		{ 0x4d8, 0x400, "layer from the vertex" },
+		{ 0x4d8, 0x800, "viewport from the vertex" }, { 0x4f0, 0x20, "generated" },
+		{ 0x4f0, 0xc0, "unknown bits" }, { 0x530, 0x8, "registers 3 and 7" },
+		{ 0x530, 0x20000000, "inputs 13 and 15" }, { 0x534, 0x1, "primitive id" },
+		{ 0x534, 0x2, "stencil" }, { 0x534, 0x8, "discard-mask" },
+		{ 0x538, 0x1, "export format" }, { 0x378, 0x7, "integer" },
+		{ 0x378, 0x800, "multisample" }, { 0x488, 0x1, "level" },
+		{ 0x384, 0x1000000, "level" }, { 0x38c, 0x1, "unknown bits" },
 		{ 0x030, 0x4, "0x00000004 of state 0x030" }, { 0x7fc, 0x1, "state 0x7fc" },
+		{ 0x608, 0x1, "state 0x608" }, { 0x77c, 0x1, "state 0x77c" },
+		{ 0x070, 0x1, "spare word" },
 	};
 	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
 
-	for (size_t i = 0; i < G_N_ELEMENTS(stalling); i++) {
-		draw_changed(c, &stalling[i]);
-		expect_unimplemented(f, stalling[i].text);
-		expect_stuck(c);
+	for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+		draw_changed(c, &changes[i]);
+		expect_refused(c, changes[i].text);
 	}
-	for (size_t i = 0; i < G_N_ELEMENTS(passing); i++) {
+	submit_words(c, (const uint32_t[]){ 0x10c, 0, 0 }, 3);
+	settle(f);
+	expect_refused(c, "counter 0x1");
+	submit_words(c, (const uint32_t[]){ 0x103 }, 1);
+	settle(f);
+	expect_refused(c, "skip flag");
+}
+
+static void test_unmodelled_geometry(struct fixture *f)
+{
+	static const struct change changes[] = {
+		{ 0x4e0, 0x20, "streams" }, { 0x4e0, 0x200000, "layer from the geometry" },
+		{ 0x4e0, 0x400000, "viewport from the geometry" },
+		{ 0x4e0, 0x800000, "primitive id" }, { 0x000, 0x30000, "primitive-id reset" },
+	};
+	static const struct draw_shader idle = { "exit\n", 1, .output = 3, .max_vertices = 3 };
+	struct canvas *c = new_canvas(f, NULL, &idle, NULL);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+		set_cover(c, 0.5f, 1, 1, 1, 1);
+		STATE(c, 0x4e0) |= 0x1000;
+		STATE(c, changes[i].offset) ^= changes[i].flip;
+		draw(c);
+		expect_refused(c, changes[i].text);
+	}
+}
+
+static void test_state_without_effect(struct fixture *f)
+{
+	static const struct change changes[] = {
+		{ 0x000, 0x60000, "primitive-id reset" }, { 0x038, 0x1, "layer, not enabled" },
+		{ 0x4e0, 0xe00060, "geometry outputs" }, { 0x668, 0x1, "geometry record" },
+		{ 0x530, 0x880000, "inputs with no register" },
+	};
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
 		clear(c);
-		draw_changed(c, &passing[i]);
-		expect_unimplemented(f, passing[i].text);
+		draw_changed(c, &changes[i]);
 		g_assert_cmphex(c->pixels[0], ==, WHITE);
 	}
-	g_assert_cmpuint(draw_counting(c, 1), ==, 0);
-	expect_unimplemented(f, "counter 0x1");
+}
+
+/* Stipple and smoothing matter only where lines are drawn. */
+static void test_line_styles(struct fixture *f)
+{
+	enum { STIPPLE = 0x8, SMOOTH = 0x20000, CULL_BACK = 0x20, BACK_AS_LINES = 0x4000 };
+	static const struct {
+		uint32_t topology, raster, clip, pattern;
+		const char *refusal;
+	} cases[] = {
+		{ 1, STIPPLE, 0, 0x00ff, "line stipple" },
+		{ 11, STIPPLE, 0, 0x00ff, "line stipple" },
+		{ 3, 0, SMOOTH, 0xffff, "smooth lines" },
+		{ 4, STIPPLE | BACK_AS_LINES, 0, 0x00ff, "line stipple" },
+		{ 1, STIPPLE, 0, 0xffff },
+		{ 0, STIPPLE | BACK_AS_LINES, SMOOTH, 0x00ff },
+		{ 4, STIPPLE, SMOOTH, 0x00ff },
+		{ 4, STIPPLE | BACK_AS_LINES | CULL_BACK, SMOOTH, 0x00ff },
+	};
+	struct canvas *c = new_canvas(f, NULL, NULL, NULL);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		clear(c);
+		set_cover(c, 0.5f, 1, 1, 1, 1);
+		STATE(c, 0x000) = cases[i].topology << 8;
+		STATE(c, 0x030) |= cases[i].raster;
+		STATE(c, 0x034) |= cases[i].clip;
+		STATE(c, 0x31c) = cases[i].pattern;
+		draw(c);
+		if (cases[i].refusal)
+			expect_refused(c, cases[i].refusal);
+		g_assert_true(pipe_works(f, LGM_PIPE_GFX));
+	}
 }
 
 static void test_bad_state(struct fixture *f)
@@ -156,7 +227,7 @@ static void test_bad_shaders(struct fixture *f)
 		set_cover(c, 0.5f, 1, 1, 1, 1);
 		draw(c);
 		if (cases[i].unknown)
-			expect_unimplemented(f, cases[i].text);
+			expect_refusal(f, cases[i].text);
 		else
 			expect_error(f, cases[i].text);
 		expect_stuck(c);
@@ -209,6 +280,9 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	add_test("unmodelled", ON_LG2, test_unmodelled);
+	add_test("unmodelled-geometry", ON_LG2, test_unmodelled_geometry);
+	add_test("state-without-effect", ON_LG2, test_state_without_effect);
+	add_test("line-styles", ON_LG2, test_line_styles);
 	add_test("bad-state", ON_LG2, test_bad_state);
 	add_test("faults", ON_LG2, test_faults);
 	add_test("bad-shaders", ON_LG2, test_bad_shaders);

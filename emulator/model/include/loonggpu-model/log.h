@@ -10,6 +10,7 @@ enum lgm_log_kind {
 	/* Messages, which go to write(). */
 	LGM_LOG_GUEST_ERROR,	/* the guest did what silicon would or might punish */
 	LGM_LOG_UNIMPLEMENTED,	/* the guest used something real that is not modelled */
+	LGM_LOG_REFUSAL,	/* a job needed such a thing, so the model has failed it */
 	LGM_LOG_GUESS,		/* no source says what silicon does here */
 	/* Events, which go to event(). */
 	LGM_LOG_READ,

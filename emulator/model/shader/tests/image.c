@@ -363,8 +363,60 @@ static void test_conversions(void)
 	assert_expected();
 }
 
+/* The image is in s[8:15] and the sampler in s[16:19]. */
+static void test_unmodelled_fields(void)
+{
+	static const struct {
+		unsigned int sgpr;
+		uint32_t flip;
+		bool refused;
+	} cases[] = {
+		{ 9, 1 << 8, true }, { 10, 1u << 31, true }, { 11, 1 << 27, true },
+		{ 14, 1 << 21, true }, { 15, 1, true }, { 16, 1 << 20, true },
+		{ 16, 1 << 29, true }, { 18, 1 << 14, true }, { 18, 1 << 21, true },
+		{ 18, 3 << 26, true }, { 19, 1 << 29, true },
+		/* The memory type, a counter, anisotropy, and the type of a border not in use. */
+		{ 9, 1 << 30, false }, { 14, 1 << 20, false }, { 16, 1 << 9, false },
+		{ 19, 1 << 30, false },
+	};
+
+	randomise("fields");
+	set_coordinates(0, 0, 0);
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		describe(&before.s[8], R32_FLOAT, 9, 4, 4, 1, 4);
+		set_sampler(&before.s[16], CLAMP_TO_EDGE, 0);
+		before.s[cases[i].sgpr] ^= cases[i].flip;
+		run_text("samp_lz p0, v[8:11], v0, s[8:15], s[16:19] dmask:15");
+		g_assert_cmpint(wave->state, ==,
+				cases[i].refused ? LGM_WAVE_UNKNOWN : LGM_WAVE_EXITED);
+	}
+	before.s[16] = 6;
+	run_text("samp_lz p0, v[8:11], v0, s[8:15], s[16:19] dmask:15");
+	assert_stopped(LGM_WAVE_UNKNOWN, "*border type 0*");
+}
+
+static void test_seamless_cube(void)
+{
+	randomise("cube");
+	number_words();
+	describe(&before.s[8], R32_FLOAT, 11, 4, 4, 1, 4);
+	set_sampler(&before.s[16], CLAMP_TO_EDGE | 1 << 28, BILINEAR);
+	g_assert_cmpfloat(sample_at("samp_lz", 4, 0.5f, 0), ==, 3);
+
+	/* Without bit 28, only what needs a second face is refused. The wrap mode has no say. */
+	set_sampler(&before.s[16], 0, 0);
+	g_assert_cmpfloat(sample_at("samp_lz", 4, 0.5f, 0), ==, 3);
+	set_sampler(&before.s[16], CLAMP_TO_EDGE, BILINEAR);
+	g_assert_cmpfloat(sample_at("samp_lz", 2, 0.5f, 0), ==, 1.5f);
+	set_coordinates(4, 0.5f, 0);
+	run_text("samp_lz p0, v[8:11], v0, s[8:15], s[16:19] un dmask:15");
+	assert_stopped(LGM_WAVE_UNKNOWN, "*across cube faces*");
+}
+
 void add_image_tests(void)
 {
+	g_test_add_func("/shader/unmodelled-fields", test_unmodelled_fields);
+	g_test_add_func("/shader/seamless-cube", test_seamless_cube);
 	g_test_add_func("/shader/wrap-modes", test_wrap_modes);
 	g_test_add_func("/shader/image-layouts", test_layouts);
 	g_test_add_func("/shader/formats", test_formats);

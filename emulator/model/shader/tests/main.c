@@ -22,7 +22,7 @@ static void test_instruction(const struct lgisa_desc *desc)
 		return;
 
 	run_insn(&insn);
-	assert_stopped(LGM_WAVE_UNKNOWN, named);
+	assert_stopped(has(desc->mnemonic, "trap") ? LGM_WAVE_ILLEGAL : LGM_WAVE_UNKNOWN, named);
 	if (!strstr(manual, quoted))
 		g_error("the manual does not list %s", desc->mnemonic);
 }
