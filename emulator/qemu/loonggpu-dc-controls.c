@@ -144,6 +144,14 @@ static void get_avi(Object *obj, Visitor *v, const char *name,
     visit_text(v, name, text->str, errp);
 }
 
+static void get_dropouts(Object *obj, Visitor *v, const char *name,
+                         void *opaque, Error **errp)
+{
+    g_autofree char *text = g_strdup_printf("%u", head_signal(opaque).dropouts);
+
+    visit_text(v, name, text, errp);
+}
+
 static void set_power_cut(Object *obj, bool value, Error **errp)
 {
     LoongGPUDCState *s = LOONGGPU_DC(obj);
@@ -191,6 +199,8 @@ static const struct {
       get_signal },
     { "avi", "The payload of the AVI infoframe that the monitor receives",
       get_avi },
+    { "dropouts", "How often the pipe has stopped, blanking the monitor",
+      get_dropouts },
 };
 
 static void head_init(LoongGPUDCState *s, unsigned int index)

@@ -113,6 +113,22 @@ static void apply_gamma(const uint32_t *table, uint32_t *line, unsigned int widt
 	}
 }
 
+/* As a TV does: what lies outside 16 to 235 is lost. */
+static void stretch_range(uint32_t *line, unsigned int width)
+{
+	for (unsigned int x = 0; x < width; x++) {
+		uint32_t result = 0;
+
+		for (unsigned int shift = 0; shift < 24; shift += 8) {
+			uint32_t level = line[x] >> shift & 0xff;
+
+			level = level < 16 ? 0 : level > 235 ? 219 : level - 16;
+			result |= (level * 255 + 219 / 2) / 219 << shift;
+		}
+		line[x] = result;
+	}
+}
+
 /* A clone of a pipe that is off, or of another size, stays black. */
 static const struct lgm_dc_pipe *source_pipe(struct lgm_dc *dc, unsigned int head)
 {
@@ -166,8 +182,12 @@ struct lgm_dc_lines lgm_dc_draw(struct lgm_dc *dc, unsigned int head, uint32_t *
 {
 	const struct lgm_dc_pipe *pipe = source_pipe(dc, head);
 	const struct lgm_dc_frame *frame = &pipe->frame;
+	bool limited = lgm_dc_expects_limited_range(dc, head);
 	struct lgm_dc_lines lines;
 
+	if (limited != dc->heads[head].drawn_limited)
+		lgm_dc_invalidate(dc, head);
+	dc->heads[head].drawn_limited = limited;
 	switch_frame(&dc->heads[head], frame);
 	lines = dc->heads[head].stale;
 	dc->heads[head].stale = (struct lgm_dc_lines){};
@@ -181,6 +201,8 @@ struct lgm_dc_lines lgm_dc_draw(struct lgm_dc *dc, unsigned int head, uint32_t *
 				    (int)frame->width);
 		if (frame->cfg & LGPU_DC_CFG_GAMMA)
 			apply_gamma(pipe->gamma, line, frame->width);
+		if (limited)
+			stretch_range(line, frame->width);
 	}
 	return lines;
 }

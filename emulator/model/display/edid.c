@@ -178,8 +178,9 @@ static void make_cta_block(uint8_t *block, const struct lgm_monitor_spec *spec)
 	next = put_cta_block(next, CTA_BLOCK_VENDOR, hdmi, sizeof(hdmi));
 	if (scrambles)
 		next = put_cta_block(next, CTA_BLOCK_VENDOR, hdmi_forum, sizeof(hdmi_forum));
-	next = put_cta_block(next, CTA_BLOCK_EXTENDED, selectable_rgb_range,
-			     sizeof(selectable_rgb_range));
+	if (!spec->fixed_range)
+		next = put_cta_block(next, CTA_BLOCK_EXTENDED, selectable_rgb_range,
+				     sizeof(selectable_rgb_range));
 
 	block[0] = CTA_TAG;
 	block[1] = 3;

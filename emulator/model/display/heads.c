@@ -119,7 +119,7 @@ void lgm_dc_get_signal(struct lgm_dc *dc, unsigned int head, struct lgm_dc_signa
 	lgm_dc_catch_up(dc);
 	lgm_dc_settle(dc);
 
-	*signal = (struct lgm_dc_signal){};
+	*signal = (struct lgm_dc_signal){ .dropouts = dc->hw.pipes[output->pipe].stops };
 	timing = lgm_dc_pipe_timing(dc, output->pipe);
 	fault = signal_fault(dc, head, &timing);
 	if (fault) {

@@ -22,6 +22,7 @@ model_sources += files(
   'phy_2k3000.c',
   'phy_7a2000.c',
   'pipe.c',
+  'range.c',
   'registers.c',
   'screen.c',
   'timing.c',

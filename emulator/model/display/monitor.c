@@ -23,7 +23,10 @@
 
 #define SYNTAX	"a monitor is 'none', or WIDTHxHEIGHT[@HZ], hex=EDID or 'csw' with any [:OPTION]..."
 
-enum setting { FIXED, PANEL, DVI, EDID, LANES, RATE, CABLE_RATE, SWING, DEFER, OLD, SLEEPY, STRICT };
+enum setting {
+	FIXED, PANEL, DVI, FIXED_RANGE, EDID, LANES, RATE, CABLE_RATE, SWING, DEFER, OLD, SLEEPY,
+	STRICT,
+};
 
 static const struct option {
 	const char *text;
@@ -34,6 +37,7 @@ static const struct option {
 	{ "fixed", ANY_CONNECTOR, FIXED, true },
 	{ "panel", ANY_CONNECTOR, PANEL, true },
 	{ "dvi", ONLY(HDMI), DVI, true },
+	{ "fixed-range", ONLY(HDMI), FIXED_RANGE, true },
 	{ "edid=none", ANY_CONNECTOR, EDID, LGM_EDID_NONE },
 	{ "edid=bad-checksum", ANY_CONNECTOR, EDID, LGM_EDID_BAD_CHECKSUM },
 	{ "edid=bad-header", ANY_CONNECTOR, EDID, LGM_EDID_BAD_HEADER },
@@ -69,6 +73,9 @@ static void apply_option(struct lgm_monitor_spec *spec, const struct option *opt
 		break;
 	case DVI:
 		spec->dvi = option->value;
+		break;
+	case FIXED_RANGE:
+		spec->fixed_range = option->value;
 		break;
 	case EDID:
 		spec->edid_fault = option->value;

@@ -40,6 +40,7 @@ struct lgm_monitor_spec {
 	struct lgm_mode native;
 	bool csw;				/* CSW's 2880x1800 panel */
 	bool dvi;
+	bool fixed_range;			/* the infoframe cannot choose its RGB range */
 	enum lgm_edid_fault edid_fault;
 
 	unsigned int dp_lanes, dp_rate;		/* what the sink announces */

@@ -55,6 +55,12 @@ static uint32_t minor_events(const struct lgm_dc_pipe *state, unsigned int pipe)
 	       (state->underflows ? LGPU_DC_INT_UNDERFLOW(pipe) : 0);
 }
 
+static void set_enabled(struct lgm_dc_pipe *state, bool enabled)
+{
+	state->stops += state->enabled && !enabled;
+	state->enabled = enabled;
+}
+
 /* No register has changed during these frames, so all but the count is done once. */
 void lgm_dc_pipe_start_frames(struct lgm_dc *dc, unsigned int pipe, uint64_t count)
 {
@@ -62,7 +68,7 @@ void lgm_dc_pipe_start_frames(struct lgm_dc *dc, unsigned int pipe, uint64_t cou
 	uint32_t *cfg = &DC_WORD(dc, DC_CFG, pipe);
 
 	state->frame_count += count;
-	state->enabled = *cfg & LGPU_DC_CFG_ENABLE;
+	set_enabled(state, *cfg & LGPU_DC_CFG_ENABLE);
 	if (*cfg & LGPU_DC_CFG_SWITCH_SLOT) {
 		*cfg &= ~LGPU_DC_CFG_SWITCH_SLOT;
 		state->slot = !state->slot;
@@ -160,6 +166,7 @@ static void cfg_write(struct lgm_dc *dc, unsigned int pipe, uint32_t value)
 
 	*cfg = value | (*cfg & LGPU_DC_CFG_SWITCH_SLOT);
 	if (in_reset(dc, pipe)) {
+		set_enabled(state, false);
 		/* There will be no frame to wait for. */
 		state->enabled = value & LGPU_DC_CFG_ENABLE;
 		state->frame_count = 0;

@@ -92,6 +92,7 @@ struct lgm_dc_pipe {
 	uint64_t frame_start_ns;	/* a frame starts with vertical sync */
 	uint64_t period_ns;
 	uint32_t frame_count;
+	uint32_t stops;			/* since power-on; each blanks a monitor for a while */
 	bool enabled;			/* follows the CFG bit at the next frame */
 	bool stalled;
 	bool slot;
@@ -156,6 +157,7 @@ struct lgm_dc_head {
 	struct lgm_monitor monitor;
 	bool valid;			/* the host's pixels show @drawn, but for @stale */
 	struct lgm_dc_frame drawn;
+	bool drawn_limited;		/* they were stretched from 16-235 */
 	struct lgm_dc_lines stale;
 };
 
@@ -250,6 +252,9 @@ const char *lgm_dc_hdmi_fault(struct lgm_dc *dc, unsigned int hdmi,
 			      const struct lgm_timing *timing);
 bool lgm_dc_hdmi_sends_packets(struct lgm_dc *dc, unsigned int hdmi);
 bool lgm_dc_hdmi_avi(struct lgm_dc *dc, unsigned int hdmi, uint8_t payload[13]);
+
+/* range.c: whether the monitor takes 16 for black and 235 for white. */
+bool lgm_dc_expects_limited_range(struct lgm_dc *dc, unsigned int head);
 
 /* dp.c, dp_aux.c */
 extern const struct lgm_dc_register lgm_dc_dp_registers[];

@@ -89,6 +89,7 @@ bool lgm_dc_set_monitor(struct lgm_dc *dc, unsigned int head, const char *descri
 struct lgm_dc_signal {
 	unsigned int width, height;	/* zero if it shows no picture */
 	struct lgm_dc_text text;	/* the mode, or "none: " and the reason */
+	unsigned int dropouts;		/* how often its pipe has stopped since power-on */
 	bool has_avi;
 	uint8_t avi[13];		/* the AVI infoframe's payload */
 };
