@@ -24,6 +24,8 @@ loonggpu-y += $(addprefix drm/kms/, \
 	hdmi.o hdmi_2k3000.o hdmi_7a2000.o hotplug.o irq.o kms.o output.o pipe.o plane.o pll.o \
 	vbios.o vbios_parse.o)
 
+loonggpu-y += $(addprefix drm/kms/, color.o crc.o fb.o mirror.o)
+
 # The KUnit tests, which only a build with LOONGGPU_KUNIT=y needs the sources of.
 ifneq ($(and $(CONFIG_KUNIT),$(LOONGGPU_KUNIT)),)
 obj-m += loonggpu-kunit.o

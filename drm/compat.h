@@ -180,6 +180,13 @@ static inline int drm_atomic_state(struct drm_atomic_state *state)
 #define drm_atomic_commit_put drm_atomic_state_put
 #endif
 
+/* The parameter or argument of fb_create that older kernels lack, with its comma. */
+#ifdef HAVE_FB_CREATE_INFO
+#define LOONGGPU_FB_INFO(info) info,
+#else
+#define LOONGGPU_FB_INFO(info)
+#endif
+
 #ifdef HAVE_CONST_PROBED_MODE
 #define LOONGGPU_PROBED_MODE const struct drm_display_mode
 #else

@@ -24,6 +24,7 @@ loonggpu_features := \
 	$(call loonggpu_probe,CONST_PROBED_MODE,$(loonggpu_vtables),mode_valid..struct drm_connector[^;]*const) \
 	$(call loonggpu_probe,DRIVER_GEM_GPUVA,drm/drm_drv.h,DRIVER_GEM_GPUVA) \
 	$(call loonggpu_probe,DRM_DRIVER_DATE,drm/drm_drv.h,char \*date;) \
+	$(call loonggpu_probe,FB_CREATE_INFO,drm/drm_mode_config.h,[*]fb_create[^;]*drm_format_info) \
 	$(call loonggpu_probe,FENCE_ENABLE_SIGNALING,linux/dma-fence.h,void dma_fence_enable_signaling) \
 	$(call loonggpu_probe,FENCE_INLINE_LOCK,linux/dma-fence.h,DMA_FENCE_FLAG_INLINE_LOCK_BIT) \
 	$(call loonggpu_probe,GEM_OBJECT_ACTIVE,drm/drm_gem.h,DRM_GEM_OBJECT_ACTIVE) \

@@ -78,7 +78,6 @@ static void test_shared_pipe(void)
 
 	igt_assert_eq(hdmi->pipe, dp->pipe);
 	igt_output_light(hdmi, fb);
-	igt_assert_signal(head, "none: *");
 	igt_output_light(dp, fb);
 	igt_assert_shows(hdmi, fb);
 	igt_assert_shows(dp, fb);

@@ -203,7 +203,33 @@ static void test_foreign_dma_buf(void)
 	igt_assert_ok(drmModeCreateDumbBuffer(vgem, fb.width, fb.height, 32, 0, &handle, &fb.pitch,
 					      &fb.size));
 	fb.handle = igt_prime_import(output->fd, igt_prime_export(vgem, handle));
-	igt_assert_err(igt_fb_try_add(output->fd, &fb) ?: try_flip(output, &fb, -1, NULL), EINVAL);
+	/* Compositors fall back to copying if this fails, but not if the flip does. */
+	igt_assert_err(igt_fb_try_add(output->fd, &fb), EINVAL);
+}
+
+/* A monitor whose signal stops for a frame is dark for a second or two. */
+static void test_layout_changes(void)
+{
+	struct igt_fb *first;
+	struct igt_output *output = lit_output(&first);
+	uint32_t line = 4 * output->mode.hdisplay;
+	const struct igt_fb *fbs[] = {
+		igt_output_fb(output, .key = 1, .pitch = line + 32),
+		igt_output_fb(output, .key = 2, .format = DRM_FORMAT_RGB565),
+		igt_output_fb(output, .key = 3, .tiled = true),
+		NULL,
+		first,
+	};
+	char *dropouts = igt_head_get(output->head, "dropouts");
+
+	for (size_t i = 0; i < ARRAY_SIZE(fbs); i++) {
+		flip(output, fbs[i]);
+		igt_assert_shows(output, fbs[i]);
+		igt_assert_streq(igt_head_get(output->head, "dropouts"), dropouts);
+	}
+
+	igt_output_set_active(output, false);
+	igt_assert(strcmp(igt_head_get(output->head, "dropouts"), dropouts));
 }
 
 /* Buffers that ask for system memory must not travel there and back for every frame. */
@@ -248,6 +274,8 @@ igt_main
 		test_implicit_fence();
 	igt_subtest("dma-bufs")
 		test_dma_bufs();
+	igt_subtest("layout-changes")
+		test_layout_changes();
 	igt_subtest("foreign-dma-buf")
 		test_foreign_dma_buf();
 	igt_subtest("no-migration")

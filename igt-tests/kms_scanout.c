@@ -120,6 +120,49 @@ static void test_refusals(void)
 		igt_assert_shows(output, fb);
 }
 
+/* As X places a monitor to the right of, or below, one of an odd size. */
+static void test_legacy_origin(uint32_t format, bool tiled, uint32_t x_step, uint32_t y_step)
+{
+	static const uint32_t origins[][2] = { { 900, 0 }, { 803, 0 }, { 1050, 7 }, { 1024, 0 } };
+	struct igt_output *output = igt_output_open();
+	struct igt_fb *fb = igt_fb_new(output->fd, output->mode.hdisplay + 1056,
+				       output->mode.vdisplay + 8, format, .tiled = tiled);
+	struct igt_fb *cursor = igt_fb_new_cursor(output->fd, 64);
+	int fd = output->fd;
+
+	igt_output_light(output, fb);
+	igt_assert_ok(drmModeSetCursor(fd, output->crtc, cursor->handle, 64, 64));
+	igt_assert_ok(drmModeMoveCursor(fd, output->crtc, 100, 50));
+
+	for (size_t i = 0; i < ARRAY_SIZE(origins); i++) {
+		uint32_t x = origins[i][0], y = origins[i][1];
+		int left = (int)(x % x_step), up = (int)(y % y_step);
+		/* Where it was, then only just on the screen, then back. */
+		const int places[] = { 100, -63 - left, 100 };
+
+		igt_assert_ok(drmModeSetCrtc(fd, output->crtc, fb->id, x, y, &output->connector, 1,
+					     &output->mode));
+		igt_assert_eq(drmModeGetCrtc(fd, output->crtc)->x, x);
+
+		/* The cursor stays over the pixel of the framebuffer that the client means. */
+		for (size_t j = 0; j < (i ? 1 : ARRAY_SIZE(places)); j++) {
+			struct igt_image expected = igt_output_view(output, fb, x - left, y - up);
+
+			if (j) {
+				igt_assert_ok(drmModeMoveCursor(fd, output->crtc, places[j], 50));
+				igt_assert_ok(drmModePageFlip(fd, output->crtc, fb->id,
+							      DRM_MODE_PAGE_FLIP_EVENT, NULL));
+				igt_output_wait_flip(output);
+			}
+			igt_image_add_cursor(&expected, cursor, places[j] + left, 50 + up);
+			igt_assert_picture(output->head, expected);
+		}
+	}
+
+	/* An atomic client gets the pixels that it asks for, or an error. */
+	igt_assert_err(igt_output_try_pan(output, fb, 1050, 7), EINVAL);
+}
+
 igt_main
 {
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
@@ -129,6 +172,12 @@ igt_main
 		test_bursts();
 	igt_subtest("front-buffer")
 		test_front_buffer();
+	igt_subtest("legacy-origin")
+		test_legacy_origin(DRM_FORMAT_XRGB8888, false, 8, 1);
+	igt_subtest("legacy-origin-tiled")
+		test_legacy_origin(DRM_FORMAT_XRGB8888, true, 8, 4);
+	igt_slow_subtest("legacy-origin-rgb565")
+		test_legacy_origin(DRM_FORMAT_RGB565, false, 16, 1);
 	igt_subtest("refusals")
 		test_refusals();
 }

@@ -265,6 +265,19 @@ struct drm_loonggpu_gem_op {
 #define LOONGGPU_TILING_TILE_SPLIT_SHIFT	9
 #define LOONGGPU_TILING_TILE_SPLIT_MASK		0x7
 
+/*
+ * The format modifier of LOONGGPU_TILING_ARRAY_MODE_4X4, which the primary
+ * planes announce in IN_FORMATS. Tiles of 4x4 pixels follow one another along
+ * each row of tiles, and the pixels of a tile are in Z order. The pitch is that
+ * of one line, so rows of tiles lie four pitches apart. A framebuffer that is
+ * added with any modifier ignores its buffer's metadata.
+ *
+ * drm_fourcc.h has no vendor code for Loongson, and hands codes out in sequence.
+ * This one, an 'L', is far from those; it will stay valid beside an official one.
+ */
+#define LOONGGPU_FORMAT_MOD_VENDOR		0x4c
+#define LOONGGPU_FORMAT_MOD_4X4			((__u64)LOONGGPU_FORMAT_MOD_VENDOR << 56 | 1)
+
 /**
  * struct drm_loonggpu_gem_metadata - What the sharers of a buffer tell each other
  * @handle: GEM handle. All handles of a buffer see the same metadata.

@@ -5,6 +5,7 @@
 
 #include <drm/drm_atomic.h>
 #include <drm/drm_atomic_helper.h>
+#include <drm/drm_managed.h>
 #include <drm/drm_panel.h>
 #include <drm/drm_print.h>
 #include <drm/drm_vblank.h>
@@ -19,9 +20,16 @@
 /* The vendor's driver trusts this much of the frame counter. */
 #define FRAME_COUNT_MASK	GENMASK(23, 0)
 
+/* Whether the output is the client's choice, or mirrors that. */
+bool loonggpu_crtc_lights(struct drm_crtc_state *crtc_state, const struct loonggpu_output *output)
+{
+	return (crtc_state->connector_mask | to_loonggpu_pipe_state(crtc_state)->signal.mirror) &
+	       drm_connector_mask(&output->connector);
+}
+
 #define for_each_output_in_state(pipe, crtc_state, output)				\
 	loonggpu_for_each_output((pipe)->kms, output)					\
-		for_each_if((crtc_state)->connector_mask & drm_connector_mask(&(output)->connector))
+		for_each_if(loonggpu_crtc_lights(crtc_state, output))
 
 static enum drm_mode_status crtc_mode_valid(struct drm_crtc *crtc,
 					    const struct drm_display_mode *mode)
@@ -42,13 +50,18 @@ static enum drm_mode_status crtc_mode_valid(struct drm_crtc *crtc,
 	return MODE_OK;
 }
 
-static int configure_signal(struct loonggpu_pipe *pipe, struct drm_crtc_state *crtc_state)
+static int crtc_configure_signal(struct loonggpu_pipe *pipe, struct drm_crtc_state *crtc_state,
+				 u32 mirror)
 {
 	struct loonggpu_signal *signal = &to_loonggpu_pipe_state(crtc_state)->signal;
 	const struct drm_display_mode *mode = &crtc_state->mode;
 	struct loonggpu_output *output;
 
-	*signal = (struct loonggpu_signal){ .vsync_lines = mode->vsync_end - mode->vsync_start };
+	*signal = (struct loonggpu_signal){
+		.vsync_lines = mode->vsync_end - mode->vsync_start,
+		.limited_range = loonggpu_hdmi_wants_limited_range(crtc_state),
+		.mirror = mirror,
+	};
 	if (pipe->kms->chip->has_pixel_pll)
 		signal->khz = loonggpu_pixel_pll_find(mode->clock, &signal->pixel_pll);
 
@@ -68,15 +81,22 @@ static int configure_signal(struct loonggpu_pipe *pipe, struct drm_crtc_state *c
 static int crtc_atomic_check(struct drm_crtc *crtc, struct drm_atomic_commit *state)
 {
 	struct drm_crtc_state *crtc_state = drm_atomic_get_new_crtc_state(state, crtc);
+	struct loonggpu_pipe *pipe = to_loonggpu_pipe(crtc);
+	int ret;
 
-	if (!crtc_state->enable || !drm_atomic_crtc_needs_modeset(crtc_state))
-		return 0;
+	ret = loonggpu_color_check(crtc_state);
+	if (ret || !crtc_state->enable || !drm_atomic_crtc_needs_modeset(crtc_state))
+		return ret;
 
 	/* Switching off and resuming must not fail because the monitor has changed. */
 	if (!state->duplicated &&
 	    (crtc_state->active || crtc_state->mode_changed || crtc_state->connectors_changed)) {
-		int ret = configure_signal(to_loonggpu_pipe(crtc), crtc_state);
+		u32 mirror = loonggpu_mirror_choose(crtc_state);
 
+		ret = crtc_configure_signal(pipe, crtc_state, mirror);
+		/* The client has not asked for the mirror, so must not fail because of it. */
+		if (ret && mirror)
+			ret = crtc_configure_signal(pipe, crtc_state, 0);
 		if (ret)
 			return ret;
 	}
@@ -126,7 +146,6 @@ static void crtc_atomic_enable(struct drm_crtc *crtc, struct drm_atomic_commit *
 		drm_err(crtc->dev, "pipe %u stays dark: its clock does not start\n", pipe->index);
 	} else {
 		loonggpu_pipe_start(pipe, &crtc_state->mode, signal);
-		pipe->running = true;
 		drm_crtc_vblank_on(crtc);
 
 		for_each_output_in_state(pipe, crtc_state, output) {
@@ -153,7 +172,7 @@ static void crtc_atomic_disable(struct drm_crtc *crtc, struct drm_atomic_commit 
 
 		drm_crtc_vblank_off(crtc);
 		loonggpu_pipe_stop(pipe->kms, pipe->index);
-		pipe->running = false;
+		loonggpu_pipe_mark_stopped(pipe);
 	}
 
 	for_each_output_in_state(pipe, old_state, output) {
@@ -166,6 +185,9 @@ static void crtc_atomic_disable(struct drm_crtc *crtc, struct drm_atomic_commit 
 static void crtc_atomic_flush(struct drm_crtc *crtc, struct drm_atomic_commit *state)
 {
 	struct drm_crtc_state *crtc_state = drm_atomic_get_new_crtc_state(state, crtc);
+
+	if (crtc_state->color_mgmt_changed || drm_atomic_crtc_needs_modeset(crtc_state))
+		loonggpu_color_commit(crtc_state);
 
 	/* Planes are committed before a pipe is enabled, which then sends the event. */
 	if (!crtc_state->active || !drm_atomic_crtc_needs_modeset(crtc_state))
@@ -254,8 +276,22 @@ static struct drm_crtc_state *crtc_duplicate_state(struct drm_crtc *crtc)
 	return &state->base;
 }
 
+/* Tells the primary plane's check who is asking. */
+static int crtc_set_config(struct drm_mode_set *set, struct drm_modeset_acquire_ctx *ctx)
+{
+	struct loonggpu_pipe *pipe = to_loonggpu_pipe(set->crtc);
+	int ret;
+
+	drm_modeset_lock_assert_held(&set->crtc->mutex);
+
+	pipe->in_set_config = true;
+	ret = drm_atomic_helper_set_config(set, ctx);
+	pipe->in_set_config = false;
+	return ret;
+}
+
 static const struct drm_crtc_funcs crtc_funcs = {
-	.set_config = drm_atomic_helper_set_config,
+	.set_config = crtc_set_config,
 	.page_flip = drm_atomic_helper_page_flip,
 	.reset = crtc_reset,
 	.atomic_duplicate_state = crtc_duplicate_state,
@@ -264,6 +300,9 @@ static const struct drm_crtc_funcs crtc_funcs = {
 	.enable_vblank = crtc_enable_vblank,
 	.disable_vblank = crtc_disable_vblank,
 	.get_vblank_timestamp = drm_crtc_vblank_helper_get_vblank_timestamp,
+	.get_crc_sources = loonggpu_crc_get_sources,
+	.verify_crc_source = loonggpu_crc_verify_source,
+	.set_crc_source = loonggpu_crc_set_source,
 };
 
 /* Creates a pipe's CRTC and planes. Call in order, since @index is also the CRTC's index. */
@@ -290,5 +329,7 @@ int loonggpu_crtc_init(struct loonggpu_kms *kms, unsigned int index)
 	pipe->index = index;
 	kms->pipes[index] = pipe;
 	kms->drm->max_vblank_count = FRAME_COUNT_MASK;
-	return 0;
+
+	return drmm_mutex_init(kms->drm, &pipe->lock) ?: loonggpu_color_init(&pipe->crtc) ?:
+	       loonggpu_crc_init(pipe) ?: loonggpu_mirror_init(pipe);
 }

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The HDMI link block, which all chips share: detection, infoframes and audio. */
+/* The HDMI link block, which all chips share: detection, range, infoframes and audio. */
 
 #include <linux/bitfield.h>
 #include <linux/unaligned.h>
 
 #include <drm/display/drm_scdc_helper.h>
+#include <drm/drm_atomic.h>
 #include <drm/drm_edid.h>
 
+#include "compat.h"
 #include "hw/hdmi.h"
 #include "kms/output.h"
 
@@ -45,6 +47,56 @@ bool loonggpu_hdmi_detect(struct loonggpu_output *output)
 	return dc_read(output->kms, LGPU_DC_HDMI_HPD, 0) & LGPU_DC_HDMI_HPD_LEVEL(output->unit);
 }
 
+/* The range goes out in the infoframe, which only a modeset writes. */
+int loonggpu_hdmi_check_range(struct drm_connector *connector, struct drm_atomic_commit *state)
+{
+	struct drm_connector_state *old = drm_atomic_get_old_connector_state(state, connector);
+	struct drm_connector_state *new = drm_atomic_get_new_connector_state(state, connector);
+	struct drm_crtc_state *crtc_state;
+
+	if (!new->crtc || new->hdmi.broadcast_rgb == old->hdmi.broadcast_rgb)
+		return 0;
+
+	crtc_state = drm_atomic_get_crtc_state(state, new->crtc);
+	if (IS_ERR(crtc_state))
+		return PTR_ERR(crtc_state);
+
+	crtc_state->mode_changed = true;
+	return 0;
+}
+
+/*
+ * For the check of a modeset. Only the gamma table can limit the range, and no
+ * other driver is known to load that, so "Automatic" never does.
+ */
+bool loonggpu_hdmi_wants_limited_range(const struct drm_crtc_state *crtc_state)
+{
+	struct drm_connector_state *connector_state;
+	struct drm_connector *connector;
+	int i;
+
+	for_each_new_connector_in_state(crtc_state->state, connector, connector_state, i)
+		if (connector_state->crtc == crtc_state->crtc &&
+		    connector_state->hdmi.broadcast_rgb == DRM_HDMI_BROADCAST_RGB_LIMITED)
+			return true;
+
+	return false;
+}
+
+static void hdmi_announce_range(struct hdmi_avi_infoframe *avi, struct drm_connector *connector,
+				const struct drm_display_mode *mode, bool limited)
+{
+	drm_hdmi_avi_infoframe_quant_range(avi, connector, mode,
+					   limited ? HDMI_QUANTIZATION_RANGE_LIMITED :
+						     HDMI_QUANTIZATION_RANGE_FULL);
+
+	/* A TV that cannot be told the range expects the full one only of a mode without a code. */
+	if (!limited && avi->quantization_range != HDMI_QUANTIZATION_RANGE_FULL) {
+		avi->video_code = 0;
+		avi->quantization_range = HDMI_QUANTIZATION_RANGE_FULL;
+	}
+}
+
 enum drm_mode_status loonggpu_hdmi_configure(struct loonggpu_output *output,
 					     const struct drm_display_mode *mode,
 					     struct loonggpu_signal *signal)
@@ -56,6 +108,7 @@ enum drm_mode_status loonggpu_hdmi_configure(struct loonggpu_output *output,
 
 	hdmi->infoframes = sink->is_hdmi;
 	hdmi->audio = sink->has_audio;
+	hdmi->range_selectable = sink->rgb_quant_range_selectable;
 	hdmi->scdc = sink->hdmi.scdc.supported;
 	hdmi->scramble = mode->clock > UNSCRAMBLED_MAX_KHZ;
 
@@ -69,8 +122,7 @@ enum drm_mode_status loonggpu_hdmi_configure(struct loonggpu_output *output,
 
 	if (drm_hdmi_avi_infoframe_from_display_mode(&avi, connector, mode))
 		return MODE_BAD;
-	/* The pipe cannot compress the range. */
-	drm_hdmi_avi_infoframe_quant_range(&avi, connector, mode, HDMI_QUANTIZATION_RANGE_FULL);
+	hdmi_announce_range(&avi, connector, mode, signal->limited_range);
 
 	return hdmi_avi_infoframe_pack(&avi, hdmi->avi, sizeof(hdmi->avi)) < 0 ? MODE_BAD : MODE_OK;
 }
@@ -113,7 +165,8 @@ bool loonggpu_hdmi_in_step(struct loonggpu_output *output, const struct loonggpu
 	const struct drm_display_info *sink = &output->connector.display_info;
 	const struct loonggpu_hdmi_signal *hdmi = &signal->hdmi;
 
-	if (hdmi->infoframes != sink->is_hdmi || hdmi->audio != sink->has_audio)
+	if (hdmi->infoframes != sink->is_hdmi || hdmi->audio != sink->has_audio ||
+	    hdmi->range_selectable != sink->rgb_quant_range_selectable)
 		return false;
 
 	/* A sink forgets about scrambling when it is unplugged. */

@@ -12,21 +12,31 @@
 /* Lets the contacts settle, and joins an unplug with the plug that follows it. */
 #define SETTLE_MS	50
 
+static bool hotplug_in_step(struct loonggpu_output *output, struct drm_crtc_state *crtc_state)
+{
+	const struct loonggpu_signal *signal = &to_loonggpu_pipe_state(crtc_state)->signal;
+
+	if (signal->mirror != loonggpu_mirror_choose(crtc_state))
+		return false;
+
+	return !loonggpu_crtc_lights(crtc_state, output) || output->funcs->in_step(output, signal);
+}
+
 /* Repeats the modeset of the output's pipe if the monitor cannot take the signal as it is. */
 static int restart_if_out_of_step(struct loonggpu_output *output,
 				  struct drm_modeset_acquire_ctx *ctx)
 {
-	struct drm_crtc *crtc = output->connector.state->crtc;
+	struct drm_crtc *crtc = &output->kms->pipes[output->pipe]->crtc;
 	struct drm_crtc_state *crtc_state;
 	struct drm_atomic_commit *state;
 	int ret;
 
-	if (output->kms->gone || !crtc || !crtc->state->active)
+	if (output->kms->gone || !crtc->state->active)
 		return 0;
 
 	/* A modeset that is still under way has not trained its link yet. */
 	ret = drm_crtc_commit_wait(crtc->state->commit);
-	if (ret || output->funcs->in_step(output, &to_loonggpu_pipe_state(crtc->state)->signal))
+	if (ret || hotplug_in_step(output, crtc->state))
 		return ret;
 
 	state = drm_atomic_commit_alloc(crtc->dev);
@@ -48,6 +58,7 @@ static int restart_if_out_of_step(struct loonggpu_output *output,
 static void hotplug_work(struct work_struct *work)
 {
 	struct loonggpu_output *output = container_of(work, typeof(*output), hotplug_work.work);
+	struct loonggpu_output *partner = loonggpu_mirror_partner(output);
 	struct drm_connector *connector = &output->connector;
 	struct drm_device *drm = connector->dev;
 	struct drm_modeset_acquire_ctx ctx;
@@ -77,7 +88,13 @@ static void hotplug_work(struct work_struct *work)
 	}
 
 	/* Even with the status unchanged, the monitor may be another. */
-	if (connected || !was_empty)
+	if (!connected && was_empty)
+		return;
+
+	/* The other monitor on the pipe may now prefer another mode. */
+	if (partner && READ_ONCE(partner->connector.status) == connector_status_connected)
+		drm_kms_helper_hotplug_event(drm);
+	else
 		drm_kms_helper_connector_hotplug_event(connector);
 }
 

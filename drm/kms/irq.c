@@ -89,9 +89,12 @@ static irqreturn_t dc_irq(int irq, void *data)
 	if (status & LOONGGPU_DC_INT_DDC)
 		loonggpu_ddc_i2c_complete(kms->i2c);
 
-	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++)
-		if (status & LGPU_DC_INT_VSYNC(pipe))
+	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++) {
+		if (status & LGPU_DC_INT_VSYNC(pipe)) {
 			drm_crtc_handle_vblank(&kms->pipes[pipe]->crtc);
+			loonggpu_crc_vblank(kms->pipes[pipe]);
+		}
+	}
 
 	loonggpu_for_each_output(kms, output)
 		if (status & hdmi_hotplug_source(output) || dp_events & dp_hotplug_events(output))

@@ -27,7 +27,6 @@
 
 #include <drm/drm_atomic_helper.h>
 #include <drm/drm_fb_helper.h>
-#include <drm/drm_gem_framebuffer_helper.h>
 #include <drm/drm_managed.h>
 #include <drm/drm_modeset_helper.h>
 #include <drm/drm_print.h>
@@ -35,6 +34,7 @@
 #include <drm/drm_vblank.h>
 
 #include "compat.h"
+#include "kms/fb.h"
 #include "kms/kms.h"
 #include "kms/output.h"
 #include "kms/pipe.h"
@@ -73,7 +73,7 @@ static int kms_atomic_check(struct drm_device *drm, struct drm_atomic_commit *st
 }
 
 static const struct drm_mode_config_funcs mode_config_funcs = {
-	.fb_create = drm_gem_fb_create,
+	.fb_create = loonggpu_fb_create,
 	.mode_valid = kms_mode_valid,
 	.atomic_check = kms_atomic_check,
 	.atomic_commit = drm_atomic_helper_commit,
@@ -195,7 +195,6 @@ static int init_mode_config(struct loonggpu_kms *kms)
 	config->preferred_depth = 24;
 	config->prefer_shadow = true;
 	config->async_page_flip = true;
-	config->fb_modifiers_not_supported = true;
 
 	for (unsigned int pipe = 0; !ret && pipe < LGPU_DC_PIPES; pipe++)
 		ret = loonggpu_crtc_init(kms, pipe);
@@ -290,7 +289,7 @@ void loonggpu_kms_fini(struct loonggpu_device *ldev)
 		drm_err(drm, "cannot switch the display off in order: %pe\n", ERR_PTR(ret));
 		for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++) {
 			drm_crtc_vblank_off(&kms->pipes[pipe]->crtc);
-			kms->pipes[pipe]->running = false;
+			loonggpu_pipe_mark_stopped(kms->pipes[pipe]);
 		}
 		stop_pipes(kms);
 	}

@@ -155,6 +155,14 @@ static enum drm_mode_status output_mode_valid(struct drm_connector *connector,
 	return loonggpu_output_configure(to_loonggpu_output(connector), mode, &signal);
 }
 
+static int output_fill_modes(struct drm_connector *connector, u32 max_width, u32 max_height)
+{
+	int count = drm_helper_probe_single_connector_modes(connector, max_width, max_height);
+
+	loonggpu_mirror_probed(to_loonggpu_output(connector));
+	return count;
+}
+
 static int output_late_register(struct drm_connector *connector)
 {
 	struct drm_dp_aux *aux = to_loonggpu_output(connector)->aux;
@@ -176,7 +184,7 @@ static void output_early_unregister(struct drm_connector *connector)
 
 static const struct drm_connector_funcs connector_funcs = {
 	.detect = output_detect,
-	.fill_modes = drm_helper_probe_single_connector_modes,
+	.fill_modes = output_fill_modes,
 	.late_register = output_late_register,
 	.early_unregister = output_early_unregister,
 	.reset = drm_atomic_helper_connector_reset,
@@ -187,6 +195,7 @@ static const struct drm_connector_funcs connector_funcs = {
 static const struct drm_connector_helper_funcs connector_helper_funcs = {
 	.get_modes = output_get_modes,
 	.mode_valid = output_mode_valid,
+	.atomic_check = loonggpu_hdmi_check_range,
 };
 
 static int output_init(struct loonggpu_output *output)
@@ -220,6 +229,12 @@ static int output_init(struct loonggpu_output *output)
 
 	if (output->wiring.panel) {
 		ret = drm_connector_set_orientation_from_panel(connector, output->wiring.panel);
+		if (ret)
+			return ret;
+	}
+
+	if (kind == LOONGGPU_OUTPUT_HDMI) {
+		ret = drm_connector_attach_broadcast_rgb_property(connector);
 		if (ret)
 			return ret;
 	}

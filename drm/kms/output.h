@@ -6,7 +6,9 @@
 
 #include <drm/drm_connector.h>
 #include <drm/drm_encoder.h>
+#include <drm/drm_modes.h>
 
+#include "compat.h"
 #include "kms/display.h"
 #include "kms/signal.h"
 #include "kms/vbios.h"
@@ -14,6 +16,7 @@
 /* As much of an EDID as the video BIOS holds, and as can be read over AUX. */
 #define LOONGGPU_EDID_COPY_SIZE	LGPU_VBIOS_CONNECTOR_EDID_SIZE
 
+struct drm_crtc_state;
 struct drm_dp_aux;
 struct drm_panel;
 struct loonggpu_dp;
@@ -85,6 +88,7 @@ struct loonggpu_wiring {
  * @dp: state of a DisplayPort output
  * @aux: its AUX channel
  * @late_vsync: the monitor needs &loonggpu_signal.late_vsync. Under connection_mutex.
+ * @own_mode: what the monitor prefers when it is alone, or zeros. Under mode_config.mutex.
  * @replugged: what is known about the monitor is out of date
  * @hotplug_work: looks at the monitor again and tells user space
  */
@@ -99,6 +103,7 @@ struct loonggpu_output {
 	struct loonggpu_dp *dp;
 	struct drm_dp_aux *aux;
 	bool late_vsync;
+	struct drm_display_mode own_mode;
 	atomic_t replugged;
 	struct delayed_work hotplug_work;
 };
@@ -129,6 +134,8 @@ enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
 void loonggpu_hdmi_reset_link(struct loonggpu_output *output);
 void loonggpu_hdmi_set_zone(struct loonggpu_output *output);
 bool loonggpu_hdmi_detect(struct loonggpu_output *output);
+int loonggpu_hdmi_check_range(struct drm_connector *connector, struct drm_atomic_commit *state);
+bool loonggpu_hdmi_wants_limited_range(const struct drm_crtc_state *crtc_state);
 enum drm_mode_status loonggpu_hdmi_configure(struct loonggpu_output *output,
 					     const struct drm_display_mode *mode,
 					     struct loonggpu_signal *signal);
@@ -140,6 +147,12 @@ bool loonggpu_hdmi_in_step(struct loonggpu_output *output, const struct loonggpu
 void loonggpu_hotplug_init(struct loonggpu_output *output);
 void loonggpu_hotplug_recheck(struct loonggpu_output *output);
 void loonggpu_hotplug_event(struct loonggpu_output *output);
+
+/* mirror.c */
+int loonggpu_mirror_init(struct loonggpu_pipe *pipe);
+struct loonggpu_output *loonggpu_mirror_partner(const struct loonggpu_output *output);
+void loonggpu_mirror_probed(struct loonggpu_output *output);
+u32 loonggpu_mirror_choose(const struct drm_crtc_state *crtc_state);
 
 /* dp.c */
 void loonggpu_dp_reset(struct loonggpu_kms *kms);

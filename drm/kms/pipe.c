@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A pipe's registers: clock, timings, scan-out and cursor. */
+/* A pipe's registers: clock, timings, scan-out, gamma and cursor. */
 
 #include <linux/bitfield.h>
 #include <linux/delay.h>
@@ -95,11 +95,16 @@ int loonggpu_pipe_set_clock(struct loonggpu_pipe *pipe, const struct loonggpu_pi
 	return ret;
 }
 
-/* With both slots alike it does not matter which is in use. The next frame takes the address. */
-static void write_address(struct loonggpu_pipe *pipe, u64 address)
+/* A pipe without a format may fetch all the same, so keep it inside VRAM. */
+static u64 pipe_fetch_address(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout)
 {
-	/* A pipe without a format may fetch all the same, so keep it inside VRAM. */
-	address = address ?: loonggpu_bo_gpu_address(pipe->kms->metadata);
+	return scanout->address ?: loonggpu_bo_gpu_address(pipe->kms->metadata);
+}
+
+/* With both slots alike it does not matter which is in use. The next frame takes the address. */
+static void write_address(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout)
+{
+	u64 address = pipe_fetch_address(pipe, scanout);
 
 	dc_write(pipe->kms, LGPU_DC_FB0_LO, pipe->index, lower_32_bits(address));
 	dc_write(pipe->kms, LGPU_DC_FB1_LO, pipe->index, lower_32_bits(address));
@@ -107,11 +112,25 @@ static void write_address(struct loonggpu_pipe *pipe, u64 address)
 	dc_write(pipe->kms, LGPU_DC_FB1_HI, pipe->index, upper_32_bits(address));
 }
 
+static u32 pipe_running_cfg(const struct loonggpu_pipe *pipe, u32 scanout_cfg)
+{
+	return scanout_cfg | CFG_RUNNING | (pipe->gamma_on ? LGPU_DC_CFG_GAMMA : 0);
+}
+
+/* The index is not known to advance by itself. */
+static void pipe_load_gamma(struct loonggpu_pipe *pipe)
+{
+	for (unsigned int i = 0; pipe->gamma_on && i < LGPU_DC_GAMMA_SIZE; i++) {
+		dc_write(pipe->kms, LGPU_DC_GAMMA_INDEX, pipe->index, i);
+		dc_write(pipe->kms, LGPU_DC_GAMMA_DATA, pipe->index, pipe->gamma[i]);
+	}
+}
+
 static void start_scanout(struct loonggpu_pipe *pipe)
 {
 	dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, pipe->scanout.stride);
-	write_address(pipe, pipe->scanout.address);
-	write_cfg(pipe->kms, pipe->index, pipe->scanout.cfg | CFG_RUNNING);
+	write_address(pipe, &pipe->scanout);
+	write_cfg(pipe->kms, pipe->index, pipe_running_cfg(pipe, pipe->scanout.cfg));
 }
 
 static bool stalled(struct loonggpu_pipe *pipe)
@@ -130,7 +149,7 @@ static void clear_stall(struct loonggpu_pipe *pipe)
 
 		write_cfg(pipe->kms, pipe->index, pipe->scanout.cfg);
 		msleep(STALL_RESET_MS);
-		write_cfg(pipe->kms, pipe->index, pipe->scanout.cfg | CFG_RUNNING);
+		write_cfg(pipe->kms, pipe->index, pipe_running_cfg(pipe, pipe->scanout.cfg));
 		msleep(STALL_RESTART_MS);
 	}
 }
@@ -158,8 +177,20 @@ void loonggpu_pipe_start(struct loonggpu_pipe *pipe, const struct drm_display_mo
 		 PANEL_ON | LGPU_DC_PANEL_CLOCK_INVERT | LGPU_DC_PANEL_UNKNOWN);
 	dc_write(kms, LGPU_DC_PANEL_TIMING, index, 0);
 
+	pipe_load_gamma(pipe);
 	start_scanout(pipe);
 	clear_stall(pipe);
+
+	guard(mutex)(&pipe->lock);
+	pipe->width = mode->hdisplay;
+	pipe->height = mode->vdisplay;
+	pipe->running = true;
+}
+
+void loonggpu_pipe_mark_stopped(struct loonggpu_pipe *pipe)
+{
+	guard(mutex)(&pipe->lock);
+	pipe->running = false;
 }
 
 /* Starts a running pipe's vertical sync a line later, once the monitor has locked. */
@@ -171,23 +202,31 @@ void loonggpu_pipe_shift_vsync(struct loonggpu_pipe *pipe)
 		 FIELD_PREP(LGPU_DC_VSYNC_START, 1));
 }
 
-/* Changes what a pipe shows, or will show once started. */
-void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, struct loonggpu_scanout scanout)
+/*
+ * A frame may start between any two of these writes. So that it stays within
+ * one of the two buffers, the shorter stride and the shorter burst hold while
+ * the address changes.
+ */
+static void pipe_change_layout(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *old)
 {
-	struct loonggpu_scanout old = pipe->scanout;
+	const struct loonggpu_scanout *new = &pipe->scanout;
+	u32 burst = max(old->cfg & LGPU_DC_CFG_BURST, new->cfg & LGPU_DC_CFG_BURST);
+	bool widens = new->stride > old->stride;
+	u32 meanwhile = ((widens ? new : old)->cfg & ~LGPU_DC_CFG_BURST) | burst;
 
-	pipe->scanout = scanout;
-	if (!pipe->running)
-		return;
+	dc_write(pipe->kms, LGPU_DC_CFG, pipe->index, pipe_running_cfg(pipe, meanwhile));
+	if (!widens)
+		dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, new->stride);
+	write_address(pipe, new);
+	if (widens)
+		dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, new->stride);
+	dc_write(pipe->kms, LGPU_DC_CFG, pipe->index, pipe_running_cfg(pipe, new->cfg));
+}
 
-	if (scanout.cfg == old.cfg && scanout.stride == old.stride &&
-	    upper_32_bits(scanout.address) == upper_32_bits(old.address)) {
-		write_address(pipe, scanout.address);
-		return;
-	}
-
-	/* No two registers are known to take effect in the same frame, so stop meanwhile. */
-	write_cfg(pipe->kms, pipe->index, old.cfg | LGPU_DC_CFG_RESET_N);
+/* The halves of an address are not known to take effect together, so stop meanwhile. */
+static void pipe_cross_4g(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *old)
+{
+	write_cfg(pipe->kms, pipe->index, old->cfg | LGPU_DC_CFG_RESET_N);
 	start_scanout(pipe);
 
 	if (stalled(pipe)) {
@@ -197,24 +236,59 @@ void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, struct loonggpu_scano
 	}
 }
 
-void loonggpu_cursor_show(struct loonggpu_pipe *pipe, u64 address, unsigned int size, int x, int y)
+/* Changes what a pipe shows, or will show once started. */
+void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, struct loonggpu_scanout scanout)
+{
+	struct loonggpu_scanout old = pipe->scanout;
+
+	scoped_guard(mutex, &pipe->lock)
+		pipe->scanout = scanout;
+	if (!pipe->running)
+		return;
+
+	if (upper_32_bits(pipe_fetch_address(pipe, &scanout) ^ pipe_fetch_address(pipe, &old)))
+		pipe_cross_4g(pipe, &old);
+	else if (scanout.cfg != old.cfg || scanout.stride != old.stride)
+		pipe_change_layout(pipe, &old);
+	else
+		write_address(pipe, &scanout);
+}
+
+/* After a change of &loonggpu_pipe.gamma. There is one table, so a frame may show two. */
+void loonggpu_pipe_update_gamma(struct loonggpu_pipe *pipe)
+{
+	if (!pipe->running)
+		return;
+
+	pipe_load_gamma(pipe);
+	dc_write(pipe->kms, LGPU_DC_CFG, pipe->index, pipe_running_cfg(pipe, pipe->scanout.cfg));
+}
+
+void loonggpu_pipe_set_cursor(struct loonggpu_pipe *pipe, struct loonggpu_cursor cursor)
 {
 	struct loonggpu_kms *kms = pipe->kms;
 	unsigned int index = pipe->index;
 
-	dc_write(kms, LGPU_DC_CURSOR_ADDR_LO, index, lower_32_bits(address));
-	dc_write(kms, LGPU_DC_CURSOR_ADDR_HI, index, upper_32_bits(address));
+	guard(mutex)(&pipe->lock);
+	pipe->cursor = cursor;
+	if (!cursor.size) {
+		loonggpu_cursor_hide(kms, index);
+		return;
+	}
+
+	dc_write(kms, LGPU_DC_CURSOR_ADDR_LO, index, lower_32_bits(cursor.address));
+	dc_write(kms, LGPU_DC_CURSOR_ADDR_HI, index, upper_32_bits(cursor.address));
 
 	/* The position is unsigned, so the hot spot takes up what hangs over the top or left. */
 	dc_write(kms, LGPU_DC_CURSOR_POS, index,
-		 FIELD_PREP(LGPU_DC_CURSOR_POS_X, max(x, 0)) |
-		 FIELD_PREP(LGPU_DC_CURSOR_POS_Y, max(y, 0)));
+		 FIELD_PREP(LGPU_DC_CURSOR_POS_X, max(cursor.x, 0)) |
+		 FIELD_PREP(LGPU_DC_CURSOR_POS_Y, max(cursor.y, 0)));
 	dc_write(kms, LGPU_DC_CURSOR_CFG, index,
 		 FIELD_PREP(LGPU_DC_CURSOR_FORMAT, LGPU_DC_CURSOR_FORMAT_ARGB8888) |
-		 FIELD_PREP(LGPU_DC_CURSOR_SIZE_64, size == LOONGGPU_CURSOR_SIZE) |
+		 FIELD_PREP(LGPU_DC_CURSOR_SIZE_64, cursor.size == LOONGGPU_CURSOR_SIZE) |
 		 FIELD_PREP(LGPU_DC_CURSOR_PIPE, index) |
-		 FIELD_PREP(LGPU_DC_CURSOR_HOT_X, max(-x, 0)) |
-		 FIELD_PREP(LGPU_DC_CURSOR_HOT_Y, max(-y, 0)));
+		 FIELD_PREP(LGPU_DC_CURSOR_HOT_X, max(-cursor.x, 0)) |
+		 FIELD_PREP(LGPU_DC_CURSOR_HOT_Y, max(-cursor.y, 0)));
 }
 
 void loonggpu_cursor_hide(struct loonggpu_kms *kms, unsigned int index)
@@ -222,12 +296,15 @@ void loonggpu_cursor_hide(struct loonggpu_kms *kms, unsigned int index)
 	dc_write(kms, LGPU_DC_CURSOR_CFG, index, FIELD_PREP(LGPU_DC_CURSOR_PIPE, index));
 }
 
-/* For the panic screen. Takes no lock and does not wait, so one frame may be garbled. */
+/*
+ * For the panic screen, which a gamma table must not hide. Takes no lock and
+ * does not wait, so one frame may be garbled.
+ */
 void loonggpu_pipe_show_now(struct loonggpu_pipe *pipe, struct loonggpu_scanout scanout)
 {
 	if (pipe->running) {
 		dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, scanout.stride);
-		write_address(pipe, scanout.address);
+		write_address(pipe, &scanout);
 		dc_write(pipe->kms, LGPU_DC_CFG, pipe->index, scanout.cfg | CFG_RUNNING);
 	}
 	loonggpu_cursor_hide(pipe->kms, pipe->index);

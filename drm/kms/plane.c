@@ -12,12 +12,13 @@
 #include <drm/drm_print.h>
 
 #include "compat.h"
+#include "kms/fb.h"
 #include "kms/kms.h"
 #include "kms/pipe.h"
 #include "loonggpu_drm.h"
 #include "mem/bo.h"
 
-#define TILE_SIDE		4
+#define SHORTEST_BURST		LGPU_DC_BURST_BYTES(FIELD_MAX(LGPU_DC_CFG_BURST))
 #define TILED_X_STEP		8
 #define SMALL_CURSOR_SIZE	32
 #define CURSOR_ALIGN		256
@@ -29,8 +30,12 @@ struct loonggpu_plane {
 
 struct loonggpu_plane_state {
 	struct drm_plane_state base;
-	/* Of a primary plane. The address counts from the start of the buffer. */
+	/* The one for the plane's type. Its address counts from the start of the buffer. */
 	struct loonggpu_scanout scanout;
+	struct loonggpu_cursor cursor;
+	/* Where the legacy modeset call put a primary plane, for as long as it stays there. */
+	unsigned int legacy_x;
+	unsigned int legacy_y;
 };
 
 #define to_loonggpu_plane_state(s)	container_of(s, struct loonggpu_plane_state, base)
@@ -47,12 +52,6 @@ static struct loonggpu_bo *plane_bo(const struct drm_plane_state *plane_state)
 	return gem_to_loonggpu_bo(plane_state->fb->obj[0]);
 }
 
-/* There are no format modifiers: the layout comes with the buffer. */
-static unsigned int plane_tiling(const struct drm_plane_state *plane_state)
-{
-	return loonggpu_bo_tiling_info(plane_bo(plane_state)) & LOONGGPU_TILING_ARRAY_MODE_MASK;
-}
-
 static int plane_refuse(struct drm_plane *plane, const char *why)
 {
 	drm_dbg_atomic(plane->dev, "[PLANE:%d:%s] %s\n", plane->base.id, plane->name, why);
@@ -64,9 +63,6 @@ static int plane_check(struct drm_plane *plane, struct drm_atomic_commit *state)
 {
 	struct drm_plane_state *plane_state = drm_atomic_get_new_plane_state(state, plane);
 	struct drm_crtc_state *crtc_state = NULL;
-
-	if (plane_state->fb && plane_state->fb->obj[0]->import_attach)
-		return plane_refuse(plane, "another device's buffer cannot move to VRAM");
 
 	if (plane_state->crtc)
 		crtc_state = drm_atomic_get_new_crtc_state(state, plane_state->crtc);
@@ -116,8 +112,9 @@ static void plane_reset(struct drm_plane *plane)
 
 static struct drm_plane_state *plane_duplicate_state(struct drm_plane *plane)
 {
-	struct loonggpu_plane_state *state = kzalloc(sizeof(*state), GFP_KERNEL);
+	struct loonggpu_plane_state *state;
 
+	state = kmemdup(to_loonggpu_plane_state(plane->state), sizeof(*state), GFP_KERNEL);
 	if (!state)
 		return NULL;
 
@@ -143,20 +140,60 @@ static int burst_code(u64 bytes)
 	return -1;
 }
 
+/*
+ * X puts a monitor at any place in one large framebuffer, and gives up if that
+ * fails. So the legacy call gets the nearest place to the left and above.
+ */
+static bool primary_may_round(struct loonggpu_plane_state *state, unsigned int x, unsigned int y)
+{
+	bool legacy = plane_pipe(state->base.plane)->in_set_config ||
+		      (x == state->legacy_x && y == state->legacy_y);
+
+	state->legacy_x = legacy ? x : 0;
+	state->legacy_y = legacy ? y : 0;
+	return legacy;
+}
+
+/* The cursor moves with the picture. Its plane is checked after this one. */
+static int primary_set_shift(struct drm_plane_state *plane_state, int x, int y)
+{
+	struct drm_crtc *crtc = &plane_pipe(plane_state->plane)->crtc;
+	struct drm_crtc_state *crtc_state = drm_atomic_get_new_crtc_state(plane_state->state, crtc);
+	struct loonggpu_pipe_state *pipe_state;
+
+	/* The plane was off, and stays so. */
+	if (!crtc_state)
+		return 0;
+
+	pipe_state = to_loonggpu_pipe_state(crtc_state);
+	if (pipe_state->shift_x == x && pipe_state->shift_y == y)
+		return 0;
+
+	pipe_state->shift_x = x;
+	pipe_state->shift_y = y;
+	return PTR_ERR_OR_ZERO(drm_atomic_get_plane_state(plane_state->state, crtc->cursor));
+}
+
 static int primary_check(struct drm_plane *plane, struct drm_atomic_commit *state)
 {
 	struct drm_plane_state *plane_state = drm_atomic_get_new_plane_state(state, plane);
 	struct loonggpu_scanout *scanout = &to_loonggpu_plane_state(plane_state)->scanout;
+	unsigned int x, y, cpp, pitch, x_step, rows = 1, shift_x = 0, shift_y = 0;
 	struct drm_framebuffer *fb = plane_state->fb;
-	unsigned int x, y, cpp, pitch, rows = 1;
 	u32 cfg;
 	int ret;
 
 	*scanout = (struct loonggpu_scanout){};
 
 	ret = plane_check(plane, state);
-	if (ret || !plane_state->visible)
+	if (ret)
 		return ret;
+
+	if (!plane_state->visible) {
+		to_loonggpu_plane_state(plane_state)->legacy_x = 0;
+		to_loonggpu_plane_state(plane_state)->legacy_y = 0;
+		return primary_set_shift(plane_state, 0, 0);
+	}
 
 	x = plane_state->src.x1 >> 16;
 	y = plane_state->src.y1 >> 16;
@@ -165,20 +202,29 @@ static int primary_check(struct drm_plane *plane, struct drm_atomic_commit *stat
 	cfg = FIELD_PREP(LGPU_DC_CFG_FORMAT,
 			 cpp == 2 ? LGPU_DC_FORMAT_RGB565 : LGPU_DC_FORMAT_XRGB8888);
 
-	switch (plane_tiling(plane_state)) {
-	case LOONGGPU_TILING_ARRAY_MODE_LINEAR:
+	switch (loonggpu_fb_modifier(fb)) {
+	case DRM_FORMAT_MOD_LINEAR:
+		x_step = SHORTEST_BURST / cpp;
 		break;
-	case LOONGGPU_TILING_ARRAY_MODE_4X4:
-		if (x % TILED_X_STEP || y % TILE_SIDE)
-			return plane_refuse(plane, "tiles pan by 8 pixels and 4 lines");
-		if (fb->offsets[0] + (u64)pitch * ALIGN(fb->height, TILE_SIDE) > fb->obj[0]->size)
+	case LOONGGPU_FORMAT_MOD_4X4:
+		if (!loonggpu_fb_holds_tiles(fb))
 			return plane_refuse(plane, "the last row of tiles is cut short");
 		cfg |= plane_pipe(plane)->kms->chip->tiled_cfg;
-		rows = TILE_SIDE;
+		x_step = TILED_X_STEP;
+		rows = LOONGGPU_TILE_SIDE;
 		break;
 	default:
 		return plane_refuse(plane, "unknown tiling");
 	}
+
+	if (primary_may_round(to_loonggpu_plane_state(plane_state), x, y)) {
+		shift_x = x % x_step;
+		shift_y = y % rows;
+		x -= shift_x;
+		y -= shift_y;
+	}
+	if (rows > 1 && (x % x_step || y % rows))
+		return plane_refuse(plane, "tiles pan by 8 pixels and 4 lines");
 
 	scanout->address = fb->offsets[0] + (u64)y * pitch + x * cpp * rows;
 	scanout->stride = pitch * rows;
@@ -188,15 +234,17 @@ static int primary_check(struct drm_plane *plane, struct drm_atomic_commit *stat
 		return plane_refuse(plane, "start, pitch or line is not 32-byte aligned");
 
 	scanout->cfg = cfg | FIELD_PREP(LGPU_DC_CFG_BURST, ret);
-	return 0;
+	return primary_set_shift(plane_state, shift_x, shift_y);
 }
 
 static struct loonggpu_scanout pinned_scanout(struct drm_plane_state *plane_state)
 {
 	struct loonggpu_scanout scanout = to_loonggpu_plane_state(plane_state)->scanout;
 
-	if (plane_state->visible)
+	if (plane_state->visible) {
+		scanout.map = loonggpu_bo_vram_map(plane_bo(plane_state)) + scanout.address;
 		scanout.address += loonggpu_bo_gpu_address(plane_bo(plane_state));
+	}
 	return scanout;
 }
 
@@ -206,14 +254,12 @@ static void primary_update(struct drm_plane *plane, struct drm_atomic_commit *st
 				  pinned_scanout(drm_atomic_get_new_plane_state(state, plane)));
 }
 
-/* Tiles follow one another along a row; the pixels of a tile are in Z order. */
 static void panic_set_tiled_pixel(struct drm_scanout_buffer *sb, unsigned int x, unsigned int y,
 				  u32 color)
 {
-	unsigned int in_tile = (y & 2) << 2 | (x & 2) << 1 | (y & 1) << 1 | (x & 1);
 	unsigned int cpp = sb->format->cpp[0];
-	size_t offset = round_down(y, TILE_SIDE) * sb->pitch[0] +
-			(round_down(x, TILE_SIDE) * TILE_SIDE + in_tile) * cpp;
+	size_t offset = round_down(y, LOONGGPU_TILE_SIDE) * sb->pitch[0] +
+			loonggpu_tiled_index(x, y) * cpp;
 
 	if (cpp == 2)
 		iosys_map_wr(&sb->map[0], offset, u16, color);
@@ -257,12 +303,33 @@ static const struct drm_plane_helper_funcs primary_helper_funcs = {
 	.panic_flush = primary_panic_flush,
 };
 
+/* Places the cursor over the picture as that is really shown. */
+static void cursor_place(struct drm_plane_state *plane_state, struct drm_crtc_state *crtc_state)
+{
+	struct loonggpu_pipe_state *pipe_state = to_loonggpu_pipe_state(crtc_state);
+	struct drm_rect screen, covered = drm_plane_state_dest(plane_state);
+
+	drm_rect_init(&screen, -pipe_state->shift_x, -pipe_state->shift_y,
+		      crtc_state->mode.hdisplay, crtc_state->mode.vdisplay);
+	if (!crtc_state->enable || !drm_rect_intersect(&covered, &screen))
+		return;
+
+	to_loonggpu_plane_state(plane_state)->cursor = (struct loonggpu_cursor){
+		.size = plane_state->crtc_w,
+		.x = plane_state->crtc_x + pipe_state->shift_x,
+		.y = plane_state->crtc_y + pipe_state->shift_y,
+		.address = plane_state->fb->offsets[0],
+	};
+}
+
 static int cursor_check(struct drm_plane *plane, struct drm_atomic_commit *state)
 {
 	struct drm_plane_state *plane_state = drm_atomic_get_new_plane_state(state, plane);
 	struct drm_framebuffer *fb = plane_state->fb;
 	unsigned int size = plane_state->crtc_w;
 	int ret;
+
+	to_loonggpu_plane_state(plane_state)->cursor = (struct loonggpu_cursor){};
 
 	ret = plane_check(plane, state);
 	if (ret || !fb)
@@ -275,22 +342,22 @@ static int cursor_check(struct drm_plane *plane, struct drm_atomic_commit *state
 		return plane_refuse(plane, "the cursor cannot pan");
 	if (fb->pitches[0] != size * fb->format->cpp[0] || fb->offsets[0] % CURSOR_ALIGN)
 		return plane_refuse(plane, "the cursor is padded or misaligned");
-	if (plane_tiling(plane_state) != LOONGGPU_TILING_ARRAY_MODE_LINEAR)
+	if (loonggpu_fb_modifier(fb) != DRM_FORMAT_MOD_LINEAR)
 		return plane_refuse(plane, "the cursor is tiled");
 
+	cursor_place(plane_state, drm_atomic_get_new_crtc_state(state, plane_state->crtc));
 	return 0;
 }
 
 static void cursor_program(struct drm_plane_state *plane_state)
 {
-	struct loonggpu_pipe *pipe = plane_pipe(plane_state->plane);
+	struct loonggpu_cursor cursor = to_loonggpu_plane_state(plane_state)->cursor;
 
-	if (plane_state->visible)
-		loonggpu_cursor_show(pipe, loonggpu_bo_gpu_address(plane_bo(plane_state)) +
-				     plane_state->fb->offsets[0], plane_state->crtc_w,
-				     plane_state->crtc_x, plane_state->crtc_y);
-	else
-		loonggpu_cursor_hide(pipe->kms, pipe->index);
+	if (cursor.size) {
+		cursor.map = loonggpu_bo_vram_map(plane_bo(plane_state)) + cursor.address;
+		cursor.address += loonggpu_bo_gpu_address(plane_bo(plane_state));
+	}
+	loonggpu_pipe_set_cursor(plane_pipe(plane_state->plane), cursor);
 }
 
 static void cursor_update(struct drm_plane *plane, struct drm_atomic_commit *state)
@@ -322,6 +389,7 @@ static void cursor_async_update(struct drm_plane *plane, struct drm_atomic_commi
 	plane->state->src = next->src;
 	plane->state->dst = next->dst;
 	plane->state->visible = next->visible;
+	to_loonggpu_plane_state(plane->state)->cursor = to_loonggpu_plane_state(next)->cursor;
 	cursor_program(plane->state);
 }
 
@@ -341,7 +409,14 @@ static const u32 primary_formats[] = {
 	DRM_FORMAT_RGB565,
 };
 
+static const u64 primary_modifiers[] = {
+	DRM_FORMAT_MOD_LINEAR,
+	LOONGGPU_FORMAT_MOD_4X4,
+	DRM_FORMAT_MOD_INVALID,
+};
+
 static const u32 cursor_formats[] = { DRM_FORMAT_ARGB8888 };
+static const u64 cursor_modifiers[] = { DRM_FORMAT_MOD_LINEAR, DRM_FORMAT_MOD_INVALID };
 
 struct drm_plane *loonggpu_plane_create(struct loonggpu_kms *kms, unsigned int index,
 					enum drm_plane_type type)
@@ -352,7 +427,8 @@ struct drm_plane *loonggpu_plane_create(struct loonggpu_kms *kms, unsigned int i
 	struct loonggpu_plane *plane;
 
 	plane = drmm_universal_plane_alloc(kms->drm, struct loonggpu_plane, base, BIT(index),
-					   &plane_funcs, formats, count, NULL, type, NULL);
+					   &plane_funcs, formats, count,
+					   cursor ? cursor_modifiers : primary_modifiers, type, NULL);
 	if (IS_ERR(plane))
 		return ERR_CAST(plane);
 

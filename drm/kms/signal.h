@@ -73,6 +73,7 @@ struct loonggpu_hdmi_pll {
  * @pll: the PHY's clock, on the 2K3000
  * @infoframes: the sink is HDMI rather than DVI
  * @audio: it takes sound
+ * @range_selectable: it lets the infoframe choose the range of levels
  * @scdc: it has the SCDC registers
  * @scramble: the clock is above 340 MHz
  * @avi: the packed AVI infoframe
@@ -81,6 +82,7 @@ struct loonggpu_hdmi_signal {
 	struct loonggpu_hdmi_pll pll;
 	bool infoframes;
 	bool audio;
+	bool range_selectable;
 	bool scdc;
 	bool scramble;
 	u8 avi[HDMI_INFOFRAME_SIZE(AVI)];
@@ -91,6 +93,8 @@ struct loonggpu_hdmi_signal {
  * @khz: the pixel clock really made
  * @vsync_lines: length of the pipe's vertical sync
  * @late_vsync: a monitor needs its vertical sync moved once it has locked
+ * @limited_range: the pipe squeezes its levels into 16 to 235
+ * @mirror: the connector, as a mask, that is lit beside the CRTC's own; or 0
  * @pixel_pll: the pipe's PLL, if it has one
  * @hdmi: for its HDMI output
  * @dp: for its DisplayPort output
@@ -101,6 +105,8 @@ struct loonggpu_signal {
 	unsigned int khz;
 	unsigned int vsync_lines;
 	bool late_vsync;
+	bool limited_range;
+	u32 mirror;
 	struct loonggpu_pixel_pll pixel_pll;
 	struct loonggpu_hdmi_signal hdmi;
 	struct loonggpu_dp_link dp;

@@ -12,7 +12,7 @@
 #define IGT_DISPLAY	"dc0"
 #define IGT_MAX_HEADS	3
 
-/* @property is "monitor", "output", "signal" or "avi". Allocated. */
+/* @property is "monitor", "output", "signal", "avi" or "dropouts". Allocated. */
 char *igt_head_get(unsigned int head, const char *property);
 /* The head of the output with that name, such as "dp0". Skips if the board has none. */
 unsigned int igt_head_named(const char *output);

@@ -6,6 +6,7 @@ from .suite import OWN_CLOCK, Suite, guest, in_turn
 _IGT = (
     "core_auth core_getversion core_getclient core_setmaster drm_read kms_addfb_basic kms_atomic"
     " kms_properties kms_prop_blob kms_getfb kms_rmfb kms_invalid_mode dumb_buffer fbdev"
+    " 'kms_color@gamma' 'kms_color@legacy-gamma*' 'kms_color@invalid-gamma-*'"
 )
 _IGT_TIMED = "'kms_flip@basic-*' kms_vblank kms_setmode@basic"
 _CLIENTS = "modetest drm_info kmscube weston"
