@@ -15,7 +15,7 @@
 #define MIN_SIZE	SZ_16M
 #define MAX_SIZE	SZ_4G
 
-static int from_device_tree(struct device *dev, u64 *base, u64 *size)
+static int carveout_from_device_tree(struct device *dev, u64 *base, u64 *size)
 {
 	struct device_node *node __free(device_node) =
 		of_parse_phandle(dev->of_node, "memory-region", 0);
@@ -37,8 +37,8 @@ static const guid_t device_properties =
 	GUID_INIT(0xdaffd814, 0x6eba, 0x4d8c, 0x8a, 0x91, 0xbc, 0x9b, 0xbf, 0x4a, 0xa3, 0x01);
 
 /* The package is flat, { "vram_info", base, size }, so the property calls do not see it. */
-static bool parse_vram_info(const union acpi_object *guid, const union acpi_object *info,
-			    u64 *base, u64 *size)
+static bool carveout_parse_vram_info(const union acpi_object *guid, const union acpi_object *info,
+				     u64 *base, u64 *size)
 {
 	const union acpi_object *field;
 
@@ -57,7 +57,7 @@ static bool parse_vram_info(const union acpi_object *guid, const union acpi_obje
 	return true;
 }
 
-static int from_acpi(struct device *dev, u64 *base, u64 *size)
+static int carveout_from_acpi(struct device *dev, u64 *base, u64 *size)
 {
 	struct acpi_buffer buffer = { ACPI_ALLOCATE_BUFFER };
 	const union acpi_object *dsd;
@@ -70,8 +70,8 @@ static int from_acpi(struct device *dev, u64 *base, u64 *size)
 
 	dsd = buffer.pointer;
 	for (u32 i = 0; !found && i + 1 < dsd->package.count; i += 2)
-		found = parse_vram_info(&dsd->package.elements[i], &dsd->package.elements[i + 1],
-					base, size);
+		found = carveout_parse_vram_info(&dsd->package.elements[i],
+						 &dsd->package.elements[i + 1], base, size);
 
 	kfree(buffer.pointer);
 	return found ? 0 : -ENODEV;
@@ -84,7 +84,8 @@ int loonggpu_kms_find_carveout(struct pci_dev *dc, struct resource *vram)
 	u64 base, size;
 	int ret;
 
-	ret = dev->of_node ? from_device_tree(dev, &base, &size) : from_acpi(dev, &base, &size);
+	ret = dev->of_node ? carveout_from_device_tree(dev, &base, &size) :
+			     carveout_from_acpi(dev, &base, &size);
 	if (ret)
 		return ret;
 

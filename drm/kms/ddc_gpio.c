@@ -23,7 +23,7 @@ struct gpio_bus {
 };
 
 /* The lines are open-drain: high is an input, low an output. */
-static void set_pin(struct loonggpu_kms *kms, u32 pin, bool high)
+static void ddc_gpio_set_pin(struct loonggpu_kms *kms, u32 pin, bool high)
 {
 	guard(spinlock_irqsave)(&kms->lock);
 
@@ -37,28 +37,28 @@ static void set_pin(struct loonggpu_kms *kms, u32 pin, bool high)
 	dc_update(kms, LGPU_DC_GPIO_DIR, 0, pin, 0);
 }
 
-static void set_sda(void *data, int high)
+static void ddc_gpio_set_sda(void *data, int high)
 {
 	struct gpio_bus *bus = data;
 
-	set_pin(bus->kms, LGPU_DC_GPIO_SDA(bus->index), high);
+	ddc_gpio_set_pin(bus->kms, LGPU_DC_GPIO_SDA(bus->index), high);
 }
 
-static void set_scl(void *data, int high)
+static void ddc_gpio_set_scl(void *data, int high)
 {
 	struct gpio_bus *bus = data;
 
-	set_pin(bus->kms, LGPU_DC_GPIO_SCL(bus->index), high);
+	ddc_gpio_set_pin(bus->kms, LGPU_DC_GPIO_SCL(bus->index), high);
 }
 
-static int get_sda(void *data)
+static int ddc_gpio_get_sda(void *data)
 {
 	struct gpio_bus *bus = data;
 
 	return !!(dc_read(bus->kms, LGPU_DC_GPIO_DATA, 0) & LGPU_DC_GPIO_SDA(bus->index));
 }
 
-static int get_scl(void *data)
+static int ddc_gpio_get_scl(void *data)
 {
 	struct gpio_bus *bus = data;
 
@@ -66,12 +66,12 @@ static int get_scl(void *data)
 }
 
 /* Firmware or a suspend may have left the lines in any state. */
-static int release_lines(struct i2c_adapter *adapter)
+static int ddc_gpio_release_lines(struct i2c_adapter *adapter)
 {
 	struct gpio_bus *bus = container_of(adapter, struct gpio_bus, adapter);
 
-	set_scl(bus, true);
-	set_sda(bus, true);
+	ddc_gpio_set_scl(bus, true);
+	ddc_gpio_set_sda(bus, true);
 	return 0;
 }
 
@@ -86,11 +86,11 @@ int loonggpu_ddc_gpio_init(struct loonggpu_kms *kms, unsigned int index)
 	bus->index = index;
 	bus->bits = (struct i2c_algo_bit_data){
 		.data = bus,
-		.setsda = set_sda,
-		.setscl = set_scl,
-		.getsda = get_sda,
-		.getscl = get_scl,
-		.pre_xfer = release_lines,
+		.setsda = ddc_gpio_set_sda,
+		.setscl = ddc_gpio_set_scl,
+		.getsda = ddc_gpio_get_sda,
+		.getscl = ddc_gpio_get_scl,
+		.pre_xfer = ddc_gpio_release_lines,
 		.udelay = HALF_PERIOD_US,
 		.timeout = usecs_to_jiffies(CLOCK_STRETCH_US),
 	};

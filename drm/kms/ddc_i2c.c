@@ -32,34 +32,34 @@ struct loonggpu_i2c {
 	struct completion done;
 };
 
-static u8 i2c_read(struct loonggpu_i2c *i2c, u64 reg)
+static u8 ddc_i2c_read(struct loonggpu_i2c *i2c, u64 reg)
 {
 	return readb(dc_reg(i2c->kms, reg, 0));
 }
 
-static void i2c_write(struct loonggpu_i2c *i2c, u64 reg, u8 value)
+static void ddc_i2c_write(struct loonggpu_i2c *i2c, u64 reg, u8 value)
 {
 	writeb(value, dc_reg(i2c->kms, reg, 0));
 }
 
 /* Returns the status after the command, or a negative errno. */
-static int run_command(struct loonggpu_i2c *i2c, u8 command)
+static int ddc_i2c_run_command(struct loonggpu_i2c *i2c, u8 command)
 {
 	u8 status;
 
 	reinit_completion(&i2c->done);
-	i2c_write(i2c, LGPU_I2C_CMD, command | LGPU_I2C_CMD_CLEAR_IRQ);
+	ddc_i2c_write(i2c, LGPU_I2C_CMD, command | LGPU_I2C_CMD_CLEAR_IRQ);
 	if (!wait_for_completion_timeout(&i2c->done, msecs_to_jiffies(COMMAND_TIMEOUT_MS)))
 		return -ETIMEDOUT;
 
-	status = i2c_read(i2c, LGPU_I2C_STATUS);
+	status = ddc_i2c_read(i2c, LGPU_I2C_STATUS);
 	return status & LGPU_I2C_STATUS_ARB_LOST ? -EAGAIN : status;
 }
 
-static int send_stop(struct loonggpu_i2c *i2c)
+static int ddc_i2c_send_stop(struct loonggpu_i2c *i2c)
 {
 	for (unsigned int try = 0; try < STOP_TRIES; try++) {
-		int status = run_command(i2c, LGPU_I2C_CMD_STOP);
+		int status = ddc_i2c_run_command(i2c, LGPU_I2C_CMD_STOP);
 
 		if (status < 0)
 			return status;
@@ -70,52 +70,52 @@ static int send_stop(struct loonggpu_i2c *i2c)
 	return -EBUSY;
 }
 
-static int send_byte(struct loonggpu_i2c *i2c, u8 byte, u8 command)
+static int ddc_i2c_send_byte(struct loonggpu_i2c *i2c, u8 byte, u8 command)
 {
 	int status;
 
-	i2c_write(i2c, LGPU_I2C_DATA, byte);
-	status = run_command(i2c, LGPU_I2C_CMD_WRITE | command);
+	ddc_i2c_write(i2c, LGPU_I2C_DATA, byte);
+	status = ddc_i2c_run_command(i2c, LGPU_I2C_CMD_WRITE | command);
 	if (status < 0)
 		return status;
 
 	return status & LGPU_I2C_STATUS_NO_ACK ? -ENXIO : 0;
 }
 
-static int send_address(struct loonggpu_i2c *i2c, const struct i2c_msg *msg)
+static int ddc_i2c_send_address(struct loonggpu_i2c *i2c, const struct i2c_msg *msg)
 {
 	for (unsigned int try = 1;; try++) {
 		int ret;
 
 		fsleep(USEC_PER_MSEC);
-		ret = send_byte(i2c, i2c_8bit_addr_from_msg(msg), LGPU_I2C_CMD_START);
+		ret = ddc_i2c_send_byte(i2c, i2c_8bit_addr_from_msg(msg), LGPU_I2C_CMD_START);
 		if (ret != -ENXIO || try == ADDRESS_TRIES)
 			return ret;
 
-		ret = send_stop(i2c);
+		ret = ddc_i2c_send_stop(i2c);
 		if (ret)
 			return ret;
 	}
 }
 
-static int transfer_message(struct loonggpu_i2c *i2c, const struct i2c_msg *msg)
+static int ddc_i2c_transfer_message(struct loonggpu_i2c *i2c, const struct i2c_msg *msg)
 {
-	int ret = send_address(i2c, msg);
+	int ret = ddc_i2c_send_address(i2c, msg);
 
 	for (unsigned int i = 0; ret >= 0 && i < msg->len; i++) {
 		if (msg->flags & I2C_M_RD) {
-			ret = run_command(i2c, LGPU_I2C_CMD_READ |
-					       (i + 1 == msg->len ? LGPU_I2C_CMD_NAK : 0));
-			msg->buf[i] = i2c_read(i2c, LGPU_I2C_DATA);
+			ret = ddc_i2c_run_command(i2c, LGPU_I2C_CMD_READ |
+						       (i + 1 == msg->len ? LGPU_I2C_CMD_NAK : 0));
+			msg->buf[i] = ddc_i2c_read(i2c, LGPU_I2C_DATA);
 		} else {
-			ret = send_byte(i2c, msg->buf[i], 0);
+			ret = ddc_i2c_send_byte(i2c, msg->buf[i], 0);
 		}
 	}
 
 	return min(ret, 0);
 }
 
-static int i2c_xfer(struct i2c_adapter *adapter, struct i2c_msg *msgs, int count)
+static int ddc_i2c_xfer(struct i2c_adapter *adapter, struct i2c_msg *msgs, int count)
 {
 	struct loonggpu_i2c *i2c = container_of(adapter, struct loonggpu_i2c, adapter);
 	/* No repeated start is known to have been tried, so use one only where a stop must fail. */
@@ -123,23 +123,23 @@ static int i2c_xfer(struct i2c_adapter *adapter, struct i2c_msg *msgs, int count
 	int ret = 0, stop_ret;
 
 	for (int i = 0; !ret && i < count; i++) {
-		ret = transfer_message(i2c, &msgs[i]);
+		ret = ddc_i2c_transfer_message(i2c, &msgs[i]);
 		if (!ret && stop_between)
-			ret = send_stop(i2c);
+			ret = ddc_i2c_send_stop(i2c);
 	}
 
-	stop_ret = send_stop(i2c);
+	stop_ret = ddc_i2c_send_stop(i2c);
 	return ret ?: stop_ret ?: count;
 }
 
-static u32 i2c_functionality(struct i2c_adapter *adapter)
+static u32 ddc_i2c_functionality(struct i2c_adapter *adapter)
 {
 	return I2C_FUNC_I2C | (I2C_FUNC_SMBUS_EMUL & ~I2C_FUNC_SMBUS_QUICK);
 }
 
 static const struct i2c_algorithm i2c_algorithm = {
-	.xfer = i2c_xfer,
-	.functionality = i2c_functionality,
+	.xfer = ddc_i2c_xfer,
+	.functionality = ddc_i2c_functionality,
 };
 
 static const struct i2c_adapter_quirks i2c_quirks = {
@@ -153,7 +153,7 @@ static const struct i2c_adapter_quirks i2c_quirks = {
  */
 void loonggpu_ddc_i2c_clear_irq(struct loonggpu_i2c *i2c)
 {
-	i2c_write(i2c, LGPU_I2C_CMD, LGPU_I2C_CMD_CLEAR_IRQ);
+	ddc_i2c_write(i2c, LGPU_I2C_CMD, LGPU_I2C_CMD_CLEAR_IRQ);
 }
 
 void loonggpu_ddc_i2c_complete(struct loonggpu_i2c *i2c)
@@ -164,12 +164,12 @@ void loonggpu_ddc_i2c_complete(struct loonggpu_i2c *i2c)
 /* At load and at resume, once the HDMI block has given the pins to the controller. */
 void loonggpu_ddc_i2c_start(struct loonggpu_i2c *i2c)
 {
-	u8 ctrl = i2c_read(i2c, LGPU_I2C_CTRL);
+	u8 ctrl = ddc_i2c_read(i2c, LGPU_I2C_CTRL);
 
-	i2c_write(i2c, LGPU_I2C_CTRL, ctrl & ~LGPU_I2C_CTRL_ENABLE);
-	i2c_write(i2c, LGPU_I2C_PRESCALE_LO, LGPU_I2C_PRESCALE_LAYOUT_B & 0xff);
-	i2c_write(i2c, LGPU_I2C_PRESCALE_HI, LGPU_I2C_PRESCALE_LAYOUT_B >> 8);
-	i2c_write(i2c, LGPU_I2C_CTRL, ctrl | LGPU_I2C_CTRL_ENABLE | LGPU_I2C_CTRL_IRQ_ENABLE);
+	ddc_i2c_write(i2c, LGPU_I2C_CTRL, ctrl & ~LGPU_I2C_CTRL_ENABLE);
+	ddc_i2c_write(i2c, LGPU_I2C_PRESCALE_LO, LGPU_I2C_PRESCALE_LAYOUT_B & 0xff);
+	ddc_i2c_write(i2c, LGPU_I2C_PRESCALE_HI, LGPU_I2C_PRESCALE_LAYOUT_B >> 8);
+	ddc_i2c_write(i2c, LGPU_I2C_CTRL, ctrl | LGPU_I2C_CTRL_ENABLE | LGPU_I2C_CTRL_IRQ_ENABLE);
 	loonggpu_dc_irq_switch(i2c->kms, LOONGGPU_DC_INT_DDC, true);
 }
 

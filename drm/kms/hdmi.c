@@ -18,7 +18,7 @@
 /* Audio clock regeneration for 44.1 kHz and its multiples. */
 #define AUDIO_N			6272
 
-static u32 idle_ctrl(const struct loonggpu_output *output)
+static u32 hdmi_idle_ctrl(const struct loonggpu_output *output)
 {
 	return LGPU_HDMI_CTRL_PACKETS | LGPU_HDMI_CTRL_CONTROL_PERIOD |
 	       FIELD_PREP(LGPU_HDMI_CTRL_PREAMBLE, LGPU_HDMI_PREAMBLE_DEFAULT) |
@@ -28,7 +28,7 @@ static u32 idle_ctrl(const struct loonggpu_output *output)
 /* Stops the link and gives the DDC pins to their driver. */
 void loonggpu_hdmi_reset_link(struct loonggpu_output *output)
 {
-	dc_write(output->kms, LGPU_HDMI_CTRL, output->unit, idle_ctrl(output));
+	dc_write(output->kms, LGPU_HDMI_CTRL, output->unit, hdmi_idle_ctrl(output));
 }
 
 /* Sets how long the link idles in each blanking period. */
@@ -136,7 +136,7 @@ void loonggpu_hdmi_set_packets(struct loonggpu_output *output,
 	unsigned int unit = output->unit;
 
 	dc_write(kms, LGPU_HDMI_CTRL, unit,
-		 idle_ctrl(output) | (hdmi->audio ? LGPU_HDMI_CTRL_AUDIO : 0));
+		 hdmi_idle_ctrl(output) | (hdmi->audio ? LGPU_HDMI_CTRL_AUDIO : 0));
 
 	if (hdmi->audio) {
 		dc_write(kms, LGPU_HDMI_AUDIO_N, unit, AUDIO_N);

@@ -36,7 +36,7 @@
 #define SCRAMBLER_SETTLE_MS	200
 
 /* Returns the directions, for the caller to put back. */
-static u32 release_gpios(struct loonggpu_kms *kms)
+static u32 hdmi_release_gpios(struct loonggpu_kms *kms)
 {
 	u32 directions = dc_read(kms, LGPU_DC_GPIO_DIR, 0);
 
@@ -44,7 +44,7 @@ static u32 release_gpios(struct loonggpu_kms *kms)
 	return directions;
 }
 
-static int wait_for_status(struct loonggpu_kms *kms, u32 mask, u32 wanted)
+static int hdmi_wait_for_status(struct loonggpu_kms *kms, u32 mask, u32 wanted)
 {
 	u32 status;
 
@@ -52,7 +52,7 @@ static int wait_for_status(struct loonggpu_kms *kms, u32 mask, u32 wanted)
 				  (status & mask) == wanted, 100, PHY_TIMEOUT_US);
 }
 
-static int boot_phy(struct loonggpu_kms *kms)
+static int hdmi_boot_phy(struct loonggpu_kms *kms)
 {
 	int ret;
 
@@ -64,8 +64,8 @@ static int boot_phy(struct loonggpu_kms *kms)
 	dc_write(kms, LGPU_HDMI_PHY0, 0, PHY0_SENDING);
 	fsleep(PHY_STEP_US);
 
-	ret = wait_for_status(kms, LGPU_HDMI_PHY_STATUS_SRAM_READY,
-			      LGPU_HDMI_PHY_STATUS_SRAM_READY);
+	ret = hdmi_wait_for_status(kms, LGPU_HDMI_PHY_STATUS_SRAM_READY,
+				   LGPU_HDMI_PHY_STATUS_SRAM_READY);
 	if (ret)
 		return ret;
 
@@ -73,7 +73,7 @@ static int boot_phy(struct loonggpu_kms *kms)
 	dc_write(kms, LGPU_HDMI_PHY2, 0, LGPU_HDMI_PHY2_BASE | LGPU_HDMI_PHY2_FIRMWARE_LOADED);
 	fsleep(PHY_STEP_US);
 
-	return wait_for_status(kms, LGPU_HDMI_PHY_STATUS_BOOTING, 0);
+	return hdmi_wait_for_status(kms, LGPU_HDMI_PHY_STATUS_BOOTING, 0);
 }
 
 struct phy_write {
@@ -81,7 +81,8 @@ struct phy_write {
 	u16 value;
 };
 
-static int write_internal(struct loonggpu_kms *kms, const struct phy_write *writes, size_t count)
+static int hdmi_write_internal(struct loonggpu_kms *kms, const struct phy_write *writes,
+			       size_t count)
 {
 	int ret = 0;
 
@@ -104,7 +105,7 @@ static int write_internal(struct loonggpu_kms *kms, const struct phy_write *writ
 	return ret;
 }
 
-static int set_clock(struct loonggpu_kms *kms, const struct loonggpu_hdmi_signal *hdmi)
+static int hdmi_set_clock(struct loonggpu_kms *kms, const struct loonggpu_hdmi_signal *hdmi)
 {
 	const struct phy_write pll[] = {
 		{ LGPU_HDMI_PHYI_4000, LGPU_HDMI_PHYI_4000_VALUE },
@@ -120,7 +121,7 @@ static int set_clock(struct loonggpu_kms *kms, const struct loonggpu_hdmi_signal
 		{ LGPU_HDMI_PHYI_4040, LGPU_HDMI_PHYI_4040_VALUE },
 		{ LGPU_HDMI_PHYI_DEPTH, LGPU_HDMI_PHYI_DEPTH_8BPC },
 	};
-	int ret = write_internal(kms, pll, ARRAY_SIZE(pll));
+	int ret = hdmi_write_internal(kms, pll, ARRAY_SIZE(pll));
 
 	for (unsigned int i = 0; !ret && i < LGPU_HDMI_PHYI_LANES; i++) {
 		const struct phy_write lane[] = {
@@ -130,13 +131,13 @@ static int set_clock(struct loonggpu_kms *kms, const struct loonggpu_hdmi_signal
 			{ LGPU_HDMI_PHYI_LANE_01(i), LGPU_HDMI_PHYI_LANE_01_VALUE },
 		};
 
-		ret = write_internal(kms, lane, ARRAY_SIZE(lane));
+		ret = hdmi_write_internal(kms, lane, ARRAY_SIZE(lane));
 	}
 
-	return ret ?: write_internal(kms, finish, ARRAY_SIZE(finish));
+	return ret ?: hdmi_write_internal(kms, finish, ARRAY_SIZE(finish));
 }
 
-static void start_lanes(struct loonggpu_kms *kms)
+static void hdmi_start_lanes(struct loonggpu_kms *kms)
 {
 	dc_write(kms, LGPU_HDMI_PHY1, 0, LANES_UP);
 	dc_write(kms, LGPU_HDMI_PHY0, 0, PHY0_SILENT);
@@ -147,7 +148,8 @@ static void start_lanes(struct loonggpu_kms *kms)
 }
 
 /* Slow modes say so too: firmware may have left both ends scrambling. */
-static void set_scrambling(struct loonggpu_output *output, const struct loonggpu_hdmi_signal *hdmi)
+static void hdmi_set_scrambling(struct loonggpu_output *output,
+				const struct loonggpu_hdmi_signal *hdmi)
 {
 	u8 config = hdmi->scramble ? SCDC_SCRAMBLING_ENABLE | SCDC_TMDS_BIT_CLOCK_RATIO_BY_40 : 0;
 	struct loonggpu_kms *kms = output->kms;
@@ -168,9 +170,9 @@ static void set_scrambling(struct loonggpu_output *output, const struct loonggpu
 	msleep(SCRAMBLER_SETTLE_MS);
 }
 
-static enum drm_mode_status hdmi_configure(struct loonggpu_output *output,
-					   const struct drm_display_mode *mode,
-					   struct loonggpu_signal *signal)
+static enum drm_mode_status hdmi_2k3000_configure(struct loonggpu_output *output,
+						  const struct drm_display_mode *mode,
+						  struct loonggpu_signal *signal)
 {
 	signal->khz = loonggpu_hdmi_pll_find(mode->clock, &signal->hdmi.pll);
 	if (!signal->khz)
@@ -179,61 +181,61 @@ static enum drm_mode_status hdmi_configure(struct loonggpu_output *output,
 	return loonggpu_hdmi_configure(output, mode, signal);
 }
 
-static int hdmi_prepare(struct loonggpu_output *output, const struct drm_display_mode *mode,
-			const struct loonggpu_signal *signal)
+static int hdmi_2k3000_prepare(struct loonggpu_output *output, const struct drm_display_mode *mode,
+			       const struct loonggpu_signal *signal)
 {
 	struct loonggpu_kms *kms = output->kms;
-	u32 directions = release_gpios(kms);
+	u32 directions = hdmi_release_gpios(kms);
 	int ret;
 
-	ret = boot_phy(kms) ?: set_clock(kms, &signal->hdmi);
+	ret = hdmi_boot_phy(kms) ?: hdmi_set_clock(kms, &signal->hdmi);
 	if (!ret)
-		start_lanes(kms);
+		hdmi_start_lanes(kms);
 	dc_write(kms, LGPU_DC_GPIO_DIR, 0, directions);
 	if (ret)
 		return ret;
 
-	set_scrambling(output, &signal->hdmi);
+	hdmi_set_scrambling(output, &signal->hdmi);
 	loonggpu_hdmi_set_packets(output, &signal->hdmi);
 	return 0;
 }
 
-static void switch_link(struct loonggpu_output *output, bool on)
+static void hdmi_switch_link(struct loonggpu_output *output, bool on)
 {
 	struct loonggpu_kms *kms = output->kms;
-	u32 directions = release_gpios(kms);
+	u32 directions = hdmi_release_gpios(kms);
 
 	dc_update(kms, LGPU_HDMI_CTRL, 0, LGPU_HDMI_CTRL_ENABLE, on ? LGPU_HDMI_CTRL_ENABLE : 0);
 	dc_write(kms, LGPU_HDMI_PHY0, 0, on ? PHY0_SENDING : PHY0_SILENT);
 	dc_write(kms, LGPU_DC_GPIO_DIR, 0, directions);
 }
 
-static void hdmi_enable(struct loonggpu_output *output)
+static void hdmi_2k3000_enable(struct loonggpu_output *output)
 {
-	switch_link(output, true);
+	hdmi_switch_link(output, true);
 }
 
-static void hdmi_disable(struct loonggpu_output *output)
+static void hdmi_2k3000_disable(struct loonggpu_output *output)
 {
-	switch_link(output, false);
+	hdmi_switch_link(output, false);
 }
 
-static void hdmi_start(struct loonggpu_output *output)
+static void hdmi_2k3000_start(struct loonggpu_output *output)
 {
 	loonggpu_hdmi_reset_link(output);
 	loonggpu_hdmi_set_zone(output);
 	/* A PHY that firmware left sending would compete with DisplayPort to clock the pipe. */
-	hdmi_disable(output);
+	hdmi_2k3000_disable(output);
 }
 
 const struct loonggpu_output_funcs loonggpu_hdmi_2k3000_funcs = {
 	.kind = LOONGGPU_OUTPUT_HDMI,
 	.needs_chipcfg = true,
-	.start = hdmi_start,
+	.start = hdmi_2k3000_start,
 	.detect = loonggpu_hdmi_detect,
-	.configure = hdmi_configure,
-	.prepare = hdmi_prepare,
-	.enable = hdmi_enable,
-	.disable = hdmi_disable,
+	.configure = hdmi_2k3000_configure,
+	.prepare = hdmi_2k3000_prepare,
+	.enable = hdmi_2k3000_enable,
+	.disable = hdmi_2k3000_disable,
 	.in_step = loonggpu_hdmi_in_step,
 };

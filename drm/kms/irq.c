@@ -13,7 +13,7 @@
 #define DP_FW_ALL_EVENTS	(DP_FW_EVENTS(0) | DP_FW_EVENTS(1))
 
 /* Enables come from the shadow: writing back what INT reads would lose pending events. */
-static void write_int(struct loonggpu_kms *kms, u32 acknowledge)
+static void dc_write_int(struct loonggpu_kms *kms, u32 acknowledge)
 {
 	lockdep_assert_held(&kms->lock);
 
@@ -26,10 +26,10 @@ void loonggpu_dc_irq_switch(struct loonggpu_kms *kms, u32 sources, bool on)
 	guard(spinlock_irqsave)(&kms->lock);
 
 	kms->irq_sources = on ? kms->irq_sources | sources : kms->irq_sources & ~sources;
-	write_int(kms, sources);
+	dc_write_int(kms, sources);
 }
 
-static u32 hdmi_hotplug_source(const struct loonggpu_output *output)
+static u32 dc_hdmi_hotplug_source(const struct loonggpu_output *output)
 {
 	if (output->funcs->kind != LOONGGPU_OUTPUT_HDMI ||
 	    output->wiring.hotplug != LGPU_VBIOS_HOTPLUG_INTERRUPT)
@@ -39,7 +39,7 @@ static u32 hdmi_hotplug_source(const struct loonggpu_output *output)
 }
 
 /* Events come from the hardware in DP_INT or, with newer platform firmware, in DP_INT_EN. */
-static u32 take_dp_events(struct loonggpu_kms *kms)
+static u32 dc_take_dp_events(struct loonggpu_kms *kms)
 {
 	u32 events, mailbox;
 
@@ -59,7 +59,7 @@ static u32 take_dp_events(struct loonggpu_kms *kms)
 	return events | (mailbox & DP_FW_ALL_EVENTS);
 }
 
-static u32 dp_hotplug_events(const struct loonggpu_output *output)
+static u32 dc_dp_hotplug_events(const struct loonggpu_output *output)
 {
 	/* A panel's events only echo its power being switched. */
 	if (output->funcs->kind != LOONGGPU_OUTPUT_DP || output->wiring.panel)
@@ -82,8 +82,8 @@ static irqreturn_t dc_irq(int irq, void *data)
 	if (status & LOONGGPU_DC_INT_DDC)
 		loonggpu_ddc_i2c_clear_irq(kms->i2c);
 	if (status)
-		write_int(kms, status);
-	dp_events = take_dp_events(kms);
+		dc_write_int(kms, status);
+	dp_events = dc_take_dp_events(kms);
 	spin_unlock(&kms->lock);
 
 	if (status & LOONGGPU_DC_INT_DDC)
@@ -97,19 +97,20 @@ static irqreturn_t dc_irq(int irq, void *data)
 	}
 
 	loonggpu_for_each_output(kms, output)
-		if (status & hdmi_hotplug_source(output) || dp_events & dp_hotplug_events(output))
+		if (status & dc_hdmi_hotplug_source(output) ||
+		    dp_events & dc_dp_hotplug_events(output))
 			loonggpu_hotplug_event(output);
 
 	return IRQ_RETVAL(status || dp_events);
 }
 
-static void switch_hotplug(struct loonggpu_kms *kms, bool on)
+static void dc_switch_hotplug(struct loonggpu_kms *kms, bool on)
 {
 	struct loonggpu_output *output;
 	u32 sources = 0;
 
 	loonggpu_for_each_output(kms, output)
-		sources |= hdmi_hotplug_source(output);
+		sources |= dc_hdmi_hotplug_source(output);
 	loonggpu_dc_irq_switch(kms, sources, on);
 
 	guard(spinlock_irqsave)(&kms->lock);
@@ -130,7 +131,7 @@ void loonggpu_dc_hotplug_on(struct loonggpu_kms *kms)
 
 	loonggpu_for_each_output(kms, output)
 		enable_delayed_work(&output->hotplug_work);
-	switch_hotplug(kms, true);
+	dc_switch_hotplug(kms, true);
 }
 
 /* Stops taking hot-plug events, and waits for those under way. */
@@ -141,12 +142,12 @@ void loonggpu_dc_hotplug_off(struct loonggpu_kms *kms)
 	if (!kms->hotplug_on)
 		return;
 
-	switch_hotplug(kms, false);
+	dc_switch_hotplug(kms, false);
 	loonggpu_for_each_output(kms, output)
 		disable_delayed_work_sync(&output->hotplug_work);
 }
 
-static void mask_all(void *kms)
+static void dc_irq_mask_all(void *kms)
 {
 	loonggpu_dc_irq_switch(kms, LGPU_DC_INT_STATUS, false);
 }
@@ -158,12 +159,12 @@ int loonggpu_dc_irq_init(struct loonggpu_kms *kms)
 	unsigned int irq = to_pci_dev(dev)->irq;
 	int ret;
 
-	mask_all(kms);
-	switch_hotplug(kms, false);
+	dc_irq_mask_all(kms);
+	dc_switch_hotplug(kms, false);
 
 	ret = devm_request_irq(dev, irq, dc_irq, IRQF_SHARED, "loonggpu-dc", kms);
 	if (ret)
 		return dev_err_probe(dev, ret, "cannot have the display interrupt %u\n", irq);
 
-	return devm_add_action_or_reset(dev, mask_all, kms);
+	return devm_add_action_or_reset(dev, dc_irq_mask_all, kms);
 }

@@ -96,7 +96,7 @@ static const struct drm_mode_config_helper_funcs mode_config_helper_funcs = {
 	.atomic_commit_tail = kms_commit_tail,
 };
 
-static void stop_pipes(struct loonggpu_kms *kms)
+static void kms_stop_pipes(struct loonggpu_kms *kms)
 {
 	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++) {
 		loonggpu_pipe_stop(kms, pipe);
@@ -105,7 +105,7 @@ static void stop_pipes(struct loonggpu_kms *kms)
 }
 
 /* Brings a controller with stopped pipes and reset links to the state that modesets expect. */
-static void start_hardware(struct loonggpu_kms *kms)
+static void kms_start_hardware(struct loonggpu_kms *kms)
 {
 	struct loonggpu_output *output;
 
@@ -171,13 +171,13 @@ int loonggpu_kms_take_over(struct loonggpu_device *ldev)
 	if (ret)
 		return ret;
 
-	stop_pipes(kms);
+	kms_stop_pipes(kms);
 	loonggpu_dp_reset(kms);
 	ldev->kms = kms;
 	return 0;
 }
 
-static int init_mode_config(struct loonggpu_kms *kms)
+static int kms_init_mode_config(struct loonggpu_kms *kms)
 {
 	struct drm_mode_config *config = &kms->drm->mode_config;
 	int ret;
@@ -224,11 +224,11 @@ int loonggpu_kms_init(struct loonggpu_device *ldev)
 
 	ret = kms->chip->ddc_controller ? loonggpu_ddc_i2c_init(kms) :
 	      loonggpu_ddc_gpio_init(kms, 0) ?: loonggpu_ddc_gpio_init(kms, 1);
-	ret = ret ?: init_mode_config(kms) ?: loonggpu_dc_irq_init(kms);
+	ret = ret ?: kms_init_mode_config(kms) ?: loonggpu_dc_irq_init(kms);
 	if (ret)
 		return ret;
 
-	start_hardware(kms);
+	kms_start_hardware(kms);
 
 	for (unsigned int pipe = 0; !ret && pipe < LGPU_DC_PIPES; pipe++)
 		if (kms->ddc[pipe])
@@ -249,7 +249,7 @@ void loonggpu_kms_register(struct loonggpu_device *ldev)
 }
 
 /* A commit's own wait for these ends at a signal, and they would then outlive the registers. */
-static void wait_for_commits(struct loonggpu_kms *kms)
+static void kms_wait_for_commits(struct loonggpu_kms *kms)
 {
 	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++) {
 		struct drm_crtc_commit *commit = kms->pipes[pipe]->crtc.state->commit;
@@ -278,7 +278,7 @@ void loonggpu_kms_fini(struct loonggpu_device *ldev)
 	drm_kms_helper_poll_fini(drm);
 
 	DRM_MODESET_LOCK_ALL_BEGIN(drm, ctx, 0, ret);
-	wait_for_commits(kms);
+	kms_wait_for_commits(kms);
 	ret = drm_atomic_helper_disable_all(drm, &ctx);
 	if (ret != -EDEADLK)
 		kms->gone = true;
@@ -291,12 +291,12 @@ void loonggpu_kms_fini(struct loonggpu_device *ldev)
 			drm_crtc_vblank_off(&kms->pipes[pipe]->crtc);
 			loonggpu_pipe_mark_stopped(kms->pipes[pipe]);
 		}
-		stop_pipes(kms);
+		kms_stop_pipes(kms);
 	}
 }
 
 /* Any monitor may have been swapped while no events were taken. */
-static void resume_hotplug(struct loonggpu_kms *kms)
+static void kms_resume_hotplug(struct loonggpu_kms *kms)
 {
 	struct loonggpu_output *output;
 
@@ -326,7 +326,7 @@ int loonggpu_kms_suspend(struct loonggpu_device *ldev)
 
 	ret = drm_mode_config_helper_suspend(&ldev->drm);
 	if (ret)
-		resume_hotplug(ldev->kms);
+		kms_resume_hotplug(ldev->kms);
 	else
 		loonggpu_dc_irq_switch(ldev->kms, LGPU_DC_INT_STATUS, false);
 	return ret;
@@ -341,10 +341,10 @@ int loonggpu_kms_resume(struct loonggpu_device *ldev)
 	if (!kms)
 		return 0;
 
-	stop_pipes(kms);
+	kms_stop_pipes(kms);
 	loonggpu_dp_reset(kms);
-	start_hardware(kms);
+	kms_start_hardware(kms);
 	ret = drm_mode_config_helper_resume(&ldev->drm);
-	resume_hotplug(kms);
+	kms_resume_hotplug(kms);
 	return ret;
 }

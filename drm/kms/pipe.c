@@ -31,7 +31,7 @@
 #define LATE_VSYNC_MS		300
 
 /* CFG takes effect at the end of a frame. Without a clock that never comes, which is no error. */
-static void write_cfg(struct loonggpu_kms *kms, unsigned int index, u32 cfg)
+static void pipe_write_cfg(struct loonggpu_kms *kms, unsigned int index, u32 cfg)
 {
 	u32 now;
 
@@ -48,7 +48,7 @@ void loonggpu_pipe_stop(struct loonggpu_kms *kms, unsigned int index)
 	u32 kept = LGPU_DC_CFG_FORMAT | LGPU_DC_CFG_TILE4 | LGPU_DC_CFG_DECOMPRESS |
 		   LGPU_DC_CFG_BURST | LGPU_DC_CFG_RESET_N;
 
-	write_cfg(kms, index, dc_read(kms, LGPU_DC_CFG, index) & kept);
+	pipe_write_cfg(kms, index, dc_read(kms, LGPU_DC_CFG, index) & kept);
 	dc_update(kms, LGPU_DC_PANEL, index, PANEL_ON, 0);
 	dc_update(kms, LGPU_DC_HSYNC, index, LGPU_DC_SYNC_ENABLE, 0);
 	dc_update(kms, LGPU_DC_VSYNC, index, LGPU_DC_SYNC_ENABLE, 0);
@@ -63,7 +63,7 @@ void loonggpu_pipe_set_metadata(struct loonggpu_kms *kms, unsigned int index, u6
 }
 
 /* The PLL is a 64-bit word, of which each step changes one half. */
-static void update_pll(void __iomem *reg, u64 clear, u64 set)
+static void pipe_update_pll(void __iomem *reg, u64 clear, u64 set)
 {
 	if (upper_32_bits(clear | set))
 		writel((readl(reg + 4) & ~upper_32_bits(clear)) | upper_32_bits(set), reg + 4);
@@ -78,20 +78,20 @@ int loonggpu_pipe_set_clock(struct loonggpu_pipe *pipe, const struct loonggpu_pi
 	u32 high;
 	int ret;
 
-	update_pll(reg, LGPU_PIXEL_PLL_SELECT, 0);
-	update_pll(reg, 0, LGPU_PIXEL_PLL_POWER_DOWN);
-	update_pll(reg, LGPU_PIXEL_PLL_APPLY, 0);
-	update_pll(reg, LGPU_PIXEL_PLL_REF | LGPU_PIXEL_PLL_LOOP | LGPU_PIXEL_PLL_OUT,
-		   FIELD_PREP(LGPU_PIXEL_PLL_REF, pll->ref) |
-		   FIELD_PREP(LGPU_PIXEL_PLL_LOOP, pll->loop) |
-		   FIELD_PREP(LGPU_PIXEL_PLL_OUT, pll->out));
-	update_pll(reg, 0, LGPU_PIXEL_PLL_APPLY);
-	update_pll(reg, LGPU_PIXEL_PLL_POWER_DOWN, 0);
+	pipe_update_pll(reg, LGPU_PIXEL_PLL_SELECT, 0);
+	pipe_update_pll(reg, 0, LGPU_PIXEL_PLL_POWER_DOWN);
+	pipe_update_pll(reg, LGPU_PIXEL_PLL_APPLY, 0);
+	pipe_update_pll(reg, LGPU_PIXEL_PLL_REF | LGPU_PIXEL_PLL_LOOP | LGPU_PIXEL_PLL_OUT,
+			FIELD_PREP(LGPU_PIXEL_PLL_REF, pll->ref) |
+			FIELD_PREP(LGPU_PIXEL_PLL_LOOP, pll->loop) |
+			FIELD_PREP(LGPU_PIXEL_PLL_OUT, pll->out));
+	pipe_update_pll(reg, 0, LGPU_PIXEL_PLL_APPLY);
+	pipe_update_pll(reg, LGPU_PIXEL_PLL_POWER_DOWN, 0);
 
 	ret = readl_poll_timeout(reg + 4, high, high & upper_32_bits(LGPU_PIXEL_PLL_LOCKED), 10,
 				 PLL_LOCK_TIMEOUT_US);
 	if (!ret)
-		update_pll(reg, LGPU_PIXEL_PLL_BYPASS, LGPU_PIXEL_PLL_SELECT);
+		pipe_update_pll(reg, LGPU_PIXEL_PLL_BYPASS, LGPU_PIXEL_PLL_SELECT);
 	return ret;
 }
 
@@ -102,7 +102,7 @@ static u64 pipe_fetch_address(struct loonggpu_pipe *pipe, const struct loonggpu_
 }
 
 /* With both slots alike it does not matter which is in use. The next frame takes the address. */
-static void write_address(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout)
+static void pipe_write_address(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *scanout)
 {
 	u64 address = pipe_fetch_address(pipe, scanout);
 
@@ -126,30 +126,30 @@ static void pipe_load_gamma(struct loonggpu_pipe *pipe)
 	}
 }
 
-static void start_scanout(struct loonggpu_pipe *pipe)
+static void pipe_start_scanout(struct loonggpu_pipe *pipe)
 {
 	dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, pipe->scanout.stride);
-	write_address(pipe, &pipe->scanout);
-	write_cfg(pipe->kms, pipe->index, pipe_running_cfg(pipe, pipe->scanout.cfg));
+	pipe_write_address(pipe, &pipe->scanout);
+	pipe_write_cfg(pipe->kms, pipe->index, pipe_running_cfg(pipe, pipe->scanout.cfg));
 }
 
-static bool stalled(struct loonggpu_pipe *pipe)
+static bool pipe_stalled(struct loonggpu_pipe *pipe)
 {
 	return dc_read(pipe->kms, LGPU_DC_CFG, pipe->index) & LGPU_DC_CFG_STALLED;
 }
 
 /* A reset zeroes the frame counter, so vblank must be off. */
-static void clear_stall(struct loonggpu_pipe *pipe)
+static void pipe_clear_stall(struct loonggpu_pipe *pipe)
 {
-	for (unsigned int resets = 0; stalled(pipe); resets++) {
+	for (unsigned int resets = 0; pipe_stalled(pipe); resets++) {
 		if (resets == STALL_RESETS) {
 			drm_err(pipe->kms->drm, "pipe %u stays stalled\n", pipe->index);
 			return;
 		}
 
-		write_cfg(pipe->kms, pipe->index, pipe->scanout.cfg);
+		pipe_write_cfg(pipe->kms, pipe->index, pipe->scanout.cfg);
 		msleep(STALL_RESET_MS);
-		write_cfg(pipe->kms, pipe->index, pipe_running_cfg(pipe, pipe->scanout.cfg));
+		pipe_write_cfg(pipe->kms, pipe->index, pipe_running_cfg(pipe, pipe->scanout.cfg));
 		msleep(STALL_RESTART_MS);
 	}
 }
@@ -178,8 +178,8 @@ void loonggpu_pipe_start(struct loonggpu_pipe *pipe, const struct drm_display_mo
 	dc_write(kms, LGPU_DC_PANEL_TIMING, index, 0);
 
 	pipe_load_gamma(pipe);
-	start_scanout(pipe);
-	clear_stall(pipe);
+	pipe_start_scanout(pipe);
+	pipe_clear_stall(pipe);
 
 	guard(mutex)(&pipe->lock);
 	pipe->width = mode->hdisplay;
@@ -217,7 +217,7 @@ static void pipe_change_layout(struct loonggpu_pipe *pipe, const struct loonggpu
 	dc_write(pipe->kms, LGPU_DC_CFG, pipe->index, pipe_running_cfg(pipe, meanwhile));
 	if (!widens)
 		dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, new->stride);
-	write_address(pipe, new);
+	pipe_write_address(pipe, new);
 	if (widens)
 		dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, new->stride);
 	dc_write(pipe->kms, LGPU_DC_CFG, pipe->index, pipe_running_cfg(pipe, new->cfg));
@@ -226,12 +226,12 @@ static void pipe_change_layout(struct loonggpu_pipe *pipe, const struct loonggpu
 /* The halves of an address are not known to take effect together, so stop meanwhile. */
 static void pipe_cross_4g(struct loonggpu_pipe *pipe, const struct loonggpu_scanout *old)
 {
-	write_cfg(pipe->kms, pipe->index, old->cfg | LGPU_DC_CFG_RESET_N);
-	start_scanout(pipe);
+	pipe_write_cfg(pipe->kms, pipe->index, old->cfg | LGPU_DC_CFG_RESET_N);
+	pipe_start_scanout(pipe);
 
-	if (stalled(pipe)) {
+	if (pipe_stalled(pipe)) {
 		drm_crtc_vblank_off(&pipe->crtc);
-		clear_stall(pipe);
+		pipe_clear_stall(pipe);
 		drm_crtc_vblank_on(&pipe->crtc);
 	}
 }
@@ -251,7 +251,7 @@ void loonggpu_pipe_set_scanout(struct loonggpu_pipe *pipe, struct loonggpu_scano
 	else if (scanout.cfg != old.cfg || scanout.stride != old.stride)
 		pipe_change_layout(pipe, &old);
 	else
-		write_address(pipe, &scanout);
+		pipe_write_address(pipe, &scanout);
 }
 
 /* After a change of &loonggpu_pipe.gamma. There is one table, so a frame may show two. */
@@ -304,7 +304,7 @@ void loonggpu_pipe_show_now(struct loonggpu_pipe *pipe, struct loonggpu_scanout 
 {
 	if (pipe->running) {
 		dc_write(pipe->kms, LGPU_DC_STRIDE, pipe->index, scanout.stride);
-		write_address(pipe, &scanout);
+		pipe_write_address(pipe, &scanout);
 		dc_write(pipe->kms, LGPU_DC_CFG, pipe->index, scanout.cfg | CFG_RUNNING);
 	}
 	loonggpu_cursor_hide(pipe->kms, pipe->index);

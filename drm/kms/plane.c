@@ -131,7 +131,7 @@ static const struct drm_plane_funcs plane_funcs = {
 };
 
 /* The code of the longest burst that divides @bytes, or -1. */
-static int burst_code(u64 bytes)
+static int primary_burst_code(u64 bytes)
 {
 	for (int code = 0; code <= FIELD_MAX(LGPU_DC_CFG_BURST); code++)
 		if (IS_ALIGNED(bytes, LGPU_DC_BURST_BYTES(code)))
@@ -229,7 +229,7 @@ static int primary_check(struct drm_plane *plane, struct drm_atomic_commit *stat
 	scanout->address = fb->offsets[0] + (u64)y * pitch + x * cpp * rows;
 	scanout->stride = pitch * rows;
 
-	ret = burst_code(scanout->address | pitch | drm_rect_width(&plane_state->dst) * cpp);
+	ret = primary_burst_code(scanout->address | pitch | drm_rect_width(&plane_state->dst) * cpp);
 	if (ret < 0)
 		return plane_refuse(plane, "start, pitch or line is not 32-byte aligned");
 
@@ -237,7 +237,7 @@ static int primary_check(struct drm_plane *plane, struct drm_atomic_commit *stat
 	return primary_set_shift(plane_state, shift_x, shift_y);
 }
 
-static struct loonggpu_scanout pinned_scanout(struct drm_plane_state *plane_state)
+static struct loonggpu_scanout primary_pinned_scanout(struct drm_plane_state *plane_state)
 {
 	struct loonggpu_scanout scanout = to_loonggpu_plane_state(plane_state)->scanout;
 
@@ -250,12 +250,13 @@ static struct loonggpu_scanout pinned_scanout(struct drm_plane_state *plane_stat
 
 static void primary_update(struct drm_plane *plane, struct drm_atomic_commit *state)
 {
-	loonggpu_pipe_set_scanout(plane_pipe(plane),
-				  pinned_scanout(drm_atomic_get_new_plane_state(state, plane)));
+	struct drm_plane_state *plane_state = drm_atomic_get_new_plane_state(state, plane);
+
+	loonggpu_pipe_set_scanout(plane_pipe(plane), primary_pinned_scanout(plane_state));
 }
 
-static void panic_set_tiled_pixel(struct drm_scanout_buffer *sb, unsigned int x, unsigned int y,
-				  u32 color)
+static void primary_set_tiled_pixel(struct drm_scanout_buffer *sb, unsigned int x, unsigned int y,
+				    u32 color)
 {
 	unsigned int cpp = sb->format->cpp[0];
 	size_t offset = round_down(y, LOONGGPU_TILE_SIDE) * sb->pitch[0] +
@@ -283,7 +284,7 @@ static int primary_get_scanout_buffer(struct drm_plane *plane, struct drm_scanou
 	iosys_map_set_vaddr_iomem(&sb->map[0],
 				  loonggpu_bo_vram_map(plane_bo(plane_state)) + scanout->address);
 	if (scanout->cfg & LGPU_DC_CFG_TILE4)
-		sb->set_pixel = panic_set_tiled_pixel;
+		sb->set_pixel = primary_set_tiled_pixel;
 
 	return 0;
 }
@@ -291,7 +292,7 @@ static int primary_get_scanout_buffer(struct drm_plane *plane, struct drm_scanou
 /* The commit that made this the plane's state may still be waiting for a fence. */
 static void primary_panic_flush(struct drm_plane *plane)
 {
-	loonggpu_pipe_show_now(plane_pipe(plane), pinned_scanout(plane->state));
+	loonggpu_pipe_show_now(plane_pipe(plane), primary_pinned_scanout(plane->state));
 }
 
 static const struct drm_plane_helper_funcs primary_helper_funcs = {
@@ -423,12 +424,12 @@ struct drm_plane *loonggpu_plane_create(struct loonggpu_kms *kms, unsigned int i
 {
 	bool cursor = type == DRM_PLANE_TYPE_CURSOR;
 	const u32 *formats = cursor ? cursor_formats : primary_formats;
+	const u64 *modifiers = cursor ? cursor_modifiers : primary_modifiers;
 	unsigned int count = cursor ? ARRAY_SIZE(cursor_formats) : ARRAY_SIZE(primary_formats);
 	struct loonggpu_plane *plane;
 
 	plane = drmm_universal_plane_alloc(kms->drm, struct loonggpu_plane, base, BIT(index),
-					   &plane_funcs, formats, count,
-					   cursor ? cursor_modifiers : primary_modifiers, type, NULL);
+					   &plane_funcs, formats, count, modifiers, type, NULL);
 	if (IS_ERR(plane))
 		return ERR_CAST(plane);
 

@@ -18,7 +18,7 @@
 #define MAX_KHZ			1000000
 
 /* VESA and CTA timings allow the pixel clock to be off by 0.5 %. */
-static unsigned int within_tolerance(unsigned int made_khz, unsigned int khz)
+static unsigned int pll_within_tolerance(unsigned int made_khz, unsigned int khz)
 {
 	return abs_diff(made_khz, khz) * 200 <= khz ? made_khz : 0;
 }
@@ -47,7 +47,7 @@ unsigned int loonggpu_pixel_pll_find(unsigned int khz, struct loonggpu_pixel_pll
 		}
 	}
 
-	return within_tolerance(best, khz);
+	return pll_within_tolerance(best, khz);
 }
 
 /* Of equally close settings, chooses the one with the largest R. */
@@ -74,5 +74,5 @@ unsigned int loonggpu_hdmi_pll_find(unsigned int khz, struct loonggpu_hdmi_pll *
 		}
 	}
 
-	return within_tolerance(best, khz);
+	return pll_within_tolerance(best, khz);
 }
