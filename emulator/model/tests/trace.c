@@ -15,7 +15,7 @@ static void log_write(void *opaque, enum lgm_log_kind kind, const char *text)
 	g_string_append_printf(opaque, "%s %s\n", kind == LGM_LOG_GUESS ? "guess" : "error", text);
 }
 
-static void append_words(GString *trace, const uint32_t *words, unsigned int count)
+static void append_words(void *trace, const uint32_t *words, unsigned int count)
 {
 	for (unsigned int i = 0; i < count; i++)
 		g_string_append_printf(trace, " 0x%08x", words[i]);

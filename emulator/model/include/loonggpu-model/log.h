@@ -18,7 +18,7 @@ enum lgm_log_kind {
 	LGM_LOG_MAILBOX,
 	LGM_LOG_PACKET,
 	LGM_LOG_INTERRUPT,
-	LGM_LOG_MARKED,		/* an instruction's true result is unknown, and it gave a stand-in */
+	LGM_LOG_MARKED,		/* an instruction gave a stand-in for an unknown result */
 	LGM_LOG_KINDS,
 };
 

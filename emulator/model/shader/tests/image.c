@@ -387,8 +387,10 @@ static void test_unmodelled_fields(void)
 		set_sampler(&before.s[16], CLAMP_TO_EDGE, 0);
 		before.s[cases[i].sgpr] ^= cases[i].flip;
 		run_text("samp_lz p0, v[8:11], v0, s[8:15], s[16:19] dmask:15");
-		g_assert_cmpint(wave->state, ==,
-				cases[i].refused ? LGM_WAVE_UNKNOWN : LGM_WAVE_EXITED);
+		if (cases[i].refused)
+			assert_stopped(LGM_WAVE_UNKNOWN, "*nobody knows*");
+		else
+			g_assert_cmpint(wave->state, ==, LGM_WAVE_EXITED);
 	}
 	before.s[16] = 6;
 	run_text("samp_lz p0, v[8:11], v0, s[8:15], s[16:19] dmask:15");
