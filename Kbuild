@@ -23,6 +23,7 @@ loonggpu-y += $(addprefix drm/kms/, \
 	board.o carveout.o crtc.o ddc_gpio.o ddc_i2c.o dp.o dp_aux.o dp_link.o dp_phy.o dp_train.o \
 	hdmi.o hdmi_2k3000.o hdmi_7a2000.o hotplug.o irq.o kms.o output.o pipe.o plane.o pll.o \
 	vbios.o vbios_parse.o)
+loonggpu-y += $(addprefix drm/kms/, lit_panel.o modes.o)
 
 loonggpu-y += $(addprefix drm/kms/, color.o crc.o fb.o mirror.o)
 

@@ -110,8 +110,14 @@ static int spare_console(struct loonggpu_device *ldev)
 
 static int take_vram(struct loonggpu_device *ldev)
 {
-	if (ldev->dc && loonggpu_params.display)
-		return loonggpu_kms_take_over(ldev);
+	if (ldev->dc && loonggpu_params.display) {
+		int ret = loonggpu_kms_take_over(ldev);
+
+		if (ret || ldev->kms)
+			return ret;
+	}
+	if (!ldev->gpu)
+		return -ENODEV;
 
 	ldev->drm.driver_features &= ~(DRIVER_MODESET | DRIVER_ATOMIC);
 	return spare_console(ldev);

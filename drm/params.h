@@ -9,12 +9,14 @@
  * @lockup_timeout: milliseconds that a job may run; 0 for no limit
  * @accel: start the GPU
  * @display: drive the display
+ * @dp_hbr2: DisplayPort may use 5.4 Gbit/s
  * @numbered_family: DEV_INFO reports families 1 to 3, not 130
  */
 struct loonggpu_params {
 	unsigned int lockup_timeout;
 	bool accel;
 	bool display;
+	bool dp_hbr2;
 	bool numbered_family;
 };
 

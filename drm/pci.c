@@ -32,6 +32,8 @@ module_param_named(accel, loonggpu_params.accel, bool, 0444);
 MODULE_PARM_DESC(accel, "Start the GPU; the display works without it (default on)");
 module_param_named(display, loonggpu_params.display, bool, 0444);
 MODULE_PARM_DESC(display, "Drive the display; if off, the firmware's console stays (default on)");
+module_param_named(dp_hbr2, loonggpu_params.dp_hbr2, bool, 0644);
+MODULE_PARM_DESC(dp_hbr2, "Let DisplayPort use 5.4 Gbit/s, not only 2.7 (default off)");
 module_param_named(numbered_family, loonggpu_params.numbered_family, bool, 0444);
 MODULE_PARM_DESC(numbered_family, "Report family 1, 2 or 3 in DEV_INFO, not 130 (default off)");
 

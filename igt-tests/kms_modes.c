@@ -23,11 +23,16 @@ static struct limits limits_of(const struct igt_output *output)
 	const struct igt_device *device = igt_device();
 	bool is_2k2000 = igt_read_u64("%s/revision", igt_device_sysfs(device)) == 0x10;
 
+	/* Below 53/64 of four lanes at 2.7 Gbit/s */
+	if (output->connector_type == DRM_MODE_CONNECTOR_DisplayPort)
+		return (struct limits){ 4096, 2160, 298124 };
 	if (device->display_id == 0x7a46)
 		return (struct limits){ 4096, 2160, 600000 };
 	if (is_2k2000 && output->pipe == 0)
 		return (struct limits){ 4096, 2160, 340000 };
-	return (struct limits){ 1920, 1200, 340000 };
+	if (is_2k2000)
+		return (struct limits){ 1920, 1200, 340000 };
+	return (struct limits){ 2560, 1600, 340000 };
 }
 
 static bool within(struct limits mode, struct limits limits)

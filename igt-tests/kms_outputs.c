@@ -166,8 +166,6 @@ igt_main
 		test_dp_link("1280x720:lanes=1:swing=3", "1x2700");
 	igt_slow_subtest("dp-four-lanes")
 		test_dp_link("1920x1080", "4x1620");
-	igt_slow_subtest("dp-fastest-rate")
-		test_dp_link("3840x2160", "4x5400");
 	igt_slow_subtest("dp-deferring-sink")
 		test_dp_link("1024x768:defer", "2x1620");
 	igt_slow_subtest("dp-bad-cable")

@@ -98,7 +98,7 @@
 #define     LGPU_DP_PHY_RATE_8_1		7
 #define   LGPU_DP_PHY0_APPLY_LEVELS		0x80000000U
 #define LGPU_DP_PHY2				LGPU_DP_REG(0x4008)
-#define   LGPU_DP_PHY2_KEEP			0x0000000fU
+#define   LGPU_DP_PHY2_LOW_BITS			0x0000000fU /* set; meaning unknown */
 #define   LGPU_DP_PHY2_PREEMPHASIS_SHIFT(lane)	(8 + 2 * (lane)) /* two bits */
 #define LGPU_DP_PHY7				LGPU_DP_REG(0x401c)
 /* Three bits: 0 and 1 are full swing, 2 three quarters, 3 half, the rest a quarter. */

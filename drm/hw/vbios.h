@@ -164,5 +164,6 @@ enum lgpu_vbios_edid_source {
 #define LGPU_VBIOS_PANEL_REJECT(n)		(20 + 12 * (n))
 #define LGPU_VBIOS_PANEL_REJECT_MAX		16
 #define LGPU_VBIOS_PANEL_SIZE			212
+#define LGPU_VBIOS_PANEL_MAX_KHZ		212 /* from feature level 1, in place of the rest */
 
 #endif

@@ -31,8 +31,8 @@ static const struct loonggpu_dc_chip dc_7a2000 = {
 	.has_pixel_pll = true,
 	.tiled_cfg = LGPU_DC_CFG_TILE4,
 	.max_khz = 340000,
-	/* Specified for 1920x1080, reported to work at 1920x1200 and to fail at 4K. */
-	.max_size = { { 1920, 1200 }, { 1920, 1200 } },
+	/* Sold with 2240x1400 panels, and reported to fail at 4K. */
+	.max_size = { { 2560, 1600 }, { 2560, 1600 } },
 	.outputs = {
 		{ &loonggpu_hdmi_7a2000_funcs, .pipe = 0, .unit = 0 },
 		{ &loonggpu_hdmi_7a2000_funcs, .pipe = 1, .unit = 1 },

@@ -15,7 +15,7 @@
 #include "kms/pipe.h"
 
 #define MIN_HEIGHT	480
-#define WIDTH_STEP	8
+#define MAX_WIDTH	4096
 
 /* The vendor's driver trusts this much of the frame counter. */
 #define FRAME_COUNT_MASK	GENMASK(23, 0)
@@ -38,9 +38,9 @@ static enum drm_mode_status crtc_mode_valid(struct drm_crtc *crtc,
 	const struct loonggpu_dc_chip *chip = pipe->kms->chip;
 	struct loonggpu_pixel_pll pll;
 
-	if (mode->hdisplay > chip->max_size[pipe->index].width || mode->hdisplay % WIDTH_STEP)
+	if (mode->hdisplay > MAX_WIDTH || mode->hdisplay % LOONGGPU_WIDTH_STEP)
 		return MODE_BAD_HVALUE;
-	if (mode->vdisplay > chip->max_size[pipe->index].height || mode->vdisplay < MIN_HEIGHT)
+	if (mode->vdisplay < MIN_HEIGHT)
 		return MODE_BAD_VVALUE;
 	if (mode->clock > chip->max_khz)
 		return MODE_CLOCK_HIGH;
@@ -101,8 +101,10 @@ static int crtc_atomic_check(struct drm_crtc *crtc, struct drm_atomic_commit *st
 			return ret;
 	}
 
-	/* Timestamps follow the clock that is really made. */
+	/* Timestamps follow the clock and the sync that are really made. */
 	crtc_state->adjusted_mode.crtc_clock = to_loonggpu_pipe_state(crtc_state)->signal.khz;
+	crtc_state->adjusted_mode.crtc_vsync_start =
+		crtc_state->mode.vsync_start - to_loonggpu_pipe_state(crtc_state)->signal.vsync_lead;
 	return 0;
 }
 

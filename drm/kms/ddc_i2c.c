@@ -10,6 +10,7 @@
 #include <drm/drm_managed.h>
 
 #include "hw/dc_i2c.h"
+#include "hw/hdmi.h"
 #include "kms/display.h"
 
 #define HDMI_PIPE		1
@@ -161,11 +162,12 @@ void loonggpu_ddc_i2c_complete(struct loonggpu_i2c *i2c)
 	complete(&i2c->done);
 }
 
-/* At load and at resume, once the HDMI block has given the pins to the controller. */
+/* Takes the pins for the controller, at load and at resume. */
 void loonggpu_ddc_i2c_start(struct loonggpu_i2c *i2c)
 {
 	u8 ctrl = ddc_i2c_read(i2c, LGPU_I2C_CTRL);
 
+	dc_update(i2c->kms, LGPU_HDMI_CTRL, 0, 0, LGPU_HDMI_CTRL_I2C_CONTROLLER);
 	ddc_i2c_write(i2c, LGPU_I2C_CTRL, ctrl & ~LGPU_I2C_CTRL_ENABLE);
 	ddc_i2c_write(i2c, LGPU_I2C_PRESCALE_LO, LGPU_I2C_PRESCALE_LAYOUT_B & 0xff);
 	ddc_i2c_write(i2c, LGPU_I2C_PRESCALE_HI, LGPU_I2C_PRESCALE_LAYOUT_B >> 8);

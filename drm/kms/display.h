@@ -10,6 +10,8 @@
 #include "hw/dc.h"
 
 #define LOONGGPU_MAX_OUTPUTS	3
+/* A mode's width is a multiple of this. */
+#define LOONGGPU_WIDTH_STEP	8
 
 struct drm_device;
 struct i2c_adapter;
@@ -40,7 +42,7 @@ struct loonggpu_dc_port {
  * @ddc_controller: DDC uses the I2C controller; otherwise the pins are driven directly
  * @tiled_cfg: the bits of CFG for a tiled buffer
  * @max_khz: the fastest pixel clock
- * @max_size: the largest picture of each pipe
+ * @max_size: the largest picture of each pipe, unless its screen is built in
  * @outputs: the index is the port number in the device tree
  */
 struct loonggpu_dc_chip {

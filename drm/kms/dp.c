@@ -3,16 +3,23 @@
 
 #include <linux/bitfield.h>
 #include <linux/delay.h>
+#include <linux/pci.h>
 
+#include <drm/drm_edid.h>
 #include <drm/drm_managed.h>
 #include <drm/drm_panel.h>
 #include <drm/drm_print.h>
 
+#include "device.h"
 #include "kms/dp.h"
+#include "params.h"
 
 #define LINK_RESET_MS	100
 #define LINK_ENABLE_MS	50
 #define STEP_US		10000
+#define WAKE_STEP_US	1000
+
+#define LINK0_RUNNING	(LGPU_DP_LINK0_BASE | LGPU_DP_LINK0_ENABLE)
 
 #define for_each_dp_output(kms, output)		\
 	loonggpu_for_each_output(kms, output)	\
@@ -25,8 +32,8 @@
  * @present: a sink answered when last asked
  * @limits: what board and sink allow; with no sink, what the last one did
  * @failed_links: the links that did not train with this sink, by index
- * @edid_valid: @edid is this sink's
- * @edid: kept, because reading it takes a third of a second
+ * @edid_valid: @aux holds a sound EDID of this sink
+ * @link_lock: keeps a read of the EDID and a commit from both working the link
  *
  * connection_mutex guards what is known about the sink, except @failed_links,
  * which commits change with atomic operations.
@@ -38,12 +45,13 @@ struct loonggpu_dp {
 	struct loonggpu_dp_limits limits;
 	unsigned long failed_links;
 	bool edid_valid;
-	u8 edid[LOONGGPU_EDID_COPY_SIZE];
+	struct mutex link_lock; /* see above */
 };
 
 static bool read_caps(struct loonggpu_dp *dp, u8 dpcd[DP_RECEIVER_CAP_SIZE])
 {
-	return drm_dp_dpcd_read(&dp->aux.base, DP_DPCD_REV, dpcd, DP_RECEIVER_CAP_SIZE) > 0;
+	memset(dpcd, 0, DP_RECEIVER_CAP_SIZE);
+	return drm_dp_dpcd_read(&dp->aux.base, DP_DPCD_REV, dpcd, LOONGGPU_DPCD_READ_BYTES) > 0;
 }
 
 static void read_limits(struct loonggpu_dp *dp, const struct loonggpu_wiring *wiring)
@@ -75,6 +83,7 @@ static bool dp_detect(struct loonggpu_output *output)
 
 	if (replugged || dp->present != was_present) {
 		dp->edid_valid = false;
+		loonggpu_aux_forget_edid(&dp->aux);
 		WRITE_ONCE(dp->failed_links, 0);
 		if (dp->present)
 			read_limits(dp, &output->wiring);
@@ -83,19 +92,76 @@ static bool dp_detect(struct loonggpu_output *output)
 	return dp->present;
 }
 
+/* A connector that counts as connected anyway has not been through detection. */
+void loonggpu_dp_catch_up(struct loonggpu_output *output)
+{
+	if (atomic_read(&output->replugged) || !output->dp->present)
+		dp_detect(output);
+}
+
+static void dp_send_pattern1(struct loonggpu_output *output)
+{
+	dc_update(output->kms, LGPU_DP_LINK0, output->unit, 0, LGPU_DP_LINK0_RESET);
+	dc_write(output->kms, LGPU_DP_LINK0, output->unit, LINK0_RUNNING | LGPU_DP_LINK0_PATTERN1);
+}
+
+static void dp_wake_sink(struct loonggpu_output *output, unsigned int step_us)
+{
+	drm_dp_dpcd_writeb(output->aux, DP_SET_POWER, DP_SET_POWER_D3);
+	fsleep(step_us);
+	drm_dp_dpcd_writeb(output->aux, DP_SET_POWER, DP_SET_POWER_D0);
+	fsleep(step_us);
+}
+
+/* In doubt it does, since what is done to a dark sink would put a picture out. */
+static bool dp_sink_may_show_picture(struct loonggpu_output *output)
+{
+	u8 lanes = DP_LANE_CR_DONE, power = DP_SET_POWER_D0;
+
+	drm_dp_dpcd_readb(output->aux, DP_LANE0_1_STATUS, &lanes);
+	drm_dp_dpcd_readb(output->aux, DP_SET_POWER, &power);
+	return lanes & DP_LANE_CR_DONE && (power & DP_SET_POWER_MASK) == DP_SET_POWER_D0;
+}
+
+/* A sleeping sink may give no EDID, and revision 0x01 reach none before pattern 1. */
+static int dp_fetch_edid(struct loonggpu_output *output, u8 *copy)
+{
+	struct loonggpu_kms *kms = output->kms;
+	bool dark, needs_pattern;
+	u32 link0;
+	int ret;
+
+	guard(mutex)(&output->dp->link_lock);
+
+	link0 = dc_read(kms, LGPU_DP_LINK0, output->unit);
+	dark = !(link0 & LGPU_DP_LINK0_VIDEO) || !dp_sink_may_show_picture(output);
+	needs_pattern = dark && kms->ldev->dc->revision == LOONGGPU_DP_REVISION_CA;
+
+	if (needs_pattern)
+		dp_send_pattern1(output);
+	if (dark)
+		dp_wake_sink(output, WAKE_STEP_US);
+
+	loonggpu_aux_forget_edid(&output->dp->aux);
+	ret = loonggpu_aux_read_edid(&output->dp->aux, copy);
+
+	if (needs_pattern && link0 & LGPU_DP_LINK0_VIDEO)
+		dc_write(kms, LGPU_DP_LINK0, output->unit, link0 & ~LGPU_DP_LINK0_RESET);
+	return ret;
+}
+
 static const struct drm_edid *dp_read_edid(struct loonggpu_output *output)
 {
 	struct loonggpu_dp *dp = output->dp;
+	u8 copy[LOONGGPU_EDID_COPY_SIZE];
 	const struct drm_edid *edid;
 
-	/* A connector that counts as connected anyway has not been through detection. */
-	if (atomic_read(&output->replugged))
-		dp_detect(output);
-
-	if (!dp->edid_valid && (!dp->present || loonggpu_aux_read_edid(&dp->aux, dp->edid)))
+	loonggpu_dp_catch_up(output);
+	if (!dp->present ||
+	    (dp->edid_valid ? loonggpu_aux_read_edid(&dp->aux, copy) : dp_fetch_edid(output, copy)))
 		return NULL;
 
-	edid = loonggpu_edid_from_copy(output, dp->edid);
+	edid = loonggpu_edid_from_copy(output, copy);
 	dp->edid_valid = edid;
 	return edid;
 }
@@ -104,16 +170,28 @@ static enum drm_mode_status dp_configure(struct loonggpu_output *output,
 					 const struct drm_display_mode *mode,
 					 struct loonggpu_signal *signal)
 {
-	struct loonggpu_dp_limits untried = output->dp->limits;
+	struct loonggpu_dp_limits limits = output->dp->limits;
+	bool found;
 
-	/* When every link that would do has failed, one of them is still the best hope. */
-	untried.avoid = READ_ONCE(output->dp->failed_links);
-	if (!loonggpu_dp_link_find(mode, &untried, &signal->dp) &&
-	    !loonggpu_dp_link_find(mode, &output->dp->limits, &signal->dp))
+	limits.csw = output->model == drm_edid_encode_panel_id('C', 'S', 'W', 5209) &&
+		     mode->hdisplay == 2880 && mode->vdisplay == 1800;
+	if (limits.csw || !READ_ONCE(loonggpu_params.dp_hbr2))
+		limits.rate = min(limits.rate, LOONGGPU_DP_HBR);
+
+	limits.avoid = READ_ONCE(output->dp->failed_links);
+	found = loonggpu_dp_link_find(mode, &limits, &signal->dp);
+
+	/* A panel is never plugged in again and has no other mode, so it must get another try. */
+	if (!found && limits.panel) {
+		limits.avoid = 0;
+		found = loonggpu_dp_link_find(mode, &limits, &signal->dp);
+	}
+	if (!found)
 		return MODE_CLOCK_RANGE;
 
 	signal->khz = signal->dp.pixel_khz;
 	signal->vsync_lines = signal->dp.vsync_lines;
+	signal->vsync_lead = signal->dp.vsync_lead;
 	return MODE_OK;
 }
 
@@ -147,7 +225,7 @@ static void set_stream(struct loonggpu_output *output, const struct drm_display_
 		  FIELD_PREP(LGPU_DP_LINK4_TU_DATA, link->tu_data));
 }
 
-static void train(struct loonggpu_output *output, const struct loonggpu_dp_link *link)
+static void dp_train_link(struct loonggpu_output *output, const struct loonggpu_dp_link *link)
 {
 	struct loonggpu_dp *dp = output->dp;
 	u8 dpcd[DP_RECEIVER_CAP_SIZE];
@@ -164,7 +242,7 @@ static void train(struct loonggpu_output *output, const struct loonggpu_dp_link 
 	drm_notice(output->kms->drm, "%s: link training failed at %u x %u Mbit/s: %pe\n",
 		   output->connector.name, link->lanes, link->rate / 100, ERR_PTR(ret));
 
-	/* The recheck repeats the modeset, which then chooses another link. */
+	/* The recheck repeats the modeset, which chooses another link or finds none left. */
 	if (!test_and_set_bit(link->index, &dp->failed_links))
 		loonggpu_hotplug_recheck(output);
 }
@@ -172,10 +250,11 @@ static void train(struct loonggpu_output *output, const struct loonggpu_dp_link 
 static int dp_prepare(struct loonggpu_output *output, const struct drm_display_mode *mode,
 		      const struct loonggpu_signal *signal)
 {
-	const u32 running = LGPU_DP_LINK0_BASE | LGPU_DP_LINK0_ENABLE;
 	struct loonggpu_kms *kms = output->kms;
 	unsigned int port = output->unit;
 	int ret;
+
+	guard(mutex)(&output->dp->link_lock);
 
 	/* The pipe is held in reset while its clock changes. */
 	dc_update(kms, LGPU_DP_LINK0, port, LGPU_DP_LINK0_ENABLE, 0);
@@ -188,16 +267,17 @@ static int dp_prepare(struct loonggpu_output *output, const struct drm_display_m
 
 	set_stream(output, mode, &signal->dp);
 
-	dc_update(kms, LGPU_DP_LINK0, port, 0, LGPU_DP_LINK0_RESET);
-	dc_write(kms, LGPU_DP_LINK0, port, running | LGPU_DP_LINK0_PATTERN1);
-	train(output, &signal->dp);
-	dc_write(kms, LGPU_DP_LINK0, port, running | LGPU_DP_LINK0_VIDEO);
+	dp_send_pattern1(output);
+	dp_train_link(output, &signal->dp);
+	dc_write(kms, LGPU_DP_LINK0, port, LINK0_RUNNING | LGPU_DP_LINK0_VIDEO);
 	return 0;
 }
 
 /* The PHY stays on, because AUX needs it. */
 static void dp_disable(struct loonggpu_output *output)
 {
+	guard(mutex)(&output->dp->link_lock);
+
 	drm_dp_dpcd_writeb(output->aux, DP_SET_POWER, DP_SET_POWER_D3);
 }
 
@@ -212,10 +292,10 @@ static bool dp_in_step(struct loonggpu_output *output, const struct loonggpu_sig
 /* Gets AUX going where no firmware has, and wakes the sink. */
 static void start_idle_phy(struct loonggpu_output *output)
 {
-	static const struct loonggpu_dp_link idle = {
+	const struct loonggpu_dp_link idle = {
 		.rate = LOONGGPU_DP_RBR,
 		.lanes = 4,
-		.pixel_khz = 148500,
+		.divider = loonggpu_dp_divider(148500),
 	};
 	struct loonggpu_aux *aux = &output->dp->aux;
 
@@ -224,13 +304,8 @@ static void start_idle_phy(struct loonggpu_output *output)
 		return;
 	}
 
-	if (!loonggpu_aux_probe(aux, LOONGGPU_AUX_GLANCE))
-		return;
-
-	drm_dp_dpcd_writeb(&aux->base, DP_SET_POWER, DP_SET_POWER_D3);
-	fsleep(STEP_US);
-	drm_dp_dpcd_writeb(&aux->base, DP_SET_POWER, DP_SET_POWER_D0);
-	fsleep(STEP_US);
+	if (loonggpu_aux_probe(aux, LOONGGPU_AUX_GLANCE))
+		dp_wake_sink(output, STEP_US);
 }
 
 static void finish_start(struct loonggpu_output *output)
@@ -245,12 +320,25 @@ static void finish_start(struct loonggpu_output *output)
 	if (!loonggpu_dp_phy_running(kms, port))
 		start_idle_phy(output);
 
+	if (kms->ldev->dc->revision == LOONGGPU_DP_REVISION_CA) {
+		dp_send_pattern1(output);
+		if (loonggpu_aux_probe(&output->dp->aux, LOONGGPU_AUX_GLANCE))
+			dp_wake_sink(output, WAKE_STEP_US);
+	}
+
 	/* A panel answers only while it has power, so ask it once, before anyone else can. */
 	if (panel && output->dp->loading) {
 		drm_panel_prepare(panel);
 		dp_detect(output);
 		drm_panel_unprepare(panel);
 	}
+}
+
+/* Lets the sink of a link that the firmware still runs be probed. */
+void loonggpu_dp_share_with_firmware(struct loonggpu_output *output)
+{
+	loonggpu_aux_start(&output->dp->aux);
+	dp_detect(output);
 }
 
 /* With every pipe stopped. Other work can fill the wait, which loonggpu_dp_start() ends. */
@@ -277,6 +365,7 @@ void loonggpu_dp_start(struct loonggpu_kms *kms)
 
 	for_each_dp_output(kms, output) {
 		loonggpu_aux_start(&output->dp->aux);
+		dc_update(kms, LGPU_DP_LINK0, output->unit, LGPU_DP_LINK0_ENABLE, 0);
 		dc_update(kms, LGPU_DP_LINK0, output->unit, 0, LGPU_DP_LINK0_ENABLE);
 	}
 	msleep(LINK_ENABLE_MS);
@@ -308,10 +397,10 @@ static int dp_init(struct loonggpu_output *output)
 	dp->loading = true;
 	dp->limits.rate = output->wiring.dp_rate;
 	dp->limits.lanes = output->wiring.dp_lanes;
-	dp->limits.panel = output->wiring.connector_type == DRM_MODE_CONNECTOR_eDP;
+	dp->limits.panel = loonggpu_output_is_built_in(output);
 	output->dp = dp;
 	output->aux = &dp->aux.base;
-	return 0;
+	return drmm_mutex_init(output->kms->drm, &dp->link_lock);
 }
 
 const struct loonggpu_output_funcs loonggpu_dp_funcs = {

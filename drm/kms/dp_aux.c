@@ -10,16 +10,13 @@
 #include "device.h"
 #include "kms/dp.h"
 
-/* The stepping whose AUX engine is set up differently. */
-#define REVISION_CA		0x01
-
 #define REPLY_WAIT_US		10000
 #define LATE_REPLY_WAIT_US	200000
 #define FIRMWARE_WAIT_US	100000
 
 /* A sleeping sink may miss two requests. */
 #define WAKE_TRIES		3
-#define PROBE_BYTES		6
+#define STATUS_READ_BYTES	2
 
 #define EDID_ADDRESS		0x50
 #define EDID_CHUNK		8
@@ -72,7 +69,7 @@ static int run_request(struct loonggpu_aux *aux, u32 address, const u8 *tx, size
 	void __iomem *status_reg = dc_reg(kms, LGPU_DP_AUX_STATUS, aux->port);
 	u32 status;
 
-	if (kms->ldev->dc->revision == REVISION_CA)
+	if (kms->ldev->dc->revision == LOONGGPU_DP_REVISION_CA)
 		writel(0, status_reg);
 
 	dc_update(kms, LGPU_DP_AUX_CTRL, aux->port, LGPU_DP_AUX_CTRL_WRITE,
@@ -139,23 +136,6 @@ static ssize_t native_transfer(struct loonggpu_aux *aux, struct drm_dp_aux_msg *
 	return msg->reply == DP_AUX_NATIVE_REPLY_ACK ? ret ?: (ssize_t)msg->size : 0;
 }
 
-static ssize_t aux_transfer(struct drm_dp_aux *base, struct drm_dp_aux_msg *msg)
-{
-	struct loonggpu_aux *aux = container_of(base, struct loonggpu_aux, base);
-	ssize_t ret;
-
-	/* How to write over I2C is unknown, which rules out the helpers' I2C bus. */
-	if (msg->request != DP_AUX_NATIVE_READ && msg->request != DP_AUX_NATIVE_WRITE)
-		return -EOPNOTSUPP;
-	if (!msg->size || msg->size > LGPU_DP_AUX_MAX_BYTES)
-		return -EINVAL;
-
-	/* The helpers try 32 times, which with the long wait would take seven seconds. */
-	ret = native_transfer(aux, msg, !aux->silent);
-	aux->silent = ret == -ETIMEDOUT;
-	return ret;
-}
-
 /*
  * Whether a sink answers. The hot-plug line's level cannot be read, so this
  * stands in for it. Without a sink, the DPCD helpers fail at once until the
@@ -163,7 +143,7 @@ static ssize_t aux_transfer(struct drm_dp_aux *base, struct drm_dp_aux_msg *msg)
  */
 bool loonggpu_aux_probe(struct loonggpu_aux *aux, enum loonggpu_aux_patience patience)
 {
-	u8 dpcd[PROBE_BYTES];
+	u8 dpcd[LOONGGPU_DPCD_READ_BYTES];
 	struct drm_dp_aux_msg msg = {
 		.request = DP_AUX_NATIVE_READ,
 		.address = DP_DPCD_REV,
@@ -222,24 +202,106 @@ static int read_edid_stream(struct loonggpu_aux *aux, u8 *edid)
 	return 0;
 }
 
-/* Reads up to LOONGGPU_EDID_COPY_SIZE bytes, unchecked but for the header. */
+static int aux_fetch_edid(struct loonggpu_aux *aux)
+{
+	int ret;
+
+	lockdep_assert_held(&aux->base.hw_mutex);
+
+	if (aux->edid_valid)
+		return 0;
+
+	ret = lock_channel(aux);
+	if (ret)
+		return ret;
+
+	memset(aux->edid, 0xff, sizeof(aux->edid));
+	dc_update(aux->kms, LGPU_DP_AUX_MODE, aux->port, 0,
+		  LGPU_DP_AUX_MODE_I2C | LGPU_DP_AUX_MODE_MOT | LGPU_DP_AUX_MODE_I2C_BASE);
+	ret = read_edid_stream(aux, aux->edid);
+	dc_update(aux->kms, LGPU_DP_AUX_MODE, aux->port, LGPU_DP_AUX_MODE_I2C, 0);
+
+	unlock_channel(aux);
+	aux->edid_valid = !ret;
+	return ret;
+}
+
+/* Gives LOONGGPU_EDID_COPY_SIZE bytes, unchecked but for the header, and read only once. */
 int loonggpu_aux_read_edid(struct loonggpu_aux *aux, u8 *edid)
 {
 	int ret;
 
 	guard(mutex)(&aux->base.hw_mutex);
 
-	ret = lock_channel(aux);
-	if (ret)
-		return ret;
-
-	dc_update(aux->kms, LGPU_DP_AUX_MODE, aux->port, 0,
-		  LGPU_DP_AUX_MODE_I2C | LGPU_DP_AUX_MODE_MOT | LGPU_DP_AUX_MODE_I2C_BASE);
-	ret = read_edid_stream(aux, edid);
-	dc_update(aux->kms, LGPU_DP_AUX_MODE, aux->port, LGPU_DP_AUX_MODE_I2C, 0);
-
-	unlock_channel(aux);
+	ret = aux_fetch_edid(aux);
+	memcpy(edid, aux->edid, sizeof(aux->edid));
 	return ret;
+}
+
+void loonggpu_aux_forget_edid(struct loonggpu_aux *aux)
+{
+	guard(mutex)(&aux->base.hw_mutex);
+
+	aux->edid_valid = false;
+}
+
+/* How to write over I2C is unknown. So the bus has only the EDID, whose offset is kept here. */
+static ssize_t aux_transfer_i2c(struct loonggpu_aux *aux, struct drm_dp_aux_msg *msg)
+{
+	bool read = (msg->request & ~DP_AUX_I2C_MOT) == DP_AUX_I2C_READ;
+	u8 *bytes = msg->buffer;
+
+	if (msg->address != EDID_ADDRESS || (!read && msg->size > 1) || aux_fetch_edid(aux)) {
+		msg->reply = DP_AUX_I2C_REPLY_NACK;
+		return 0;
+	}
+
+	for (size_t i = 0; i < msg->size; i++) {
+		if (read)
+			bytes[i] = aux->edid[aux->edid_offset++];
+		else
+			aux->edid_offset = bytes[i];
+	}
+
+	msg->reply = DP_AUX_I2C_REPLY_ACK;
+	return msg->size;
+}
+
+static size_t aux_native_part_size(const struct drm_dp_aux_msg *msg)
+{
+	if (msg->request == DP_AUX_NATIVE_WRITE)
+		return LGPU_DP_AUX_MAX_BYTES;
+
+	return in_range(msg->address, DP_LANE0_1_STATUS, DP_LINK_STATUS_SIZE) ?
+	       STATUS_READ_BYTES : LOONGGPU_DPCD_READ_BYTES;
+}
+
+static ssize_t aux_transfer(struct drm_dp_aux *base, struct drm_dp_aux_msg *msg)
+{
+	struct loonggpu_aux *aux = container_of(base, struct loonggpu_aux, base);
+	struct drm_dp_aux_msg part = *msg;
+
+	if (msg->request != DP_AUX_NATIVE_READ && msg->request != DP_AUX_NATIVE_WRITE)
+		return aux_transfer_i2c(aux, msg);
+	if (!msg->size || msg->size > LGPU_DP_AUX_MAX_BYTES)
+		return -EINVAL;
+
+	for (size_t done = 0; done < msg->size; done += part.size) {
+		ssize_t ret;
+
+		part.address = msg->address + done;
+		part.buffer = msg->buffer + done;
+		part.size = min(msg->size - done, aux_native_part_size(&part));
+
+		/* The helpers try 32 times, which with the long wait would take seven seconds. */
+		ret = native_transfer(aux, &part, !aux->silent);
+		aux->silent = ret == -ETIMEDOUT;
+		msg->reply = part.reply;
+		if (ret <= 0)
+			return ret;
+	}
+
+	return msg->size;
 }
 
 /* Sets the engine up after its link has been reset. */
@@ -251,7 +313,7 @@ void loonggpu_aux_start(struct loonggpu_aux *aux)
 
 	dc_update(kms, LGPU_DP_AUX_CTRL, aux->port, 0, LGPU_DP_AUX_CTRL_ENABLE);
 	dc_write(kms, LGPU_DP_AUX_MODE, aux->port, LGPU_DP_AUX_MODE_DEFAULT);
-	if (kms->ldev->dc->revision != REVISION_CA) {
+	if (kms->ldev->dc->revision != LOONGGPU_DP_REVISION_CA) {
 		dc_write(kms, LGPU_DP_AUX_TIMING0, aux->port, LGPU_DP_AUX_TIMING0_DEFAULT);
 		return;
 	}

@@ -5,7 +5,6 @@
 #include <linux/delay.h>
 #include <linux/iopoll.h>
 #include <linux/log2.h>
-#include <linux/math64.h>
 
 #include "kms/dp.h"
 
@@ -29,8 +28,7 @@ bool loonggpu_dp_phy_running(struct loonggpu_kms *kms, unsigned int port)
 int loonggpu_dp_phy_start(struct loonggpu_kms *kms, unsigned int port,
 			  const struct loonggpu_dp_link *link, unsigned int swing)
 {
-	u32 divider = div_u64((u64)LGPU_DP_PHY12_INPUT_KHZ << DIVIDER_FRACTION_BITS,
-			      link->pixel_khz);
+	u32 divider = link->divider;
 	u32 rate = link->rate == LOONGGPU_DP_RBR ? LGPU_DP_PHY_RATE_1_62 :
 		   link->rate == LOONGGPU_DP_HBR ? LGPU_DP_PHY_RATE_2_7 : LGPU_DP_PHY_RATE_5_4;
 	u32 swings = 0;
@@ -46,7 +44,7 @@ int loonggpu_dp_phy_start(struct loonggpu_kms *kms, unsigned int port,
 
 	dc_write(kms, LGPU_DP_PHY7, port, swings);
 	msleep(LEVEL_SETTLE_MS);
-	dc_update(kms, LGPU_DP_PHY2, port, ~LGPU_DP_PHY2_KEEP, 0);
+	dc_write(kms, LGPU_DP_PHY2, port, LGPU_DP_PHY2_LOW_BITS);
 	msleep(LEVEL_SETTLE_MS);
 
 	dc_write(kms, LGPU_DP_PHY12, port, 0);
@@ -62,9 +60,18 @@ int loonggpu_dp_phy_start(struct loonggpu_kms *kms, unsigned int port,
 				 false, kms, port);
 }
 
+static void dp_phy_change_level(struct loonggpu_kms *kms, u64 reg, unsigned int port, u32 value)
+{
+	if (dc_read(kms, reg, port) == value)
+		return;
+
+	dc_write(kms, reg, port, value);
+	msleep(LEVEL_SETTLE_MS);
+}
+
 /* @train_set has each lane's levels, as in the DPCD's TRAINING_LANEx_SET. */
 void loonggpu_dp_phy_set_levels(struct loonggpu_kms *kms, unsigned int port,
-				const u8 *train_set, unsigned int lanes)
+				const u8 *train_set, unsigned int lanes, bool full_swing)
 {
 	u32 swings = 0, emphases = 0;
 
@@ -76,6 +83,6 @@ void loonggpu_dp_phy_set_levels(struct loonggpu_kms *kms, unsigned int port,
 		emphases |= emphasis << LGPU_DP_PHY2_PREEMPHASIS_SHIFT(lane);
 	}
 
-	dc_write(kms, LGPU_DP_PHY7, port, swings);
-	dc_update(kms, LGPU_DP_PHY2, port, ~LGPU_DP_PHY2_KEEP, emphases);
+	dp_phy_change_level(kms, LGPU_DP_PHY7, port, full_swing ? LOONGGPU_DP_SWING_FULL : swings);
+	dp_phy_change_level(kms, LGPU_DP_PHY2, port, emphases | LGPU_DP_PHY2_LOW_BITS);
 }

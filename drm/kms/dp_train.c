@@ -9,9 +9,6 @@
 #define EQUALISE_US		40000
 #define ROUNDS			5
 
-/* With enhanced framing, the vendor's driver always sets this bit of LANE_COUNT_SET. */
-#define POST_LT_ADJUST_GRANTED	BIT(5)
-
 static int write_dpcd(struct loonggpu_aux *aux, unsigned int address, u8 value)
 {
 	return min_t(ssize_t, drm_dp_dpcd_writeb(&aux->base, address, value), 0);
@@ -27,7 +24,7 @@ static int write_dpcd_and_wait(struct loonggpu_aux *aux, unsigned int address, u
 
 static int configure_sink(struct loonggpu_aux *aux, const struct loonggpu_dp_link *link)
 {
-	u8 lanes = link->lanes | DP_LANE_COUNT_ENHANCED_FRAME_EN | POST_LT_ADJUST_GRANTED;
+	u8 lanes = link->lanes | DP_LANE_COUNT_ENHANCED_FRAME_EN;
 
 	/* A sink that is going to sleep or waking need not answer. */
 	write_dpcd_and_wait(aux, DP_SET_POWER, DP_SET_POWER_D3);
@@ -36,13 +33,12 @@ static int configure_sink(struct loonggpu_aux *aux, const struct loonggpu_dp_lin
 	return write_dpcd_and_wait(aux, DP_SET_POWER, DP_SET_POWER_D0) ?:
 	       write_dpcd(aux, DP_LINK_BW_SET, drm_dp_link_rate_to_bw_code(link->rate)) ?:
 	       write_dpcd(aux, DP_LANE_COUNT_SET, lanes) ?:
-	       write_dpcd(aux, DP_MSTM_CTRL, 0) ?:
 	       write_dpcd(aux, DP_DOWNSPREAD_CTRL, DP_SPREAD_AMP_0_5) ?:
 	       write_dpcd(aux, DP_LANE_COUNT_SET, lanes);
 }
 
 /* Drives each lane as the sink asks in @status, and tells it so. */
-static int adjust_levels(struct loonggpu_aux *aux, unsigned int lanes,
+static int adjust_levels(struct loonggpu_aux *aux, unsigned int lanes, bool full_swing,
 			 const u8 status[DP_LINK_STATUS_SIZE])
 {
 	u8 train_set[4];
@@ -59,7 +55,7 @@ static int adjust_levels(struct loonggpu_aux *aux, unsigned int lanes,
 		train_set[lane] = swing | emphasis;
 	}
 
-	loonggpu_dp_phy_set_levels(aux->kms, aux->port, train_set, lanes);
+	loonggpu_dp_phy_set_levels(aux->kms, aux->port, train_set, lanes, full_swing);
 
 	for (unsigned int lane = 0; !ret && lane < lanes; lane++)
 		ret = write_dpcd(aux, DP_TRAINING_LANE0_SET + lane, train_set[lane]);
@@ -67,7 +63,8 @@ static int adjust_levels(struct loonggpu_aux *aux, unsigned int lanes,
 }
 
 /* Follows the sink's requests until @done says that it has locked onto the pattern. */
-static int train_phase(struct loonggpu_aux *aux, unsigned int lanes, unsigned int wait_us,
+static int train_phase(struct loonggpu_aux *aux, unsigned int lanes, bool full_swing,
+		       unsigned int wait_us,
 		       bool (*done)(const u8 status[DP_LINK_STATUS_SIZE], int lanes))
 {
 	u8 status[DP_LINK_STATUS_SIZE];
@@ -77,7 +74,7 @@ static int train_phase(struct loonggpu_aux *aux, unsigned int lanes, unsigned in
 	ret = drm_dp_dpcd_read_link_status(&aux->base, status);
 
 	for (unsigned int round = 0; ret >= 0 && round < ROUNDS; round++) {
-		ret = adjust_levels(aux, lanes, status);
+		ret = adjust_levels(aux, lanes, full_swing, status);
 		if (ret)
 			break;
 
@@ -90,14 +87,14 @@ static int train_phase(struct loonggpu_aux *aux, unsigned int lanes, unsigned in
 	return ret < 0 ? ret : -ENOLINK;
 }
 
-static int recover_clock(struct loonggpu_aux *aux, unsigned int lanes)
+static int recover_clock(struct loonggpu_aux *aux, unsigned int lanes, bool full_swing)
 {
 	return write_dpcd(aux, DP_TRAINING_PATTERN_SET,
 			  DP_TRAINING_PATTERN_1 | DP_LINK_SCRAMBLING_DISABLE) ?:
-	       train_phase(aux, lanes, STEP_US, drm_dp_clock_recovery_ok);
+	       train_phase(aux, lanes, full_swing, STEP_US, drm_dp_clock_recovery_ok);
 }
 
-static int equalise(struct loonggpu_aux *aux, unsigned int lanes, bool pattern3)
+static int equalise(struct loonggpu_aux *aux, unsigned int lanes, bool full_swing, bool pattern3)
 {
 	int ret = write_dpcd(aux, DP_TRAINING_PATTERN_SET, DP_LINK_SCRAMBLING_DISABLE |
 			     (pattern3 ? DP_TRAINING_PATTERN_3 : DP_TRAINING_PATTERN_2));
@@ -107,15 +104,17 @@ static int equalise(struct loonggpu_aux *aux, unsigned int lanes, bool pattern3)
 
 	dc_write(aux->kms, LGPU_DP_LINK0, aux->port, LGPU_DP_LINK0_BASE | LGPU_DP_LINK0_ENABLE |
 		 (pattern3 ? LGPU_DP_LINK0_PATTERN3 : LGPU_DP_LINK0_PATTERN2));
-	return train_phase(aux, lanes, EQUALISE_US, drm_dp_channel_eq_ok);
+	return train_phase(aux, lanes, full_swing, EQUALISE_US, drm_dp_channel_eq_ok);
 }
 
 /* The link must be sending pattern 1. Returns -ENOLINK if the sink does not lock. */
 int loonggpu_dp_train(struct loonggpu_aux *aux, const struct loonggpu_dp_link *link,
 		      const u8 dpcd[DP_RECEIVER_CAP_SIZE])
 {
-	int ret = configure_sink(aux, link) ?: recover_clock(aux, link->lanes) ?:
-		  equalise(aux, link->lanes, drm_dp_tps3_supported(dpcd));
+	/* The later vendor driver does not trust an old sink's request for less. */
+	bool full_swing = dpcd[DP_DPCD_REV] < DP_DPCD_REV_12;
+	int ret = configure_sink(aux, link) ?: recover_clock(aux, link->lanes, full_swing) ?:
+		  equalise(aux, link->lanes, full_swing, drm_dp_tps3_supported(dpcd));
 
 	write_dpcd_and_wait(aux, DP_TRAINING_PATTERN_SET, DP_TRAINING_PATTERN_DISABLE);
 	return ret;

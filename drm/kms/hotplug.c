@@ -85,6 +85,8 @@ static void hotplug_work(struct work_struct *work)
 		drm_dbg_kms(drm, "%s: the monitor cannot take the current mode: %pe\n",
 			    connector->name, ERR_PTR(ret));
 		drm_connector_set_link_status_property(connector, DRM_MODE_LINK_STATUS_BAD);
+	} else if (connected) {
+		drm_connector_set_link_status_property(connector, DRM_MODE_LINK_STATUS_GOOD);
 	}
 
 	/* Even with the status unchanged, the monitor may be another. */

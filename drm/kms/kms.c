@@ -104,6 +104,14 @@ static void kms_stop_pipes(struct loonggpu_kms *kms)
 	}
 }
 
+static void kms_start_ddc(struct loonggpu_kms *kms)
+{
+	if (kms->i2c)
+		loonggpu_ddc_i2c_start(kms->i2c);
+	else
+		loonggpu_ddc_gpio_start(kms);
+}
+
 /* Brings a controller with stopped pipes and reset links to the state that modesets expect. */
 static void kms_start_hardware(struct loonggpu_kms *kms)
 {
@@ -116,65 +124,10 @@ static void kms_start_hardware(struct loonggpu_kms *kms)
 			output->funcs->start(output);
 	loonggpu_dp_start(kms);
 
-	if (kms->i2c)
-		loonggpu_ddc_i2c_start(kms->i2c);
-	else
-		loonggpu_ddc_gpio_start(kms);
+	kms_start_ddc(kms);
 
 	for (unsigned int pipe = 0; pipe < LGPU_DC_PIPES; pipe++)
 		loonggpu_pipe_set_metadata(kms, pipe, loonggpu_bo_gpu_address(kms->metadata));
-}
-
-/**
- * loonggpu_kms_take_over() - Take the display from the firmware
- * @ldev: the device, whose video BIOS has been read and whose VRAM is still untouched
- *
- * Whatever can be known to stand in the way is found out first, so that the
- * firmware's console survives such a failure.
- *
- * Return: 0 or a negative errno, -EPROBE_DEFER while a panel's driver is missing.
- */
-int loonggpu_kms_take_over(struct loonggpu_device *ldev)
-{
-	struct loonggpu_kms *kms;
-	int ret;
-
-	if (!ldev->dc)
-		return 0;
-
-	kms = drmm_kzalloc(&ldev->drm, sizeof(*kms), GFP_KERNEL);
-	if (!kms)
-		return -ENOMEM;
-
-	kms->ldev = ldev;
-	kms->drm = &ldev->drm;
-	kms->chipcfg = ldev->chipcfg;
-	spin_lock_init(&kms->lock);
-
-	if (pci_resource_len(ldev->dc, 0) < LGPU_DC_BAR_SIZE)
-		return dev_err_probe(&ldev->dc->dev, -ENODEV, "BAR 0 is missing or too small\n");
-	if (!ldev->dc->irq)
-		return dev_err_probe(&ldev->dc->dev, -ENXIO, "the display has no interrupt\n");
-
-	kms->regs = devm_ioremap_resource(&ldev->dc->dev, pci_resource_n(ldev->dc, 0));
-	if (IS_ERR(kms->regs))
-		return PTR_ERR(kms->regs);
-
-	ret = loonggpu_board_read(kms);
-	if (ret)
-		return ret;
-
-	/* The firmware's framebuffer lies in VRAM, which is no BAR of this function. */
-	ret = aperture_remove_conflicting_devices(ldev->vram.base, ldev->vram.size,
-						  KBUILD_MODNAME) ?:
-	      aperture_remove_conflicting_pci_devices(ldev->dc, KBUILD_MODNAME);
-	if (ret)
-		return ret;
-
-	kms_stop_pipes(kms);
-	loonggpu_dp_reset(kms);
-	ldev->kms = kms;
-	return 0;
 }
 
 static int kms_init_mode_config(struct loonggpu_kms *kms)
@@ -209,11 +162,88 @@ static int kms_init_mode_config(struct loonggpu_kms *kms)
 	return 0;
 }
 
+/* Creates all that probing a connector needs, and disturbs no picture. */
+static int kms_init_probing(struct loonggpu_kms *kms)
+{
+	int ret;
+
+	ret = kms->chip->ddc_controller ? loonggpu_ddc_i2c_init(kms) :
+	      loonggpu_ddc_gpio_init(kms, 0) ?: loonggpu_ddc_gpio_init(kms, 1);
+	ret = ret ?: kms_init_mode_config(kms) ?: loonggpu_dc_irq_init(kms);
+	if (ret)
+		return ret;
+
+	kms_start_ddc(kms);
+
+	for (unsigned int pipe = 0; !ret && pipe < LGPU_DC_PIPES; pipe++)
+		if (kms->ddc[pipe])
+			ret = devm_i2c_add_adapter(kms->drm->dev, kms->ddc[pipe]);
+	return ret;
+}
+
+/**
+ * loonggpu_kms_take_over() - Take the display from the firmware
+ * @ldev: the device, whose video BIOS has been read and whose VRAM is still untouched
+ *
+ * Whatever can be known to stand in the way is found out first, so that the
+ * firmware's console survives such a failure. If a built-in panel would go
+ * dark, the firmware keeps the display, and &loonggpu_device.kms stays NULL.
+ *
+ * Return: 0 or a negative errno, -EPROBE_DEFER while a panel's driver is missing.
+ */
+int loonggpu_kms_take_over(struct loonggpu_device *ldev)
+{
+	struct loonggpu_kms *kms;
+	int ret;
+
+	if (!ldev->dc)
+		return 0;
+
+	kms = drmm_kzalloc(&ldev->drm, sizeof(*kms), GFP_KERNEL);
+	if (!kms)
+		return -ENOMEM;
+
+	kms->ldev = ldev;
+	kms->drm = &ldev->drm;
+	kms->chipcfg = ldev->chipcfg;
+	spin_lock_init(&kms->lock);
+
+	if (pci_resource_len(ldev->dc, 0) < LGPU_DC_BAR_SIZE)
+		return dev_err_probe(&ldev->dc->dev, -ENODEV, "BAR 0 is missing or too small\n");
+	if (!ldev->dc->irq)
+		return dev_err_probe(&ldev->dc->dev, -ENXIO, "the display has no interrupt\n");
+
+	kms->regs = devm_ioremap_resource(&ldev->dc->dev, pci_resource_n(ldev->dc, 0));
+	if (IS_ERR(kms->regs))
+		return PTR_ERR(kms->regs);
+
+	ret = loonggpu_board_read(kms) ?: kms_init_probing(kms);
+	if (ret || loonggpu_lit_panel_would_go_dark(kms))
+		return ret;
+
+	/* The firmware's framebuffer lies in VRAM, which is no BAR of this function. */
+	ret = aperture_remove_conflicting_devices(ldev->vram.base, ldev->vram.size,
+						  KBUILD_MODNAME) ?:
+	      aperture_remove_conflicting_pci_devices(ldev->dc, KBUILD_MODNAME);
+	if (ret)
+		return ret;
+
+	kms_stop_pipes(kms);
+	loonggpu_dp_reset(kms);
+	ldev->kms = kms;
+	return 0;
+}
+
+/* The planes are older than the memory manager, and must let go of their buffers before it ends. */
+static void kms_drop_states(struct drm_device *drm, void *unused)
+{
+	drm_mode_config_reset(drm);
+}
+
 /* Sets the display up, dark, once buffers are available. Managed resources undo it. */
 int loonggpu_kms_init(struct loonggpu_device *ldev)
 {
 	struct loonggpu_kms *kms = ldev->kms;
-	int ret;
 
 	if (!kms)
 		return 0;
@@ -222,18 +252,8 @@ int loonggpu_kms_init(struct loonggpu_device *ldev)
 	if (IS_ERR(kms->metadata))
 		return PTR_ERR(kms->metadata);
 
-	ret = kms->chip->ddc_controller ? loonggpu_ddc_i2c_init(kms) :
-	      loonggpu_ddc_gpio_init(kms, 0) ?: loonggpu_ddc_gpio_init(kms, 1);
-	ret = ret ?: kms_init_mode_config(kms) ?: loonggpu_dc_irq_init(kms);
-	if (ret)
-		return ret;
-
 	kms_start_hardware(kms);
-
-	for (unsigned int pipe = 0; !ret && pipe < LGPU_DC_PIPES; pipe++)
-		if (kms->ddc[pipe])
-			ret = devm_i2c_add_adapter(kms->drm->dev, kms->ddc[pipe]);
-	return ret;
+	return drmm_add_action_or_reset(kms->drm, kms_drop_states, NULL);
 }
 
 /* Starts watching for monitors and shows the console, once the device is registered. */

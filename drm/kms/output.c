@@ -17,7 +17,7 @@ static bool output_connected(struct loonggpu_output *output)
 	drm_modeset_lock_assert_held(&output->kms->drm->mode_config.connection_mutex);
 
 	return output->wiring.hotplug == LGPU_VBIOS_HOTPLUG_ALWAYS_CONNECTED ||
-	       output->funcs->detect(output);
+	       output->funcs->detect(output) || output->has_kept_edid;
 }
 
 static bool vga_detect(struct loonggpu_output *output)
@@ -47,85 +47,6 @@ static enum drm_connector_status output_detect(struct drm_connector *connector, 
 	       connector_status_connected : connector_status_disconnected;
 }
 
-static const struct drm_edid *output_read_edid(struct loonggpu_output *output)
-{
-	const struct loonggpu_vbios_link *table = output->wiring.table;
-
-	if (table && table->edid_source == LGPU_VBIOS_EDID_NONE)
-		return NULL;
-
-	if (table && table->edid_source == LGPU_VBIOS_EDID_RECORD)
-		return loonggpu_edid_from_copy(output, table->edid);
-
-	if (output->funcs->read_edid)
-		return output->funcs->read_edid(output);
-
-	return drm_edid_read(&output->connector);
-}
-
-static int read_copied_block(void *copy, u8 *block, unsigned int index, size_t size)
-{
-	/* A block of zeros is dropped, where an error would lose the whole EDID. */
-	if (index >= LOONGGPU_EDID_COPY_SIZE / EDID_LENGTH)
-		memset(block, 0, size);
-	else
-		memcpy(block, copy + index * EDID_LENGTH, size);
-	return 0;
-}
-
-/* As drm_edid_read(), the user's overrides included, from LOONGGPU_EDID_COPY_SIZE bytes. */
-const struct drm_edid *loonggpu_edid_from_copy(struct loonggpu_output *output, const u8 *copy)
-{
-	return drm_edid_read_custom(&output->connector, read_copied_block, (void *)copy);
-}
-
-/* Two monitors shift the picture of a 7A2000 or 2K2000 unless the sync moves under them. */
-static bool needs_late_vsync(const struct drm_edid *edid)
-{
-	struct drm_edid_product_id id;
-	u32 model;
-
-	drm_edid_get_product_id(edid, &id);
-	model = be16_to_cpu(id.manufacturer_name) << 16 | le16_to_cpu(id.product_code);
-
-	switch (le32_to_cpu(id.serial_number)) {
-	case 1:
-		return model == drm_edid_encode_panel_id('E', 'A', 'T', 9984);
-	case 2:
-		return model == drm_edid_encode_panel_id('H', 'P', 'N', 14467);
-	default:
-		return false;
-	}
-}
-
-static int output_get_modes(struct drm_connector *connector)
-{
-	struct loonggpu_output *output = to_loonggpu_output(connector);
-	const struct drm_edid *edid;
-	int count;
-
-	if (output->kms->gone)
-		return 0;
-
-	if (output->wiring.panel)
-		return drm_panel_get_modes(output->wiring.panel, connector);
-
-	edid = output_read_edid(output);
-	output->late_vsync = output->kms->chip->has_pixel_pll && needs_late_vsync(edid);
-	drm_edid_connector_update(connector, edid);
-	drm_edid_free(edid);
-
-	/* The probe helper would try the user's EDID only if no mode were added here. */
-	count = drm_edid_connector_add_modes(connector) ?:
-		drm_edid_override_connector_update(connector);
-	if (count)
-		return count;
-
-	count = drm_add_modes_noedid(connector, 1920, 1080);
-	drm_set_preferred_mode(connector, 1024, 768);
-	return count;
-}
-
 /* Fills in the output's part of @signal, or says why it or its monitor cannot take @mode. */
 enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
 					       const struct drm_display_mode *mode,
@@ -136,10 +57,20 @@ enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
 		.width = mode->hdisplay,
 		.height = mode->vdisplay,
 	};
+	const struct loonggpu_dc_chip *chip = output->kms->chip;
 
 	drm_modeset_lock_assert_held(&output->kms->drm->mode_config.connection_mutex);
 
-	if (output->wiring.table && !loonggpu_vbios_allows_mode(output->wiring.table, &listed))
+	/* A board's maker has seen its own panel work. */
+	if (!loonggpu_output_is_built_in(output)) {
+		if (mode->hdisplay > chip->max_size[output->pipe].width)
+			return MODE_BAD_HVALUE;
+		if (mode->vdisplay > chip->max_size[output->pipe].height)
+			return MODE_BAD_VVALUE;
+	}
+
+	if (output->wiring.table &&
+	    !loonggpu_vbios_allows_mode(output->wiring.table, &listed, mode->clock))
 		return MODE_PANEL;
 
 	signal->late_vsync |= output->late_vsync;
@@ -150,17 +81,14 @@ enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
 static enum drm_mode_status output_mode_valid(struct drm_connector *connector,
 					      LOONGGPU_PROBED_MODE *mode)
 {
+	struct loonggpu_output *output = to_loonggpu_output(connector);
 	struct loonggpu_signal signal = {};
 
-	return loonggpu_output_configure(to_loonggpu_output(connector), mode, &signal);
-}
+	/* The probe helper makes some up for a connector that has none. */
+	if (output->timing_unknown && !(mode->type & DRM_MODE_TYPE_USERDEF))
+		return MODE_PANEL;
 
-static int output_fill_modes(struct drm_connector *connector, u32 max_width, u32 max_height)
-{
-	int count = drm_helper_probe_single_connector_modes(connector, max_width, max_height);
-
-	loonggpu_mirror_probed(to_loonggpu_output(connector));
-	return count;
+	return loonggpu_output_configure(output, mode, &signal);
 }
 
 static int output_late_register(struct drm_connector *connector)
@@ -184,7 +112,7 @@ static void output_early_unregister(struct drm_connector *connector)
 
 static const struct drm_connector_funcs connector_funcs = {
 	.detect = output_detect,
-	.fill_modes = output_fill_modes,
+	.fill_modes = loonggpu_modes_fill,
 	.late_register = output_late_register,
 	.early_unregister = output_early_unregister,
 	.reset = drm_atomic_helper_connector_reset,
@@ -193,7 +121,7 @@ static const struct drm_connector_funcs connector_funcs = {
 };
 
 static const struct drm_connector_helper_funcs connector_helper_funcs = {
-	.get_modes = output_get_modes,
+	.get_modes = loonggpu_modes_get,
 	.mode_valid = output_mode_valid,
 	.atomic_check = loonggpu_hdmi_check_range,
 };

@@ -77,6 +77,18 @@ struct loonggpu_wiring {
 };
 
 /**
+ * struct loonggpu_native_mode - the mode that a screen prefers, or zeros
+ * @width: in pixels
+ * @height: in lines
+ * @khz: its pixel clock
+ */
+struct loonggpu_native_mode {
+	unsigned int width;
+	unsigned int height;
+	unsigned int khz;
+};
+
+/**
  * struct loonggpu_output - one physical output
  * @connector: as user space sees it
  * @encoder: likewise
@@ -89,6 +101,11 @@ struct loonggpu_wiring {
  * @aux: its AUX channel
  * @late_vsync: the monitor needs &loonggpu_signal.late_vsync. Under connection_mutex.
  * @own_mode: what the monitor prefers when it is alone, or zeros. Under mode_config.mutex.
+ * @model: its EDID's maker and product, as drm_edid_encode_panel_id(). Under connection_mutex.
+ * @native: its own mode, whether or not that can be sent. Under mode_config.mutex.
+ * @timing_unknown: it is built in, and nothing gives its mode. Under connection_mutex.
+ * @has_kept_edid: it is built in, and has once given a sound EDID. Under connection_mutex.
+ * @kept_edid: that EDID
  * @replugged: what is known about the monitor is out of date
  * @hotplug_work: looks at the monitor again and tells user space
  */
@@ -104,6 +121,11 @@ struct loonggpu_output {
 	struct drm_dp_aux *aux;
 	bool late_vsync;
 	struct drm_display_mode own_mode;
+	u32 model;
+	struct loonggpu_native_mode native;
+	bool timing_unknown;
+	bool has_kept_edid;
+	u8 kept_edid[LOONGGPU_EDID_COPY_SIZE];
 	atomic_t replugged;
 	struct delayed_work hotplug_work;
 };
@@ -111,6 +133,13 @@ struct loonggpu_output {
 static inline struct loonggpu_output *to_loonggpu_output(struct drm_connector *connector)
 {
 	return container_of(connector, struct loonggpu_output, connector);
+}
+
+/* Whether its screen is part of the machine, with or without a converter in between. */
+static inline bool loonggpu_output_is_built_in(const struct loonggpu_output *output)
+{
+	return output->wiring.panel || output->wiring.connector_type == DRM_MODE_CONNECTOR_eDP ||
+	       output->wiring.connector_type == DRM_MODE_CONNECTOR_LVDS;
 }
 
 /* Visits the outputs that the board has, in the chip's order. */
@@ -125,7 +154,6 @@ extern const struct loonggpu_output_funcs loonggpu_vga_funcs;
 
 /* output.c */
 int loonggpu_outputs_init(struct loonggpu_kms *kms);
-const struct drm_edid *loonggpu_edid_from_copy(struct loonggpu_output *output, const u8 *copy);
 enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
 					       const struct drm_display_mode *mode,
 					       struct loonggpu_signal *signal);
@@ -143,6 +171,14 @@ void loonggpu_hdmi_set_packets(struct loonggpu_output *output,
 			       const struct loonggpu_hdmi_signal *hdmi);
 bool loonggpu_hdmi_in_step(struct loonggpu_output *output, const struct loonggpu_signal *signal);
 
+/* lit_panel.c */
+bool loonggpu_lit_panel_would_go_dark(struct loonggpu_kms *kms);
+
+/* modes.c */
+const struct drm_edid *loonggpu_edid_from_copy(struct loonggpu_output *output, const u8 *copy);
+int loonggpu_modes_get(struct drm_connector *connector);
+int loonggpu_modes_fill(struct drm_connector *connector, u32 max_width, u32 max_height);
+
 /* hotplug.c */
 void loonggpu_hotplug_init(struct loonggpu_output *output);
 void loonggpu_hotplug_recheck(struct loonggpu_output *output);
@@ -155,6 +191,8 @@ void loonggpu_mirror_probed(struct loonggpu_output *output);
 u32 loonggpu_mirror_choose(const struct drm_crtc_state *crtc_state);
 
 /* dp.c */
+void loonggpu_dp_catch_up(struct loonggpu_output *output);
+void loonggpu_dp_share_with_firmware(struct loonggpu_output *output);
 void loonggpu_dp_reset(struct loonggpu_kms *kms);
 void loonggpu_dp_start(struct loonggpu_kms *kms);
 void loonggpu_dp_find_slow_sinks(struct loonggpu_kms *kms);

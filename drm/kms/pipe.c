@@ -159,6 +159,7 @@ void loonggpu_pipe_start(struct loonggpu_pipe *pipe, const struct drm_display_mo
 			 const struct loonggpu_signal *signal)
 {
 	struct loonggpu_kms *kms = pipe->kms;
+	unsigned int vsync_start = mode->vsync_start - signal->vsync_lead;
 	unsigned int index = pipe->index;
 
 	dc_write(kms, LGPU_DC_HDISPLAY, index,
@@ -171,8 +172,8 @@ void loonggpu_pipe_start(struct loonggpu_pipe *pipe, const struct drm_display_mo
 		 FIELD_PREP(LGPU_DC_DISPLAY_ACTIVE, mode->vdisplay) |
 		 FIELD_PREP(LGPU_DC_DISPLAY_TOTAL, mode->vtotal));
 	dc_write(kms, LGPU_DC_VSYNC, index, LGPU_DC_SYNC_ENABLE |
-		 FIELD_PREP(LGPU_DC_VSYNC_START, mode->vsync_start) |
-		 FIELD_PREP(LGPU_DC_VSYNC_END, mode->vsync_start + signal->vsync_lines));
+		 FIELD_PREP(LGPU_DC_VSYNC_START, vsync_start) |
+		 FIELD_PREP(LGPU_DC_VSYNC_END, vsync_start + signal->vsync_lines));
 	dc_write(kms, LGPU_DC_PANEL, index,
 		 PANEL_ON | LGPU_DC_PANEL_CLOCK_INVERT | LGPU_DC_PANEL_UNKNOWN);
 	dc_write(kms, LGPU_DC_PANEL_TIMING, index, 0);

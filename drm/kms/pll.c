@@ -17,10 +17,15 @@
 /* Above any PLL's reach, and low enough for the arithmetic below. */
 #define MAX_KHZ			1000000
 
-/* VESA and CTA timings allow the pixel clock to be off by 0.5 %. */
-static unsigned int pll_within_tolerance(unsigned int made_khz, unsigned int khz)
+/* VESA and CTA timings allow the pixel clock to be off by one part in this. */
+#define PIXEL_PLL_PARTS		200
+/* Half the HDMI PLL's coarsest step. A screen with one mode is better slightly off than dark. */
+#define HDMI_PLL_PARTS		165
+
+static unsigned int pll_within_tolerance(unsigned int made_khz, unsigned int khz,
+					 unsigned int parts)
 {
-	return abs_diff(made_khz, khz) * 200 <= khz ? made_khz : 0;
+	return abs_diff(made_khz, khz) * parts <= khz ? made_khz : 0;
 }
 
 /* Of equally close settings, chooses the one with the fastest VCO. */
@@ -47,7 +52,7 @@ unsigned int loonggpu_pixel_pll_find(unsigned int khz, struct loonggpu_pixel_pll
 		}
 	}
 
-	return pll_within_tolerance(best, khz);
+	return pll_within_tolerance(best, khz, PIXEL_PLL_PARTS);
 }
 
 /* Of equally close settings, chooses the one with the largest R. */
@@ -74,5 +79,5 @@ unsigned int loonggpu_hdmi_pll_find(unsigned int khz, struct loonggpu_hdmi_pll *
 		}
 	}
 
-	return pll_within_tolerance(best, khz);
+	return pll_within_tolerance(best, khz, HDMI_PLL_PARTS);
 }

@@ -18,12 +18,14 @@ struct drm_display_mode;
  * @lanes: the most lanes
  * @avoid: bit n rules out the link whose &loonggpu_dp_link.index is n
  * @panel: the sink is a built-in panel
+ * @csw: it needs @rate and @lanes in full, and a coarse pixel divider
  */
 struct loonggpu_dp_limits {
 	unsigned int rate;
 	unsigned int lanes;
 	unsigned long avoid;
 	bool panel;
+	bool csw;
 };
 
 /**
@@ -32,16 +34,20 @@ struct loonggpu_dp_limits {
  * @rate: symbol clock, in kHz
  * @lanes: 1, 2 or 4
  * @pixel_khz: the mode's clock; for a panel, possibly less
+ * @divider: makes that clock, in 16.16 fixed point
  * @tu_data: data symbols in a transfer unit
  * @vsync_lines: length of the pipe's vertical sync
+ * @vsync_lead: it starts this many lines before the mode's
  */
 struct loonggpu_dp_link {
 	unsigned int index;
 	unsigned int rate;
 	unsigned int lanes;
 	unsigned int pixel_khz;
+	u32 divider;
 	unsigned int tu_data;
 	unsigned int vsync_lines;
+	unsigned int vsync_lead;
 };
 
 /**
@@ -92,6 +98,7 @@ struct loonggpu_hdmi_signal {
  * struct loonggpu_signal - how a pipe and its outputs produce a mode
  * @khz: the pixel clock really made
  * @vsync_lines: length of the pipe's vertical sync
+ * @vsync_lead: it starts this many lines before the mode's
  * @late_vsync: a monitor needs its vertical sync moved once it has locked
  * @limited_range: the pipe squeezes its levels into 16 to 235
  * @mirror: the connector, as a mask, that is lit beside the CRTC's own; or 0
@@ -104,6 +111,7 @@ struct loonggpu_hdmi_signal {
 struct loonggpu_signal {
 	unsigned int khz;
 	unsigned int vsync_lines;
+	unsigned int vsync_lead;
 	bool late_vsync;
 	bool limited_range;
 	u32 mirror;
@@ -113,10 +121,11 @@ struct loonggpu_signal {
 };
 
 /* dp_link.c */
+u32 loonggpu_dp_divider(unsigned int khz);
 bool loonggpu_dp_link_find(const struct drm_display_mode *mode,
 			   const struct loonggpu_dp_limits *limits, struct loonggpu_dp_link *link);
 
-/* pll.c. These return the clock of the closest setting, or 0 if it is more than 0.5 % off. */
+/* pll.c. These return the clock of the closest setting, or 0 if it is too far off. */
 unsigned int loonggpu_pixel_pll_find(unsigned int khz, struct loonggpu_pixel_pll *pll);
 unsigned int loonggpu_hdmi_pll_find(unsigned int khz, struct loonggpu_hdmi_pll *pll);
 

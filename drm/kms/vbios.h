@@ -25,6 +25,7 @@ struct loonggpu_vbios_mode {
  * @edid_source: where its EDID comes from
  * @edid: for %LGPU_VBIOS_EDID_RECORD
  * @has_backlight: the table describes a backlight
+ * @max_khz: the fastest pixel clock of a built-in panel, or 0
  * @largest: the largest mode of a built-in panel, or zeros
  * @rejected: modes that the panel cannot show
  * @rejected_count: how many
@@ -37,6 +38,7 @@ struct loonggpu_vbios_link {
 	enum lgpu_vbios_edid_source edid_source;
 	u8 edid[LGPU_VBIOS_CONNECTOR_EDID_SIZE];
 	bool has_backlight;
+	u32 max_khz;
 	struct loonggpu_vbios_mode largest;
 	struct loonggpu_vbios_mode rejected[LGPU_VBIOS_PANEL_REJECT_MAX];
 	unsigned int rejected_count;
@@ -73,7 +75,7 @@ struct loonggpu_vbios {
 int loonggpu_vbios_parse(const u8 *image, size_t size, struct loonggpu_vbios *vbios,
 			 const char **fault);
 bool loonggpu_vbios_allows_mode(const struct loonggpu_vbios_link *link,
-				const struct loonggpu_vbios_mode *mode);
+				const struct loonggpu_vbios_mode *mode, u32 khz);
 int loonggpu_vbios_init(struct loonggpu_device *ldev);
 void loonggpu_vbios_restore(struct loonggpu_device *ldev);
 

@@ -77,6 +77,11 @@ static const char *parse_panel(struct span record, struct loonggpu_vbios_link *l
 {
 	u32 count = field(record, LGPU_VBIOS_PANEL_REJECT_COUNT);
 
+	if (field(record, LGPU_VBIOS_FEATURE_LEVEL)) {
+		link->max_khz = field(record, LGPU_VBIOS_PANEL_MAX_KHZ);
+		return NULL;
+	}
+
 	if (count > LGPU_VBIOS_PANEL_REJECT_MAX)
 		return "a panel lists more than 16 modes";
 
@@ -207,15 +212,18 @@ int loonggpu_vbios_parse(const u8 *image, size_t size, struct loonggpu_vbios *vb
 
 /* Returns false if the link's panel record rules the mode out. */
 bool loonggpu_vbios_allows_mode(const struct loonggpu_vbios_link *link,
-				const struct loonggpu_vbios_mode *mode)
+				const struct loonggpu_vbios_mode *mode, u32 khz)
 {
 	const struct loonggpu_vbios_mode *largest = &link->largest;
+
+	if (link->max_khz && khz > link->max_khz)
+		return false;
 
 	for (unsigned int i = 0; i < link->rejected_count; i++)
 		if (!memcmp(mode, &link->rejected[i], sizeof(*mode)))
 			return false;
 
-	if (!largest->width || !largest->height)
+	if (!largest->width || !largest->height || !largest->refresh)
 		return true;
 	if (mode->width == largest->width && mode->height == largest->height)
 		return mode->refresh <= largest->refresh;

@@ -50,9 +50,9 @@ static void what_no_link_carries_is_refused(struct kunit *test)
 	const struct loonggpu_dp_limits limits = { .rate = 162000, .lanes = 4 };
 	struct loonggpu_dp_link link;
 
-	/* 61/64 of 216 MHz is 205875 kHz, where a transfer unit would need a 62nd symbol. */
-	expect_link(test, CLOCK(205874), limits, 162000, 4, 61);
-	KUNIT_EXPECT_FALSE(test, loonggpu_dp_link_find(CLOCK(205875), &limits, &link));
+	/* 53/64 of 216 MHz is 178875 kHz, where a transfer unit would need a 54th symbol. */
+	expect_link(test, CLOCK(178874), limits, 162000, 4, 53);
+	KUNIT_EXPECT_FALSE(test, loonggpu_dp_link_find(CLOCK(178875), &limits, &link));
 	/* The divider's whole part, 2700 MHz over the clock, has eight bits. */
 	KUNIT_EXPECT_FALSE(test, loonggpu_dp_link_find(CLOCK(10546), &limits, &link));
 	KUNIT_EXPECT_FALSE(test, loonggpu_dp_link_find(CLOCK(0), &limits, &link));
@@ -64,17 +64,40 @@ static void panels_get_a_long_sync(struct kunit *test)
 	struct loonggpu_dp_link link;
 
 	/* At 1.62 Gbit/s it would last 54 lines, and only 41 are left. */
-	link = expect_link(test, FULL_HD, limits, 270000, 2, 53);
+	link = expect_link(test, FULL_HD, limits, 270000, 4, 27);
 	KUNIT_EXPECT_EQ(test, link.vsync_lines, 32);
+	KUNIT_EXPECT_EQ(test, link.vsync_lead, 0);
 	KUNIT_EXPECT_EQ(test, link.pixel_khz, 148500);
 
-	/* 32 lines of 2080 pixels are 131072 symbols at 137109.4 kHz. */
-	link = expect_link(test, WUXGA, limits, 270000, 2, 49);
-	KUNIT_EXPECT_EQ(test, link.pixel_khz, 137109);
-	KUNIT_EXPECT_EQ(test, link.vsync_lines, 31);
+	/* 35 lines that end at line 1234 start at 1199, inside the picture. */
+	link = expect_link(test, WUXGA, limits, 270000, 4, 28);
+	KUNIT_EXPECT_EQ(test, link.pixel_khz, 154000);
+	KUNIT_EXPECT_EQ(test, link.vsync_lines, 35);
+	KUNIT_EXPECT_EQ(test, link.vsync_lead, 4);
+}
+
+static void panels_slow_down_for_capacity(struct kunit *test)
+{
+	struct loonggpu_dp_limits limits = { .rate = 270000, .lanes = 2, .panel = true };
+	struct loonggpu_dp_link link;
+
+	/* 52/64 of 180 MHz is 146250 kHz. */
+	KUNIT_EXPECT_EQ(test, expect_link(test, WUXGA, limits, 270000, 2, 52).pixel_khz, 146249);
 
 	limits.rate = 162000;
 	KUNIT_EXPECT_FALSE(test, loonggpu_dp_link_find(WUXGA, &limits, &link));
+}
+
+static void csw_panel_gets_a_coarse_divider(struct kunit *test)
+{
+	const struct loonggpu_dp_limits limits = { 270000, 4, .panel = true, .csw = true };
+	struct loonggpu_dp_link link;
+
+	/* 2700 MHz over 278.708 is 9 + 45059/65536, and over 292.5 it is 9 + 15123/65536. */
+	link = expect_link(test, MODE(278708, 3040, 1803, 1809, 1910), limits, 270000, 4, 50);
+	KUNIT_EXPECT_EQ(test, link.divider, 9 * 65536 + 40000);
+	link = expect_link(test, MODE(348390, 3040, 1803, 1809, 1910), limits, 270000, 4, 53);
+	KUNIT_EXPECT_EQ(test, link.divider, 9 * 65536 + 10000);
 }
 
 static struct kunit_case dp_link_cases[] = {
@@ -82,6 +105,8 @@ static struct kunit_case dp_link_cases[] = {
 	KUNIT_CASE(failed_links_are_avoided),
 	KUNIT_CASE(what_no_link_carries_is_refused),
 	KUNIT_CASE(panels_get_a_long_sync),
+	KUNIT_CASE(panels_slow_down_for_capacity),
+	KUNIT_CASE(csw_panel_gets_a_coarse_divider),
 	{}
 };
 

@@ -68,11 +68,11 @@ static void keep_least(unsigned int *least_error, unsigned int made, unsigned in
 	*least_error = min(*least_error, abs_diff(made, khz));
 }
 
-/* Returns whether a setting was found, as it must be if the best is within 0.5 %. */
+/* Returns whether a setting was found, as it must be if the best is within one in @parts. */
 static bool expect_best(struct kunit *test, unsigned int khz, unsigned int made,
-			unsigned int least_error)
+			unsigned int least_error, unsigned int parts)
 {
-	if (least_error * 1000 > khz * 5) {
+	if (least_error * parts > khz) {
 		KUNIT_ASSERT_EQ_MSG(test, made, 0, "at %u kHz", khz);
 		return false;
 	}
@@ -92,7 +92,7 @@ static void pixel_pll_is_closest_and_in_range(struct kunit *test)
 				for (unsigned int out = 6; out <= 63; out++)
 					keep_least(&least, pixel_khz(ref, loop, out), khz);
 
-		if (!expect_best(test, khz, made, least))
+		if (!expect_best(test, khz, made, least, 200))
 			continue;
 
 		KUNIT_ASSERT_EQ(test, pixel_khz(pll.ref, pll.loop, pll.out), made);
@@ -112,7 +112,7 @@ static void hdmi_pll_is_closest_and_in_range(struct kunit *test)
 				for (unsigned int r = 1; r <= 8; r *= 2)
 					keep_least(&least, hdmi_khz(m, hdmi_dividers[d], r), khz);
 
-		if (!expect_best(test, khz, made, least))
+		if (!expect_best(test, khz, made, least, 165))
 			continue;
 
 		KUNIT_ASSERT_EQ(test, made,

@@ -149,10 +149,42 @@ static void panel_record_rules_modes_out(struct kunit *test)
 	for (unsigned int i = 0; i < ARRAY_SIZE(cases); i++) {
 		const struct loonggpu_vbios_mode *mode = &cases[i].mode;
 
-		KUNIT_EXPECT_EQ_MSG(test, loonggpu_vbios_allows_mode(&vbios->links[0], mode),
+		KUNIT_EXPECT_EQ_MSG(test, loonggpu_vbios_allows_mode(&vbios->links[0], mode, 1),
 				    cases[i].allowed, "case %u", i);
-		KUNIT_EXPECT_TRUE(test, loonggpu_vbios_allows_mode(&vbios->links[1], mode));
+		KUNIT_EXPECT_TRUE(test, loonggpu_vbios_allows_mode(&vbios->links[1], mode, 1));
 	}
+}
+
+static bool allows_2560x1440(struct kunit *test, u32 khz)
+{
+	const struct loonggpu_vbios_mode mode = { 60, 2560, 1440 };
+
+	return loonggpu_vbios_allows_mode(&parse(test)->links[0], &mode, khz);
+}
+
+static void zero_panel_limits_are_none(struct kunit *test)
+{
+	for (u32 offset = 8; offset <= 16; offset += 4) {
+		build_image(test);
+		KUNIT_EXPECT_FALSE(test, allows_2560x1440(test, 241500));
+		put(test, RECORD(PANEL0) + offset, 0);
+		KUNIT_EXPECT_TRUE(test, allows_2560x1440(test, 241500));
+	}
+}
+
+static void newer_panel_record_limits_only_the_clock(struct kunit *test)
+{
+	put(test, RECORD(PANEL0), 1);
+	put(test, RECORD(PANEL0) + 4, 0xdead);
+	put(test, RECORD(PANEL0) + 212, 241500);
+	/* Too short to hold the limit */
+	KUNIT_EXPECT_TRUE(test, allows_2560x1440(test, 241501));
+
+	describe(test, PANEL0, 13, 0, 216);
+	KUNIT_EXPECT_TRUE(test, allows_2560x1440(test, 241500));
+	KUNIT_EXPECT_FALSE(test, allows_2560x1440(test, 241501));
+	put(test, RECORD(PANEL0) + 212, 0);
+	KUNIT_EXPECT_TRUE(test, allows_2560x1440(test, 241501));
 }
 
 static void broken_images_are_refused(struct kunit *test)
@@ -253,6 +285,8 @@ static void random_damage_stays_in_bounds(struct kunit *test)
 static struct kunit_case vbios_cases[] = {
 	KUNIT_CASE(reads_every_field),
 	KUNIT_CASE(panel_record_rules_modes_out),
+	KUNIT_CASE(zero_panel_limits_are_none),
+	KUNIT_CASE(newer_panel_record_limits_only_the_clock),
 	KUNIT_CASE(broken_images_are_refused),
 	KUNIT_CASE(every_truncation_is_refused),
 	KUNIT_CASE(odd_descriptors_are_skipped),

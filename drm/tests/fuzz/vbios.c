@@ -29,8 +29,8 @@ static void check_link(const struct loonggpu_vbios_link *link)
 	assert(link->rejected_count <= LGPU_VBIOS_PANEL_REJECT_MAX);
 
 	for (unsigned int i = 0; i < link->rejected_count; i++)
-		assert(!loonggpu_vbios_allows_mode(link, &link->rejected[i]));
-	assert(link->rejected_count || loonggpu_vbios_allows_mode(link, &link->largest));
+		assert(!loonggpu_vbios_allows_mode(link, &link->rejected[i], 0));
+	assert(link->rejected_count || loonggpu_vbios_allows_mode(link, &link->largest, 0));
 }
 
 static void check_image(const uint8_t *image, size_t size)

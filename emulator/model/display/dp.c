@@ -193,7 +193,7 @@ static const char *quirk_fault(struct lgm_dc *dc, unsigned int port,
 		return "the CSW panel needs 2.7 Gbit/s on four lanes";
 	if (spec->csw && fraction % CSW_FRACTION_STEP)
 		return "the CSW panel needs a pixel divider whose fraction is a multiple of 10000";
-	if (spec->dp_strict && !lgm_dc_all_set(DC_WORD(dc, DP_PHY2, port), LGPU_DP_PHY2_KEEP))
+	if (spec->dp_strict && !lgm_dc_all_set(DC_WORD(dc, DP_PHY2, port), LGPU_DP_PHY2_LOW_BITS))
 		return "the low bits of DP_PHY2 are clear";
 	return NULL;
 }
