@@ -234,16 +234,21 @@ struct igt_output *igt_output_open(void)
 	return output;
 }
 
-struct igt_output *igt_output_plug(int fd, unsigned int head, const char *monitor)
+struct igt_output *igt_output_on(int fd, unsigned int head)
 {
 	struct igt_output *output;
 
-	igt_head_plug(head, monitor);
 	/* The kernel probes too at a hot-plug, and may replace the EDID while we read it. */
 	igt_assert_f(igt_wait_until((output = probe_for_output(fd, head))),
-		     "no connector has a mode for the %s monitor on %s", monitor,
-		     igt_head_get(head, "output"));
+		     "no connector has a mode for the %.40s monitor on %s",
+		     igt_head_get(head, "monitor"), igt_head_get(head, "output"));
 	return output;
+}
+
+struct igt_output *igt_output_plug(int fd, unsigned int head, const char *monitor)
+{
+	igt_head_plug(head, monitor);
+	return igt_output_on(fd, head);
 }
 
 void igt_output_light(const struct igt_output *output, const struct igt_fb *fb)

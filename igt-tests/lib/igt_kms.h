@@ -31,6 +31,8 @@ struct igt_output *igt_output_try_first(int fd);
 struct igt_output *igt_output_open(void);
 /* Plugs a monitor into the emulator for this subtest. The mode is its preferred one. */
 struct igt_output *igt_output_plug(int fd, unsigned int head, const char *monitor);
+/* The same for the monitor that the head has. */
+struct igt_output *igt_output_on(int fd, unsigned int head);
 /* The head whose monitor's EDID the connector holds, or -1. Does not probe. */
 int igt_connector_head(int fd, uint32_t connector);
 

@@ -60,6 +60,7 @@ SLOW = [
         "dt-7a2000", "ports-7a2000", "--board 7a2000 --module none", _monitors("800x600", "800x600"),
         _overlays("tests/ports-7a2000"), then=("check-mainline",),
     ),
+    guest("dp-revision-1", "--set dc0.revision=1", "check-tests kms_hotplug@head1 'kms_dp@*' 'kms_edp@*'"),
     _board("acpi-carve-out", "carve-out", _ALONE, _tables("emulator/carve-out")),
     _board(
         "acpi-viat", "half-carve-out", _ALONE, "--set dc0.vbios=edp",

@@ -10,11 +10,13 @@ from pathlib import Path
 
 from . import image, kernels, targets, tree
 from .kernels import Kernel
-from .layout import VM, inside, read_list
+from .layout import ROOT, VM, inside, read_list
 from .options import Options
 from .steps import Step
 
 GUEST = VM / "guest"
+# Outside data, which the tests that use it can do without.
+EDID_SAMPLES = ROOT.parent / "shared/hardware/edid-samples"
 BOOT_MODULES = ("virtio_pci", "virtio_blk", "virtio_console", "erofs", "overlay")
 # The guest links its kernel's release to this name, so any kernel finds its modules.
 RELEASE = "0.0-guest"
@@ -75,6 +77,8 @@ def make_disk(step: Step, folder: Path, options: Options, kernel: Kernel, end_ma
     _add_modules(step, root, options, kernel)
     for name in FIRMWARE_FILES if options.firmware else ():
         _write(root / "usr/lib/firmware/loonggpu" / name, PLACEHOLDER_FIRMWARE)
+    for sample in EDID_SAMPLES.glob("*.bin"):
+        _write(root / "usr/share/edid-samples" / sample.name, sample.read_bytes())
     _write(root / "etc/guest-run", _describe_run(options, end_marker))
     image.pack(step, root, folder / "payload.img")
     return folder / "payload.img"
