@@ -48,17 +48,17 @@ struct loonggpu_dp {
 	struct mutex link_lock; /* see above */
 };
 
-static bool read_caps(struct loonggpu_dp *dp, u8 dpcd[DP_RECEIVER_CAP_SIZE])
+static bool dp_read_caps(struct loonggpu_dp *dp, u8 dpcd[DP_RECEIVER_CAP_SIZE])
 {
 	memset(dpcd, 0, DP_RECEIVER_CAP_SIZE);
 	return drm_dp_dpcd_read(&dp->aux.base, DP_DPCD_REV, dpcd, LOONGGPU_DPCD_READ_BYTES) > 0;
 }
 
-static void read_limits(struct loonggpu_dp *dp, const struct loonggpu_wiring *wiring)
+static void dp_read_limits(struct loonggpu_dp *dp, const struct loonggpu_wiring *wiring)
 {
 	u8 dpcd[DP_RECEIVER_CAP_SIZE];
 
-	if (!read_caps(dp, dpcd))
+	if (!dp_read_caps(dp, dpcd))
 		return;
 
 	/* An eDP 1.4 sink may give no rate here; training finds out what works. */
@@ -86,7 +86,7 @@ static bool dp_detect(struct loonggpu_output *output)
 		loonggpu_aux_forget_edid(&dp->aux);
 		WRITE_ONCE(dp->failed_links, 0);
 		if (dp->present)
-			read_limits(dp, &output->wiring);
+			dp_read_limits(dp, &output->wiring);
 	}
 
 	return dp->present;
@@ -195,25 +195,25 @@ static enum drm_mode_status dp_configure(struct loonggpu_output *output,
 	return MODE_OK;
 }
 
-static void write_msa(struct loonggpu_output *output, u64 reg, u32 horizontal, u32 vertical)
+static void dp_write_msa(struct loonggpu_output *output, u64 reg, u32 horizontal, u32 vertical)
 {
 	dc_write(output->kms, reg, output->unit,
 		 FIELD_PREP(LGPU_DP_MSA_H, horizontal) | FIELD_PREP(LGPU_DP_MSA_V, vertical));
 }
 
-static void set_stream(struct loonggpu_output *output, const struct drm_display_mode *mode,
-		       const struct loonggpu_dp_link *link)
+static void dp_set_stream(struct loonggpu_output *output, const struct drm_display_mode *mode,
+			  const struct loonggpu_dp_link *link)
 {
 	struct loonggpu_kms *kms = output->kms;
 	unsigned int port = output->unit;
 
 	dc_update(kms, LGPU_DP_SDP0, port, 0, LGPU_DP_SDP0_STREAM);
-	write_msa(output, LGPU_DP_MSA_START, mode->htotal - mode->hsync_start,
-		  mode->vtotal - mode->vsync_start);
-	write_msa(output, LGPU_DP_MSA_TOTAL, mode->htotal, mode->vtotal);
-	write_msa(output, LGPU_DP_MSA_ACTIVE, mode->hdisplay, mode->vdisplay);
-	write_msa(output, LGPU_DP_MSA_SYNC_WIDTH, mode->hsync_end - mode->hsync_start,
-		  mode->vsync_end - mode->vsync_start);
+	dp_write_msa(output, LGPU_DP_MSA_START, mode->htotal - mode->hsync_start,
+		     mode->vtotal - mode->vsync_start);
+	dp_write_msa(output, LGPU_DP_MSA_TOTAL, mode->htotal, mode->vtotal);
+	dp_write_msa(output, LGPU_DP_MSA_ACTIVE, mode->hdisplay, mode->vdisplay);
+	dp_write_msa(output, LGPU_DP_MSA_SYNC_WIDTH, mode->hsync_end - mode->hsync_start,
+		     mode->vsync_end - mode->vsync_start);
 	dc_write(kms, LGPU_DP_MSA_LOAD, port, LGPU_DP_MSA_LOAD_NOW);
 
 	dc_update(kms, LGPU_DP_LINK1, port,
@@ -232,7 +232,7 @@ static void dp_train_link(struct loonggpu_output *output, const struct loonggpu_
 	int ret;
 
 	/* With no sink the pipe runs all the same, and plugging one in trains the link. */
-	if (!loonggpu_aux_probe(&dp->aux, LOONGGPU_AUX_WAIT) || !read_caps(dp, dpcd))
+	if (!loonggpu_aux_probe(&dp->aux, LOONGGPU_AUX_WAIT) || !dp_read_caps(dp, dpcd))
 		return;
 
 	ret = loonggpu_dp_train(&dp->aux, link, dpcd);
@@ -265,7 +265,7 @@ static int dp_prepare(struct loonggpu_output *output, const struct drm_display_m
 	if (ret)
 		return ret;
 
-	set_stream(output, mode, &signal->dp);
+	dp_set_stream(output, mode, &signal->dp);
 
 	dp_send_pattern1(output);
 	dp_train_link(output, &signal->dp);
@@ -290,7 +290,7 @@ static bool dp_in_step(struct loonggpu_output *output, const struct loonggpu_sig
 }
 
 /* Gets AUX going where no firmware has, and wakes the sink. */
-static void start_idle_phy(struct loonggpu_output *output)
+static void dp_start_idle_phy(struct loonggpu_output *output)
 {
 	const struct loonggpu_dp_link idle = {
 		.rate = LOONGGPU_DP_RBR,
@@ -308,7 +308,7 @@ static void start_idle_phy(struct loonggpu_output *output)
 		dp_wake_sink(output, STEP_US);
 }
 
-static void finish_start(struct loonggpu_output *output)
+static void dp_finish_start(struct loonggpu_output *output)
 {
 	struct drm_panel *panel = output->wiring.panel;
 	struct loonggpu_kms *kms = output->kms;
@@ -318,7 +318,7 @@ static void finish_start(struct loonggpu_output *output)
 	dc_update(kms, LGPU_DP_SDP7, port, LGPU_DP_SDP7_AUDIO, 0);
 
 	if (!loonggpu_dp_phy_running(kms, port))
-		start_idle_phy(output);
+		dp_start_idle_phy(output);
 
 	if (kms->ldev->dc->revision == LOONGGPU_DP_REVISION_CA) {
 		dp_send_pattern1(output);
@@ -371,7 +371,7 @@ void loonggpu_dp_start(struct loonggpu_kms *kms)
 	msleep(LINK_ENABLE_MS);
 
 	for_each_dp_output(kms, output)
-		finish_start(output);
+		dp_finish_start(output);
 }
 
 /* The load does not wait for a slow sink. One that it has missed comes as a hot-plug. */

@@ -23,12 +23,12 @@
 #define EDID_DEFER_TRIES	10
 #define EDID_DEFER_MS		100
 
-static u32 lock_bits(const struct loonggpu_aux *aux)
+static u32 aux_lock_bits(const struct loonggpu_aux *aux)
 {
 	return LGPU_DC_DP_FW_AUX_LOCK(aux->port) | LGPU_DC_DP_FW_AUX_OWNER_OS(aux->port);
 }
 
-static bool try_lock_channel(struct loonggpu_aux *aux)
+static bool aux_try_lock(struct loonggpu_aux *aux)
 {
 	struct loonggpu_kms *kms = aux->kms;
 	u32 mailbox;
@@ -36,33 +36,33 @@ static bool try_lock_channel(struct loonggpu_aux *aux)
 	guard(spinlock_irqsave)(&kms->lock);
 
 	mailbox = dc_read(kms, LGPU_DC_DP_INT_EN, 0);
-	if ((mailbox & lock_bits(aux)) == LGPU_DC_DP_FW_AUX_LOCK(aux->port))
+	if ((mailbox & aux_lock_bits(aux)) == LGPU_DC_DP_FW_AUX_LOCK(aux->port))
 		return false;
 
-	dc_write(kms, LGPU_DC_DP_INT_EN, 0, mailbox | lock_bits(aux));
+	dc_write(kms, LGPU_DC_DP_INT_EN, 0, mailbox | aux_lock_bits(aux));
 	return true;
 }
 
 /* Newer platform firmware uses the channel too. */
-static int lock_channel(struct loonggpu_aux *aux)
+static int aux_lock(struct loonggpu_aux *aux)
 {
 	bool locked;
 
 	lockdep_assert_held(&aux->base.hw_mutex);
 
-	return read_poll_timeout(try_lock_channel, locked, locked, USEC_PER_MSEC,
-				 FIRMWARE_WAIT_US, false, aux) ? -EBUSY : 0;
+	return read_poll_timeout(aux_try_lock, locked, locked, USEC_PER_MSEC,
+			     FIRMWARE_WAIT_US, false, aux) ? -EBUSY : 0;
 }
 
-static void unlock_channel(struct loonggpu_aux *aux)
+static void aux_unlock(struct loonggpu_aux *aux)
 {
 	guard(spinlock_irqsave)(&aux->kms->lock);
 
-	dc_update(aux->kms, LGPU_DC_DP_INT_EN, 0, lock_bits(aux), 0);
+	dc_update(aux->kms, LGPU_DC_DP_INT_EN, 0, aux_lock_bits(aux), 0);
 }
 
 /* Returns 0, -EIO if the engine reports a failure, or -ETIMEDOUT if nothing answers. */
-static int run_request(struct loonggpu_aux *aux, u32 address, const u8 *tx, size_t size,
+static int aux_request(struct loonggpu_aux *aux, u32 address, const u8 *tx, size_t size,
 		       bool patient)
 {
 	struct loonggpu_kms *kms = aux->kms;
@@ -94,29 +94,30 @@ static int run_request(struct loonggpu_aux *aux, u32 address, const u8 *tx, size
 	return status & LGPU_DP_AUX_STATUS_DONE ? 0 : -EIO;
 }
 
-static void read_reply(struct loonggpu_aux *aux, u8 *rx, size_t size)
+static void aux_read_reply(struct loonggpu_aux *aux, u8 *rx, size_t size)
 {
 	for (size_t i = 0; i < size; i++)
 		rx[i] = readb(dc_reg(aux->kms, LGPU_DP_AUX_RX, aux->port) + i);
 }
 
-static bool failure_is_spurious(struct loonggpu_aux *aux)
+static bool aux_failure_is_spurious(struct loonggpu_aux *aux)
 {
 	return !(dc_read(aux->kms, LGPU_DP_AUX_DEBUG1, aux->port) & LGPU_DP_AUX_DEBUG1_REPLY);
 }
 
-static ssize_t native_transfer(struct loonggpu_aux *aux, struct drm_dp_aux_msg *msg, bool patient)
+static ssize_t aux_transfer_native(struct loonggpu_aux *aux, struct drm_dp_aux_msg *msg,
+				   bool patient)
 {
 	bool write = msg->request == DP_AUX_NATIVE_WRITE;
 	u32 error;
 	int ret;
 
-	ret = lock_channel(aux);
+	ret = aux_lock(aux);
 	if (ret)
 		return ret;
 
 	msg->reply = DP_AUX_NATIVE_REPLY_ACK;
-	ret = run_request(aux, msg->address, write ? msg->buffer : NULL, msg->size, patient);
+	ret = aux_request(aux, msg->address, write ? msg->buffer : NULL, msg->size, patient);
 	if (ret == -EIO) {
 		error = dc_read(aux->kms, LGPU_DP_AUX_ERROR, aux->port);
 		if (error & LGPU_DP_AUX_ERROR_TIMEOUT)
@@ -125,13 +126,13 @@ static ssize_t native_transfer(struct loonggpu_aux *aux, struct drm_dp_aux_msg *
 			msg->reply = DP_AUX_NATIVE_REPLY_DEFER;
 		else if (error & LGPU_DP_AUX_ERROR_NAK)
 			msg->reply = DP_AUX_NATIVE_REPLY_NACK;
-		else if (failure_is_spurious(aux))
+		else if (aux_failure_is_spurious(aux))
 			ret = 0;
 	}
 	if (!ret && !write)
-		read_reply(aux, msg->buffer, msg->size);
+		aux_read_reply(aux, msg->buffer, msg->size);
 
-	unlock_channel(aux);
+	aux_unlock(aux);
 
 	return msg->reply == DP_AUX_NATIVE_REPLY_ACK ? ret ?: (ssize_t)msg->size : 0;
 }
@@ -154,26 +155,27 @@ bool loonggpu_aux_probe(struct loonggpu_aux *aux, enum loonggpu_aux_patience pat
 
 	mutex_lock(&aux->base.hw_mutex);
 	for (int left = patience == LOONGGPU_AUX_GLANCE ? 1 : WAKE_TRIES; !found && left; left--)
-		found = native_transfer(aux, &msg, patience == LOONGGPU_AUX_WAIT && left == 1) >= 0;
+		found = aux_transfer_native(aux, &msg,
+					    patience == LOONGGPU_AUX_WAIT && left == 1) >= 0;
 	mutex_unlock(&aux->base.hw_mutex);
 
 	drm_dp_dpcd_set_powered(&aux->base, found);
 	return found;
 }
 
-static int read_edid_chunk(struct loonggpu_aux *aux, u8 *chunk)
+static int aux_read_edid_chunk(struct loonggpu_aux *aux, u8 *chunk)
 {
 	for (unsigned int try = 0; try < EDID_DEFER_TRIES; try++) {
-		int ret = run_request(aux, EDID_ADDRESS, NULL, EDID_CHUNK, true);
+		int ret = aux_request(aux, EDID_ADDRESS, NULL, EDID_CHUNK, true);
 
 		if (!ret)
-			read_reply(aux, chunk, EDID_CHUNK);
+			aux_read_reply(aux, chunk, EDID_CHUNK);
 		if (ret != -EIO)
 			return ret;
 
 		if (dc_read(aux->kms, LGPU_DP_AUX_ERROR, aux->port) & LGPU_DP_AUX_ERROR_I2C_DEFER)
 			msleep(EDID_DEFER_MS);
-		else if (!failure_is_spurious(aux))
+		else if (!aux_failure_is_spurious(aux))
 			break;
 	}
 
@@ -181,14 +183,14 @@ static int read_edid_chunk(struct loonggpu_aux *aux, u8 *chunk)
 }
 
 /* The offset cannot be set, but it wraps: read on until the header comes round. */
-static int read_edid_stream(struct loonggpu_aux *aux, u8 *edid)
+static int aux_read_edid_stream(struct loonggpu_aux *aux, u8 *edid)
 {
 	static const u8 header[EDID_CHUNK] = { 0x00, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x00 };
 	const struct edid *base = (const struct edid *)edid;
 	unsigned int skipped = 0, size = 0;
 
 	while (size < EDID_LENGTH || (base->extensions && size < LOONGGPU_EDID_COPY_SIZE)) {
-		int ret = read_edid_chunk(aux, edid + size);
+		int ret = aux_read_edid_chunk(aux, edid + size);
 
 		if (ret)
 			return ret;
@@ -211,17 +213,17 @@ static int aux_fetch_edid(struct loonggpu_aux *aux)
 	if (aux->edid_valid)
 		return 0;
 
-	ret = lock_channel(aux);
+	ret = aux_lock(aux);
 	if (ret)
 		return ret;
 
 	memset(aux->edid, 0xff, sizeof(aux->edid));
 	dc_update(aux->kms, LGPU_DP_AUX_MODE, aux->port, 0,
 		  LGPU_DP_AUX_MODE_I2C | LGPU_DP_AUX_MODE_MOT | LGPU_DP_AUX_MODE_I2C_BASE);
-	ret = read_edid_stream(aux, aux->edid);
+	ret = aux_read_edid_stream(aux, aux->edid);
 	dc_update(aux->kms, LGPU_DP_AUX_MODE, aux->port, LGPU_DP_AUX_MODE_I2C, 0);
 
-	unlock_channel(aux);
+	aux_unlock(aux);
 	aux->edid_valid = !ret;
 	return ret;
 }
@@ -294,7 +296,7 @@ static ssize_t aux_transfer(struct drm_dp_aux *base, struct drm_dp_aux_msg *msg)
 		part.size = min(msg->size - done, aux_native_part_size(&part));
 
 		/* The helpers try 32 times, which with the long wait would take seven seconds. */
-		ret = native_transfer(aux, &part, !aux->silent);
+		ret = aux_transfer_native(aux, &part, !aux->silent);
 		aux->silent = ret == -ETIMEDOUT;
 		msg->reply = part.reply;
 		if (ret <= 0)

@@ -9,37 +9,37 @@
 #define EQUALISE_US		40000
 #define ROUNDS			5
 
-static int write_dpcd(struct loonggpu_aux *aux, unsigned int address, u8 value)
+static int train_write(struct loonggpu_aux *aux, unsigned int address, u8 value)
 {
 	return min_t(ssize_t, drm_dp_dpcd_writeb(&aux->base, address, value), 0);
 }
 
-static int write_dpcd_and_wait(struct loonggpu_aux *aux, unsigned int address, u8 value)
+static int train_write_and_wait(struct loonggpu_aux *aux, unsigned int address, u8 value)
 {
-	int ret = write_dpcd(aux, address, value);
+	int ret = train_write(aux, address, value);
 
 	fsleep(STEP_US);
 	return ret;
 }
 
-static int configure_sink(struct loonggpu_aux *aux, const struct loonggpu_dp_link *link)
+static int train_set_link(struct loonggpu_aux *aux, const struct loonggpu_dp_link *link)
 {
 	u8 lanes = link->lanes | DP_LANE_COUNT_ENHANCED_FRAME_EN;
 
 	/* A sink that is going to sleep or waking need not answer. */
-	write_dpcd_and_wait(aux, DP_SET_POWER, DP_SET_POWER_D3);
-	write_dpcd_and_wait(aux, DP_SET_POWER, DP_SET_POWER_D0);
+	train_write_and_wait(aux, DP_SET_POWER, DP_SET_POWER_D3);
+	train_write_and_wait(aux, DP_SET_POWER, DP_SET_POWER_D0);
 
-	return write_dpcd_and_wait(aux, DP_SET_POWER, DP_SET_POWER_D0) ?:
-	       write_dpcd(aux, DP_LINK_BW_SET, drm_dp_link_rate_to_bw_code(link->rate)) ?:
-	       write_dpcd(aux, DP_LANE_COUNT_SET, lanes) ?:
-	       write_dpcd(aux, DP_DOWNSPREAD_CTRL, DP_SPREAD_AMP_0_5) ?:
-	       write_dpcd(aux, DP_LANE_COUNT_SET, lanes);
+	return train_write_and_wait(aux, DP_SET_POWER, DP_SET_POWER_D0) ?:
+	       train_write(aux, DP_LINK_BW_SET, drm_dp_link_rate_to_bw_code(link->rate)) ?:
+	       train_write(aux, DP_LANE_COUNT_SET, lanes) ?:
+	       train_write(aux, DP_DOWNSPREAD_CTRL, DP_SPREAD_AMP_0_5) ?:
+	       train_write(aux, DP_LANE_COUNT_SET, lanes);
 }
 
 /* Drives each lane as the sink asks in @status, and tells it so. */
-static int adjust_levels(struct loonggpu_aux *aux, unsigned int lanes, bool full_swing,
-			 const u8 status[DP_LINK_STATUS_SIZE])
+static int train_set_levels(struct loonggpu_aux *aux, unsigned int lanes, bool full_swing,
+			    const u8 status[DP_LINK_STATUS_SIZE])
 {
 	u8 train_set[4];
 	int ret = 0;
@@ -58,7 +58,7 @@ static int adjust_levels(struct loonggpu_aux *aux, unsigned int lanes, bool full
 	loonggpu_dp_phy_set_levels(aux->kms, aux->port, train_set, lanes, full_swing);
 
 	for (unsigned int lane = 0; !ret && lane < lanes; lane++)
-		ret = write_dpcd(aux, DP_TRAINING_LANE0_SET + lane, train_set[lane]);
+		ret = train_write(aux, DP_TRAINING_LANE0_SET + lane, train_set[lane]);
 	return ret;
 }
 
@@ -74,7 +74,7 @@ static int train_phase(struct loonggpu_aux *aux, unsigned int lanes, bool full_s
 	ret = drm_dp_dpcd_read_link_status(&aux->base, status);
 
 	for (unsigned int round = 0; ret >= 0 && round < ROUNDS; round++) {
-		ret = adjust_levels(aux, lanes, full_swing, status);
+		ret = train_set_levels(aux, lanes, full_swing, status);
 		if (ret)
 			break;
 
@@ -87,17 +87,18 @@ static int train_phase(struct loonggpu_aux *aux, unsigned int lanes, bool full_s
 	return ret < 0 ? ret : -ENOLINK;
 }
 
-static int recover_clock(struct loonggpu_aux *aux, unsigned int lanes, bool full_swing)
+static int train_clock(struct loonggpu_aux *aux, unsigned int lanes, bool full_swing)
 {
-	return write_dpcd(aux, DP_TRAINING_PATTERN_SET,
-			  DP_TRAINING_PATTERN_1 | DP_LINK_SCRAMBLING_DISABLE) ?:
+	return train_write(aux, DP_TRAINING_PATTERN_SET,
+			   DP_TRAINING_PATTERN_1 | DP_LINK_SCRAMBLING_DISABLE) ?:
 	       train_phase(aux, lanes, full_swing, STEP_US, drm_dp_clock_recovery_ok);
 }
 
-static int equalise(struct loonggpu_aux *aux, unsigned int lanes, bool full_swing, bool pattern3)
+static int train_equalise(struct loonggpu_aux *aux, unsigned int lanes, bool full_swing,
+			  bool pattern3)
 {
-	int ret = write_dpcd(aux, DP_TRAINING_PATTERN_SET, DP_LINK_SCRAMBLING_DISABLE |
-			     (pattern3 ? DP_TRAINING_PATTERN_3 : DP_TRAINING_PATTERN_2));
+	int ret = train_write(aux, DP_TRAINING_PATTERN_SET, DP_LINK_SCRAMBLING_DISABLE |
+			      (pattern3 ? DP_TRAINING_PATTERN_3 : DP_TRAINING_PATTERN_2));
 
 	if (ret)
 		return ret;
@@ -113,9 +114,9 @@ int loonggpu_dp_train(struct loonggpu_aux *aux, const struct loonggpu_dp_link *l
 {
 	/* The later vendor driver does not trust an old sink's request for less. */
 	bool full_swing = dpcd[DP_DPCD_REV] < DP_DPCD_REV_12;
-	int ret = configure_sink(aux, link) ?: recover_clock(aux, link->lanes, full_swing) ?:
-		  equalise(aux, link->lanes, full_swing, drm_dp_tps3_supported(dpcd));
+	int ret = train_set_link(aux, link) ?: train_clock(aux, link->lanes, full_swing) ?:
+		  train_equalise(aux, link->lanes, full_swing, drm_dp_tps3_supported(dpcd));
 
-	write_dpcd_and_wait(aux, DP_TRAINING_PATTERN_SET, DP_TRAINING_PATTERN_DISABLE);
+	train_write_and_wait(aux, DP_TRAINING_PATTERN_SET, DP_TRAINING_PATTERN_DISABLE);
 	return ret;
 }

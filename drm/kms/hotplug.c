@@ -23,8 +23,8 @@ static bool hotplug_in_step(struct loonggpu_output *output, struct drm_crtc_stat
 }
 
 /* Repeats the modeset of the output's pipe if the monitor cannot take the signal as it is. */
-static int restart_if_out_of_step(struct loonggpu_output *output,
-				  struct drm_modeset_acquire_ctx *ctx)
+static int hotplug_restart_pipe(struct loonggpu_output *output,
+				struct drm_modeset_acquire_ctx *ctx)
 {
 	struct drm_crtc *crtc = &output->kms->pipes[output->pipe]->crtc;
 	struct drm_crtc_state *crtc_state;
@@ -77,7 +77,7 @@ static void hotplug_work(struct work_struct *work)
 
 	if (connected && output->funcs->in_step) {
 		DRM_MODESET_LOCK_ALL_BEGIN(drm, ctx, 0, ret);
-		ret = restart_if_out_of_step(output, &ctx);
+		ret = hotplug_restart_pipe(output, &ctx);
 		DRM_MODESET_LOCK_ALL_END(drm, ctx, ret);
 	}
 
