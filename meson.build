@@ -36,6 +36,7 @@ if get_option('emulator')
   subdir('emulator/model')
   subdir('emulator/client')
   subdir('emulator/model/graphics/mesa')
+  subdir('drm/tests/host')
   subdir('drm/tests/fuzz')
 endif
 if get_option('driver')

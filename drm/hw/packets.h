@@ -22,6 +22,8 @@
 #define   LGPU_LG1_FENCE_INTERRUPT	0x00000100U
 #define   LGPU_LG1_FENCE_64BIT		0x00000200U
 #define LGPU_LG1_OP_POLL		0x85	/* poll body, optional semaphore word */
+#define   LGPU_LG1_POLL_SEMAPHORE	0x0000000fU	/* in that word */
+#define   LGPU_LG1_POLL_SEMAPHORE_ON	0x00000010U
 #define LGPU_LG1_OP_BIND_PASID		0x8a	/* ring type, VMID, PASID */
 #define LGPU_LG1_OP_TRANSFER		0xc0	/* see xdma.h */
 
@@ -40,6 +42,10 @@
 #define LGPU_LG2_OP_RESET_STATE		0x0a
 #define LGPU_LG2_OP_DUMP_COUNTER	0x0c	/* parameter: selector; address (2) */
 #define LGPU_LG2_OP_RESET_COUNTER	0x0d	/* parameter: selector */
+#define   LGPU_LG2_COUNTER_FED_BACK	0x000200
+#define   LGPU_LG2_COUNTER_GENERATED	0x002000
+#define   LGPU_LG2_COUNTER_WRITTEN	0x020000
+#define   LGPU_LG2_COUNTER_SAMPLES	0x400000
 #define LGPU_LG2_OP_SELECT_VMID		0x0f	/* parameter: VMID */
 #define LGPU_LG2_OP_WRITE32		0x10	/* address (2), data */
 #define LGPU_LG2_OP_WRITE64		0x11	/* address (2), data (2) */
@@ -55,6 +61,13 @@
 #define LGPU_LG2_OP_POLL		0x83	/* poll body */
 #define LGPU_LG2_OP_BIND_PASID		0x84	/* ring type, VMID, PASID */
 #define LGPU_LG2_OP_BORDER_COLORS	0xa1	/* address (2) */
+
+#define LGPU_GPIPE_STATE_DWORDS		512
+#define LGPU_BPIPE_STATE_DWORDS		162
+/* Where BPIPE's state holds addresses, by dword. */
+#define LGPU_BPIPE_SOURCE_LO		8
+#define LGPU_BPIPE_TARGET_LO		12
+#define LGPU_BPIPE_MASK_LO		28
 
 /* IB control. The VMID lasts for that IB only. */
 #define LGPU_IB_DWORDS			0x00ffffffU

@@ -14,6 +14,11 @@
 #define   LGPU_LG1_XDMA_FORMAT		0x0000ff00U
 #define   LGPU_LG1_XDMA_MODE		0x0f000000U
 #define   LGPU_LG1_XDMA_SUBMODE		0xf0000000U
+/* The semaphore word. */
+#define   LGPU_LG1_XDMA_READ_SEMAPHORE	0x0001f000U
+#define   LGPU_LG1_XDMA_READ_ON		0x00020000U
+#define   LGPU_LG1_XDMA_WRITE_SEMAPHORE	0x01f00000U
+#define   LGPU_LG1_XDMA_WRITE_ON	0x02000000U
 
 #define LGPU_LG2_XDMA_DWORDS		10
 #define LGPU_LG2_XDMA_HEADER		0x00800001U
@@ -61,5 +66,11 @@
 /* The two surface formats that plain copies and fills use. encode/ has them all. */
 #define LGPU_XDMA_FORMAT_RGBA8		0	/* 4 bytes */
 #define LGPU_XDMA_FORMAT_RGBA16		1	/* 8 */
+
+/* The bytes in an element, by format; 0 if there is no such format. */
+#define LGPU_XDMA_ELEMENT_BYTES { \
+	[0] = 4, [1] = 8, [10] = 2, [11] = 4, [20] = 1, [21] = 2, [30] = 4, [33] = 2, [34] = 2, \
+	[36] = 2, [37] = 3, [39] = 4, [41] = 1, \
+}
 
 #endif

@@ -65,7 +65,7 @@ def checkpatch(files: Files) -> str:
     """Kernel style for all C but QEMU's. User space is spared the advice to use kernel calls."""
     command = [f"{inside(kernel_source.lts())}/scripts/checkpatch.pl", "--file"]
     ours = [file for file in _c(files) if not file.startswith("emulator/qemu/")]
-    in_kernel = [file for file in ours if re.match(r"(drm/(?!hw/|tests/fuzz/)|vm/)", file)]
+    in_kernel = [file for file in ours if re.match(r"(drm/(?!hw/|tests/fuzz/|tests/host/)|vm/)", file)]
     spared = ",".join(read_list(VM / "checkpatch-user-space.list"))
     elsewhere = [file for file in ours if file not in in_kernel]
     findings = _each(command, in_kernel) + _each([*command, f"--ignore={spared}"], elsewhere)

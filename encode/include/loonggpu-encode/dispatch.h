@@ -1,34 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What goes inside a user compute queue. The library writes this and the model
+ * What the commands of a compute queue carry. The library writes this and the model
  * reads it. It comes from reverse engineering, and the module does not include it.
- * Comments list the dwords that follow a header.
  */
 #ifndef LOONGGPU_ENCODE_DISPATCH_H
 #define LOONGGPU_ENCODE_DISPATCH_H
 
 #include <loonggpu-encode/launch.h>
 
-#define LGPU_MCS_OPCODE			0x000000ffU
-
-#define LGPU_MCS_NOP			0x00
-#define LGPU_MCS_WRITE32		0x10	/* address (2), data */
-#define LGPU_MCS_WRITE64		0x11	/* address (2), data (2) */
-#define LGPU_MCS_WRITE_BARRIER		0x16	/* ends a dispatch */
-#define LGPU_MCS_POLL			0x83
-#define LGPU_MCS_SIGNAL			0x86
-#define LGPU_MCS_GROUP			0x87	/* workgroups along X, Y and Z; said to wrap */
-#define   LGPU_GROUP_ID_ENABLES		0x00000700U
-#define LGPU_MCS_BARRIER_VALUE		0x88
-#define LGPU_MCS_SET_LAUNCH		0x89	/* COUNT launch registers */
-#define   LGPU_SET_LAUNCH_FIRST		0x000fff00U
-#define   LGPU_SET_LAUNCH_COUNT		0xfff00000U
-#define LGPU_MCS_SUBMIT			0x8a	/* address of a signal (2) */
-#define LGPU_MCS_INVALIDATE		0x8b
-#define   LGPU_INVALIDATE_CACHES	0x00000f00U
-#define LGPU_MCS_SYNC			0x8c
-#define LGPU_MCS_WAIT			0x8d
-#define LGPU_MCS_DISPATCH		0x8e	/* LG210 only */
+#include "hw/queue.h"
 
 #define LGPU_LAUNCH_LOCAL_SIZE		1
 #define   LGPU_LOCAL_SIZE(axis)		(0x3ffU << 10 * (axis))	/* less one */
@@ -36,8 +16,6 @@
 #define   LGPU_SHARED_APERTURE		0x00010000U
 #define LGPU_LAUNCH_SCRATCH_APERTURE	3
 #define   LGPU_SCRATCH_APERTURE		0x00020000U
-#define LGPU_LAUNCH_ENTRY_LO		8
-#define LGPU_LAUNCH_ENTRY_HI		9
 #define LGPU_LAUNCH_RSRC0		10	/* counts of the units below */
 #define   LGPU_RSRC0_VGPRS		0x0000003fU
 #define   LGPU_RSRC0_SGPRS		0x000003c0U
@@ -72,7 +50,6 @@
 #define LGPU_KERNEL_RSRC1		13
 
 /* A completion signal, by byte: a 64-bit counter that each dispatch lowers, and four timestamps. */
-#define LGPU_SIGNAL_BYTES		64
 #define LGPU_SIGNAL_PICKED_UP		0x20
 #define LGPU_SIGNAL_RETIRED		0x28
 #define LGPU_SIGNAL_STARTED		0x30

@@ -8,14 +8,16 @@
 
 #include <loonggpu-encode/surface.h>
 
-#define LGPU_GFX_STATE_DWORDS		512
+#include "hw/packets.h"
+
+#define LGPU_GFX_STATE_DWORDS		LGPU_GPIPE_STATE_DWORDS
 #define LGPU_GFX_TARGETS		8
 #define LGPU_GFX_DISTANCES		8
 #define LGPU_GFX_VARYINGS		32
 
 /* Selectors of the counter packets. */
-#define LGPU_COUNTER_PRIMITIVES		0x002000
-#define LGPU_COUNTER_SAMPLES		0x400000
+#define LGPU_COUNTER_PRIMITIVES		LGPU_LG2_COUNTER_GENERATED
+#define LGPU_COUNTER_SAMPLES		LGPU_LG2_COUNTER_SAMPLES
 
 #define LGPU_GFX_DRAW			(0x000 / 4)
 #define   LGPU_DRAW_INDEX_BYTES		0x00000007u
