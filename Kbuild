@@ -13,11 +13,11 @@ loonggpu-$(CONFIG_DEBUG_FS) += drm/debugfs.o
 
 loonggpu-y += $(addprefix drm/mem/, \
 	bo.o gem.o gem_ioctl.o heaps.o mmu.o move.o page_table.o trace.o transfer.o userptr.o \
-	vm.o vm_ioctl.o)
+	vm.o vm_ioctl.o window.o)
 
 loonggpu-y += $(addprefix drm/submit/, \
-	bo_list.o cpipe.o cs.o ctx.o fence.o job.o packets.o ring.o userq.o vmid.o wait.o \
-	xdma.o)
+	bo_list.o check.o cpipe.o cs.o ctx.o fence.o job.o packets.o ring.o userq.o vmid.o \
+	wait.o xdma.o)
 
 loonggpu-y += $(addprefix drm/kms/, \
 	board.o carveout.o crtc.o ddc_gpio.o ddc_i2c.o dp.o dp_aux.o dp_link.o dp_phy.o dp_train.o \

@@ -8,6 +8,7 @@
 #include "loonggpu_drm.h"
 #include "mem/gem.h"
 #include "mem/vm.h"
+#include "mem/window.h"
 #include "submit/bo_list.h"
 #include "submit/ctx.h"
 #include "submit/ring.h"
@@ -29,6 +30,7 @@ static void client_release(struct kref *ref)
 {
 	struct loonggpu_client *client = container_of(ref, struct loonggpu_client, ref);
 
+	loonggpu_window_destroy(client->window);
 	ida_free(&client->ldev->vms->pasids, client->pasid);
 	kfree(client);
 }
@@ -62,7 +64,9 @@ int loonggpu_client_open(struct drm_device *drm, struct drm_file *file)
 	xa_init_flags(&client->contexts, XA_FLAGS_ALLOC1);
 	xa_init_flags(&client->bo_lists, XA_FLAGS_ALLOC1);
 
-	client->vm = loonggpu_vm_create(client, &client_vm_ops);
+	client->window = loonggpu_window_create(client);
+	if (client->window)
+		client->vm = loonggpu_vm_create(client, &client_vm_ops);
 	if (!client->vm) {
 		loonggpu_client_put(client);
 		return -ENOMEM;
@@ -79,6 +83,7 @@ void loonggpu_client_close(struct drm_device *drm, struct drm_file *file)
 	loonggpu_ctx_close_all(client);
 	loonggpu_bo_list_close_all(client);
 	loonggpu_vmid_unreserve(client);
+	loonggpu_window_close(client->window);
 	loonggpu_vm_close(client->vm);
 	client->vm = NULL;
 	for_each_set_bit(id, &client->semaphores, LGPU_HW_SEMAPHORES)

@@ -21,6 +21,7 @@
  * @busy_ns: time that its jobs have held each engine
  * @pid: the opener, for messages
  * @comm: its name
+ * @window: the module's own memory in the address space
  * @vm: the address space. Like all that follows, it ends with the file.
  * @contexts: &struct loonggpu_ctx by id
  * @bo_lists: &struct loonggpu_bo_list by id
@@ -38,6 +39,7 @@ struct loonggpu_client {
 	atomic64_t busy_ns[LOONGGPU_MAX_ENGINES];
 	pid_t pid;
 	char comm[TASK_COMM_LEN];
+	struct loonggpu_window *window;
 
 	struct loonggpu_vm *vm;
 	struct xarray contexts;

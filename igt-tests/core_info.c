@@ -82,7 +82,7 @@ static void test_dev_info(void)
 		.num_rb_pipes = 4,
 		.num_hw_gfx_contexts = 8,
 		.virtual_address_offset = 0x100000,
-		.virtual_address_max = 0xfffff00000,
+		.virtual_address_max = 0xffeff00000,
 		.virtual_address_alignment = 16384,
 		.pte_fragment_size = 16384,
 		.gart_page_size = 16384,

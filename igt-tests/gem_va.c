@@ -9,7 +9,8 @@
 #define REPLACE	LOONGGPU_VA_OP_REPLACE
 
 #define BASE	0x4000000000ULL
-#define VA_END	(1ULL << 40)
+/* The 256 MiB above this are the module's. */
+#define VA_END	((1ULL << 40) - 256 * MIB)
 #define PAGES	4
 #define SIZE	(PAGES * IGT_PAGE)
 
@@ -243,7 +244,8 @@ static void test_bad_ranges(void)
 {
 	static const struct range ranges[] = {
 		{ 0, 0, SIZE }, { MIB - IGT_PAGE, 0, SIZE }, { VA_END, 0, SIZE },
-		{ VA_END - IGT_PAGE, 0, SIZE }, { 1ULL << 47, 0, SIZE },
+		{ VA_END - IGT_PAGE, 0, SIZE }, { (1ULL << 40) - SIZE, 0, SIZE },
+		{ 1ULL << 40, 0, SIZE }, { 1ULL << 47, 0, SIZE },
 		{ 0xffff800000000000, 0, SIZE }, { BASE + 0x800, 0, SIZE },
 		{ BASE, 0x800, IGT_PAGE },
 		{ BASE, 0, IGT_PAGE + 0x800 }, { BASE, 0, 0 }, { BASE, 0, SIZE + IGT_PAGE },

@@ -34,18 +34,25 @@ static void __iomem *find_entry(struct loonggpu_tables *tables, enum loonggpu_le
 	       loonggpu_entry_offset(GEOMETRY, level, addr);
 }
 
+static void write_entry(struct loonggpu_tables *tables, enum loonggpu_level level, u64 addr,
+			u64 entry)
+{
+	int idx;
+
+	if (!drm_dev_enter(tables->gpuvm->drm, &idx))
+		return;
+	writeq_relaxed(entry, find_entry(tables, level, addr));
+	/* As in loonggpu_tables_write(). */
+	wmb();
+	drm_dev_exit(idx);
+}
+
 /* Sets the entry above the table of @level that covers @addr. */
 static void link_table(struct loonggpu_tables *tables, enum loonggpu_level level, u64 addr,
 		       u64 entry)
 {
-	int idx;
-
-	if (level == LOONGGPU_LEVEL_ROOT || !drm_dev_enter(tables->gpuvm->drm, &idx))
-		return;
-	writeq_relaxed(entry, find_entry(tables, level - 1, addr));
-	/* As for leaf entries. */
-	wmb();
-	drm_dev_exit(idx);
+	if (level != LOONGGPU_LEVEL_ROOT)
+		write_entry(tables, level - 1, addr, entry);
 }
 
 static void account_table(struct loonggpu_tables *tables, s64 bytes)
@@ -218,6 +225,12 @@ void loonggpu_tables_write(struct loonggpu_tables *tables, u64 addr, u64 end,
 	/* The entries leave the write-combining buffers before any TLB flush. */
 	wmb();
 	drm_dev_exit(idx);
+}
+
+/* Sets one leaf entry, whose table exists, for a page that belongs to no buffer. */
+void loonggpu_tables_write_page(struct loonggpu_tables *tables, u64 addr, u64 entry)
+{
+	write_entry(tables, LOONGGPU_LEVEL_LEAF, addr, entry);
 }
 
 void loonggpu_tables_init(struct loonggpu_tables *tables, struct drm_gpuvm *gpuvm)

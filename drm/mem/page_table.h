@@ -34,5 +34,6 @@ void loonggpu_tables_prune(struct loonggpu_tables *tables, u64 addr, u64 end,
 void loonggpu_tables_free(struct list_head *unlinked);
 void loonggpu_tables_write(struct loonggpu_tables *tables, u64 addr, u64 end,
 			   struct loonggpu_bo *bo, u64 offset, u64 flags);
+void loonggpu_tables_write_page(struct loonggpu_tables *tables, u64 addr, u64 entry);
 
 #endif

@@ -105,7 +105,8 @@ static void write_entries(struct loonggpu_vm *vm, struct drm_gpuva *va, bool pre
 			      va->gem.offset, flags);
 }
 
-static void entries_changed(struct loonggpu_vm *vm)
+/* Has the next job and the user queue see the page tables as they are now. */
+void loonggpu_vm_entries_changed(struct loonggpu_vm *vm)
 {
 	atomic64_inc(&vm->client->tlb_seq);
 	vm->ops->flush_queue_tlb(vm->client);
@@ -173,7 +174,7 @@ static void cut_mapping(struct loonggpu_vm *vm, struct drm_gpuva *va, u64 addr, 
 	vm_lock_with(vm, obj, &ticket);
 	if (obj) {
 		loonggpu_tables_write(&vm->tables, max(addr, first), min(end, last), NULL, 0, 0);
-		entries_changed(vm);
+		loonggpu_vm_entries_changed(vm);
 		if (drm_gpuvm_is_extobj(&vm->base, obj))
 			outlast_running_jobs(vm, obj);
 	}
@@ -209,7 +210,7 @@ static void prune_tables(struct loonggpu_vm *vm, u64 addr, u64 end)
 	dma_resv_lock(drm_gpuvm_resv(&vm->base), NULL);
 	loonggpu_tables_prune(&vm->tables, addr, end, &unlinked);
 	if (!list_empty(&unlinked))
-		entries_changed(vm);
+		loonggpu_vm_entries_changed(vm);
 	loonggpu_tables_free(&unlinked);
 	dma_resv_unlock(drm_gpuvm_resv(&vm->base));
 }
@@ -436,7 +437,7 @@ static struct drm_gpuvm_bo *find_open(struct loonggpu_vm *vm, struct loonggpu_bo
  * With the buffer unlocked, so that it can make room for its own tables. Under a
  * ticket, so that eviction may wait for buffers that others have locked.
  */
-static int alloc_tables(struct loonggpu_vm *vm, u64 addr, u64 end)
+int loonggpu_vm_alloc_tables(struct loonggpu_vm *vm, u64 addr, u64 end)
 {
 	struct ww_acquire_ctx ticket;
 	int ret;
@@ -466,7 +467,7 @@ static void add_mapping(struct loonggpu_vm *vm, struct loonggpu_mapping *mapping
 		drm_gpuva_link(&mapping->base, vm_bo);
 		if (loonggpu_bo_is_resident(bo)) {
 			write_entries(vm, &mapping->base, true);
-			entries_changed(vm);
+			loonggpu_vm_entries_changed(vm);
 		}
 	}
 	vm_unlock_with(vm, obj, &ticket);
@@ -494,7 +495,7 @@ int loonggpu_vm_map(struct loonggpu_vm *vm, const struct loonggpu_map_args *args
 		return ret;
 
 	if (args->bo) {
-		ret = alloc_tables(vm, args->addr, args->end);
+		ret = loonggpu_vm_alloc_tables(vm, args->addr, args->end);
 		/* No submission will do this for a user queue. */
 		if (!ret && vm->client->userq)
 			ret = loonggpu_bo_make_resident(args->bo);
@@ -675,7 +676,7 @@ static void set_present(struct drm_gpuvm_bo *vm_bo, bool present)
 
 	drm_gpuvm_bo_for_each_va(va, vm_bo)
 		write_entries(vm, va, present);
-	entries_changed(vm);
+	loonggpu_vm_entries_changed(vm);
 }
 
 /* Until loonggpu_vm_bo_end_moves(), no user queue runs between the reserved buffer's moves. */

@@ -18,8 +18,10 @@ struct drm_printer;
 struct loonggpu_client;
 struct loonggpu_device;
 
+#define LOONGGPU_WINDOW_BYTES	SZ_256M
 #define LOONGGPU_VA_START	SZ_1M
-#define LOONGGPU_VA_END		BIT_ULL(LGPU_VA_BITS)
+/* Where the client's addresses end, and the module's window starts. */
+#define LOONGGPU_VA_END		(BIT_ULL(LGPU_VA_BITS) - LOONGGPU_WINDOW_BYTES)
 
 #define LOONGGPU_CLIENT_VMIDS	(LGPU_VMID_FIRST_COMPUTE - LGPU_VMID_FIRST_CLIENT)
 #define LOONGGPU_MAX_RUNNING	(LOONGGPU_CLIENT_VMIDS * LOONGGPU_MAX_ENGINES)
@@ -118,6 +120,9 @@ struct loonggpu_vm *loonggpu_vm_create(struct loonggpu_client *client,
 void loonggpu_vm_close(struct loonggpu_vm *vm);
 int loonggpu_vm_validate(struct loonggpu_vm *vm, struct drm_exec *exec);
 void loonggpu_vm_print(struct loonggpu_vm *vm, struct drm_printer *p);
+
+int loonggpu_vm_alloc_tables(struct loonggpu_vm *vm, u64 addr, u64 end);
+void loonggpu_vm_entries_changed(struct loonggpu_vm *vm);
 
 int loonggpu_vm_map(struct loonggpu_vm *vm, const struct loonggpu_map_args *args);
 int loonggpu_vm_unmap(struct loonggpu_vm *vm, struct loonggpu_bo *bo, u64 addr);
