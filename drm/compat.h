@@ -182,9 +182,9 @@ static inline int drm_atomic_state(struct drm_atomic_state *state)
 
 /* The parameter or argument of fb_create that older kernels lack, with its comma. */
 #ifdef HAVE_FB_CREATE_INFO
-#define LOONGGPU_FB_INFO(info) info,
+#define LOONGGPU_FB_INFO(...) __VA_ARGS__,
 #else
-#define LOONGGPU_FB_INFO(info)
+#define LOONGGPU_FB_INFO(...)
 #endif
 
 #ifdef HAVE_CONST_PROBED_MODE

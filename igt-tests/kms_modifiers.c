@@ -35,8 +35,8 @@ static void test_in_formats(void)
 	struct igt_output *output = igt_output_open();
 
 	igt_assert_streq(list_formats(output->fd, output->primary),
-			 "XR24:0 XR24:4c00000000000001 AR24:0 AR24:4c00000000000001 "
-			 "RG16:0 RG16:4c00000000000001 ");
+			 igt_format("XR24:0 XR24:%1$s AR24:0 AR24:%1$s RG16:0 RG16:%1$s ",
+				    "4c00000000000001"));
 	igt_assert_streq(list_formats(output->fd, output->cursor), "AR24:0 ");
 }
 

@@ -121,6 +121,20 @@ static void crtc_send_event(struct drm_crtc *crtc, struct drm_crtc_state *crtc_s
 	crtc_state->event = NULL;
 }
 
+/* A mirror whose clock does not start must not darken the output that the client chose. */
+static int crtc_prepare_output(struct loonggpu_output *output, const struct drm_display_mode *mode,
+			       const struct loonggpu_signal *signal)
+{
+	int ret = output->funcs->prepare ? output->funcs->prepare(output, mode, signal) : 0;
+
+	if (!ret || signal->mirror != drm_connector_mask(&output->connector))
+		return ret;
+
+	drm_err(output->kms->drm, "%s stays dark: its clock does not start\n",
+		output->connector.name);
+	return 0;
+}
+
 /*
  * The CRTC takes its outputs through their steps, in place of encoder hooks,
  * because a PHY that clocks it must start before it and stop after it. The
@@ -139,8 +153,7 @@ static void crtc_atomic_enable(struct drm_crtc *crtc, struct drm_atomic_commit *
 
 	for_each_output_in_state(pipe, crtc_state, output) {
 		drm_panel_prepare(output->wiring.panel);
-		if (output->funcs->prepare)
-			ret = output->funcs->prepare(output, &crtc_state->mode, signal) ?: ret;
+		ret = crtc_prepare_output(output, &crtc_state->mode, signal) ?: ret;
 	}
 
 	/* Left stopped, with vblank off, the pipe completes each commit at once. */

@@ -79,5 +79,6 @@ struct drm_framebuffer *loonggpu_fb_create(struct drm_device *drm, struct drm_fi
 		return ERR_PTR(-EINVAL);
 	}
 
-	return drm_gem_fb_create(drm, file, LOONGGPU_FB_INFO(info) &completed);
+	cmd = &completed;
+	return drm_gem_fb_create(drm, file, LOONGGPU_FB_INFO(info) cmd);
 }

@@ -229,7 +229,8 @@ static int primary_check(struct drm_plane *plane, struct drm_atomic_commit *stat
 	scanout->address = fb->offsets[0] + (u64)y * pitch + x * cpp * rows;
 	scanout->stride = pitch * rows;
 
-	ret = primary_burst_code(scanout->address | pitch | drm_rect_width(&plane_state->dst) * cpp);
+	ret = primary_burst_code(scanout->address | pitch |
+				 drm_rect_width(&plane_state->dst) * cpp);
 	if (ret < 0)
 		return plane_refuse(plane, "start, pitch or line is not 32-byte aligned");
 
