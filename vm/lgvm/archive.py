@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import re
 import shutil
+import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,6 +31,8 @@ class Archive:
         settings = {
             "APT::Architecture": arch.name,
             "APT::Architectures": arch.name,
+            # Or a mistyped name with a dot in it would be taken for a regular expression.
+            "APT::Cmd::Pattern-Only": "true",
             "Dir::Cache": here,
             "Dir::Etc::SourceList": here / "sources.list",
             "Dir::Etc::SourceParts": "-",
@@ -37,7 +40,7 @@ class Archive:
             "Dir::State::Status": here / "status",
         }
         self.options = [f"-o{name}={value}" for name, value in settings.items()]
-        self.apt("update")
+        self.updated = self.apt("update", "--error-on=any")
 
     def apt(self, *arguments: str) -> bool:
         command = tree.apt(*self.options, *arguments, cwd=inside(self.folder))
@@ -48,6 +51,12 @@ class Archive:
         self.step.run(tree.enter(["apt-cache", *self.options, "depends", package]))
         found = re.findall(rf"Depends: {re.escape(prefix)}(\S+)", self.step.log.read_text())
         return str(found[-1]) if found else self.step.fail(f"{package} depends on no {prefix}*.")
+
+    def objections(self, packages: Sequence[str]) -> str:
+        """Return what apt has against installing these packages, or nothing."""
+        command = tree.apt(*self.options, "--simulate", "--no-install-recommends", "install", *packages)
+        result = subprocess.run(command, input="", capture_output=True, text=True, check=False)
+        return result.stderr.strip() if result.returncode else ""
 
     def unpack(self, packages: Sequence[str], target: Path, dependencies: bool) -> None:
         """Unpack binary packages. No maintainer script runs, so they may be foreign."""
@@ -75,5 +84,7 @@ def opened(step: Step, near: Path, kind: str, suite: str, arch: Arch) -> Iterato
     """Open a suite of `kind` deb or deb-src; its downloads live under `near` while in use."""
     tree.require()
     folder = near / "downloads"
-    yield Archive(step, folder, kind, suite, arch)
-    shutil.rmtree(folder)
+    try:
+        yield Archive(step, folder, kind, suite, arch)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

@@ -18,6 +18,7 @@ TRACE = Path("/run/trace")
 _FILES = Path("/run/files")
 _EFI = "/usr/share/qemu-efi-loongarch64/QEMU_EFI.fd"
 _FIRST_CARD_SLOT = 8
+_DISK_SLOTS = ("2", "3", "c")
 _PCI_WINDOW = "0x40000000"  # of the LoongArch machine
 
 
@@ -135,7 +136,7 @@ def guest(options: Options, kernel: Path, initramfs: Path, disks: Sequence[Path]
     words = ["-kernel", str(kernel), "-initrd", str(inside(initramfs)), "-append", " ".join(arguments)]
     for index, disk in enumerate(disks):
         words += ["-drive", f"id=disk{index},if=none,format=raw,readonly=on,file={inside(disk)}"]
-        words += _device("virtio-blk-pci", {"drive": f"disk{index}", "addr": str(2 + index)})
+        words += _device("virtio-blk-pci", {"drive": f"disk{index}", "addr": _DISK_SLOTS[index]})
     words += _serial_ports(options.arch)
     for port in PORTS:
         words += _device("virtserialport", {"chardev": port, "name": port})

@@ -19,6 +19,7 @@ DEFAULT_TIMEOUT = 300
 MAX_TIMEOUT = 7 * 24 * 3600
 # The PCI window of the LoongArch machine has room for three GPUs' memory.
 MAX_CARDS = 2
+MAX_PACKAGES = 256
 USAGE_STATUS = 125
 
 
@@ -28,6 +29,7 @@ class Options(argparse.Namespace):
     kernel: str
     boot: str
     image: str
+    packages: list[str]
     functions: str
     cards: int
     cpus: int
@@ -108,6 +110,14 @@ def _module_arg(text: str) -> str:
     return text
 
 
+def _package_names(text: str) -> list[str]:
+    names = text.replace(",", " ").split()
+    for name in names or [text]:
+        if not re.fullmatch(r"[a-z0-9][-+.a-z0-9]{0,200}[+a-z0-9]", name):
+            raise argparse.ArgumentTypeError(f"'{name}' cannot be the name of a Debian package")
+    return names
+
+
 def _parser() -> _Parser:
     parser = _Parser(
         usage="%(prog)s [options] [-- COMMAND...]",
@@ -136,6 +146,8 @@ def _parser() -> _Parser:
     add("--kernel", default="stock", metavar="stock|backports|debug|FILE", help="default: %(default)s")
     repeatable("--kernel-arg", "kernel_args", str, "ARG", "add to the kernel's command line")
     add("--image", choices=LAYERS, default="base", help="full adds Weston, kmscube and IGT")
+    add("--package", dest="packages", action="extend", default=[], type=_package_names, metavar="A,B",
+        help="add Debian packages, with their dependencies")  # fmt: skip
     add("--module", metavar="FILE|none", help="load this module instead of ours, or none")
     add("--no-load", dest="load_module", action="store_false", help="leave modprobe to COMMAND")
     repeatable("--module-arg", "module_args", _module_arg, "NAME=VALUE", "set a module parameter")
@@ -161,6 +173,7 @@ def _conflict(options: Options) -> str | None:
         (options.acpi_tables and options.boot != "acpi", "--acpi-table needs --boot acpi"),
         (options.board == CARD and options.functions == "display", "the 9A1000 has no display function"),
         (options.cards > MAX_CARDS, f"there is room for {MAX_CARDS} cards"),
+        (len(options.packages) > MAX_PACKAGES, f"--package takes at most {MAX_PACKAGES} names"),
         (unknown, f"--set: this machine's devices are {', '.join(options.devices)}"),
         ((options.screenshot or options.vnc) and "dc0" not in options.devices, "this machine has no screen"),
     )

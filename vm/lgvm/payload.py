@@ -84,10 +84,12 @@ def make_disk(step: Step, folder: Path, options: Options, kernel: Kernel, end_ma
     return folder / "payload.img"
 
 
-def make_initramfs(step: Step, folder: Path, kernel: Kernel, shell: Path) -> Path:
+def make_initramfs(step: Step, folder: Path, options: Options, kernel: Kernel, shell: Path) -> Path:
     root = folder / "initramfs"
     shutil.copytree(shell, root, symlinks=True)
     shutil.copy(GUEST / "init", root)
+    if options.packages:
+        (root / "packages").mkdir()
     modules = list(kernel.load_order(BOOT_MODULES).values())
     if kernel.needs_host_bridge:
         modules.insert(0, targets.host_bridge(kernel).read_bytes())

@@ -28,6 +28,8 @@ def prepare(options: Options) -> tuple[Path, kernels.Kernel, Path]:
 
 
 def boot(options: Options) -> int:
+    # First, so that a wrong name is not reported after minutes of building.
+    layers = [image.package_layer(options.packages, options.arch)] if options.packages else []
     emulator, kernel, system = prepare(options)
     runs = BUILD / "runs"
     runs.mkdir(parents=True, exist_ok=True)
@@ -36,11 +38,11 @@ def boot(options: Options) -> int:
         step = Step("Packing the guest", BUILD / "steps" / "guest.log")
         end_marker = f"\x04{secrets.token_hex(16)}"
         disks = [system / "root.img", payload.make_disk(step, folder, options, kernel, end_marker)]
-        initramfs = payload.make_initramfs(step, folder, kernel, system / "shell")
+        initramfs = payload.make_initramfs(step, folder, options, kernel, system / "shell")
         words = machine.base(emulator, options)
         words += machine.device_tree(step, folder, words, options)
         words += machine.acpi_tables(step, folder, options)
-        words += machine.guest(options, _KERNEL, initramfs, disks)
+        words += machine.guest(options, _KERNEL, initramfs, [*disks, *layers])
         step.finish()
 
         if options.trace:

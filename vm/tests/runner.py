@@ -68,6 +68,9 @@ def test_bad_options_name_their_cause():
         ("--timeout", "-1"): b"is not a number from 1",
         ("--arch", "amd64", "--boot", "dt"): b"cannot boot from a device tree",
         ("--board", "9a1000", "--screenshot", "a.png"): b"has no screen",
+        ("--package", "gdb,-oDebug=1"): b"'-oDebug=1' cannot be the name of a Debian package",
+        ("--package", ","): b"cannot be the name of a Debian package",
+        ("--package", "gdb," * 257): b"at most 256 names",
         ("--set", "gpu7.strict=on"): b"devices are gpu0",
     }
     for words, message in cases.items():
