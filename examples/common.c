@@ -31,6 +31,8 @@ const char *only_operand(int argc, char **argv, const char *usage)
 		fputs(usage, stdout);
 		exit(EXIT_SUCCESS);
 	}
+	if (argc == 2 && !strcmp(argv[1], "--version"))
+		exit_with_version();
 	if (argc > 2 && !(argc == 3 && !strcmp(argv[1], "--"))) {
 		fputs(usage, stderr);
 		exit(EXIT_USAGE);

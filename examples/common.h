@@ -11,7 +11,7 @@
 void check(int result, const char *action);
 /* The GPU that $LOONGGPU_DEVICE names, or the first. It can run jobs. */
 struct lgpu_device *open_gpu(void);
-/* For a command with no option but --help: its one operand, or NULL if there is none. */
+/* For a command with no option but --help and --version: its one operand, or NULL. */
 const char *only_operand(int argc, char **argv, const char *usage);
 
 #endif

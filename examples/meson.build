@@ -9,7 +9,7 @@ example_dep = declare_dependency(
   dependencies: lgpu_dep,
 )
 
-executable('loonggpu-first', 'first.c', dependencies: lgpu_dep, install: true)
+executable('loonggpu-first', 'first_command.c', dependencies: example_dep, install: true)
 executable('loonggpu-roundtrip', 'roundtrip.c', dependencies: example_dep, install: true)
 executable('loonggpu-show', 'show.c', dependencies: example_dep, install: true)
 executable('loonggpu-cube', 'spin.c', dependencies: [example_dep, draw_dep], install: true)

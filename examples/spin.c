@@ -172,6 +172,7 @@ int main(int argc, char **argv)
 	static const struct option options[] = {
 		{ "frames", required_argument, NULL, 'f' },
 		{ "mode", required_argument, NULL, 'm' },
+		{ "version", no_argument, NULL, 'V' },
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
@@ -186,6 +187,8 @@ int main(int argc, char **argv)
 		else
 			mode = optarg;
 	}
+	if (option == 'V')
+		exit_with_version();
 	if (option != -1 || optind < argc) {
 		fputs(usage, option == 'h' ? stdout : stderr);
 		return option == 'h' ? EXIT_SUCCESS : EXIT_USAGE;

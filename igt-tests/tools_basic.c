@@ -29,6 +29,19 @@ static void assert_close(double found, double expected)
 		     expected);
 }
 
+static void test_versions(void)
+{
+	static const char *const tools[] = {
+		"info", "as", "run", "tests", "kernels", "first", "roundtrip", "show", "cube",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(tools); i++) {
+		char *name = igt_format("loonggpu-%s", tools[i]);
+
+		assert_prints(0, igt_format("%s [0-9]*.[0-9]*.[0-9]*", name), name, "--version");
+	}
+}
+
 static void test_info(void)
 {
 	uint16_t id = igt_device()->gpu_id;
@@ -129,6 +142,8 @@ igt_main
 		test_roundtrip(64 * MIB);
 	igt_subtest("roundtrip-refusals")
 		test_roundtrip_refusals();
+	igt_subtest("versions")
+		test_versions();
 	igt_subtest("first") {
 		igt_export_device();
 		assert_prints(0, "The LG??0 wrote 0xc0ffee", "loonggpu-first");

@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: MIT
 
-cli_inc = include_directories('common')
+configure_file(
+  output: 'loonggpu-version.h',
+  configuration: {'LOONGGPU_VERSION': '"@0@"'.format(meson.project_version())},
+)
+cli_inc = include_directories('common', '.')
 
 if get_option('driver')
   executable('loonggpu-info', 'info/main.c', 'info/report.c',
-    c_args: '-DVERSION="@0@"'.format(meson.project_version()),
     include_directories: cli_inc,
     dependencies: lgpu_dep,
     install: true,
@@ -13,7 +16,7 @@ endif
 
 subdir('compute')
 
-loonggpu_as = executable('loonggpu-as', 'compute/loonggpu-as.c',
+loonggpu_as = executable('loonggpu-as', 'compute/loonggpu-as.c', 'compute/header.c',
   dependencies: launch_dep,
   install: true,
 )

@@ -156,6 +156,7 @@ int main(int argc, char **argv)
 		{ "kernels", required_argument, NULL, 'k' },
 		{ "large", no_argument, NULL, 'l' },
 		{ "picture", required_argument, NULL, 'p' },
+		{ "version", no_argument, NULL, 'V' },
 		{ "help", no_argument, NULL, 'h' },
 		{ 0 },
 	};
@@ -174,6 +175,8 @@ int main(int argc, char **argv)
 		}
 	}
 	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+		if (option == 'V')
+			exit_with_version();
 		if (option == 'h')
 			return fputs(usage, stdout) < 0;
 		if (option == 'k')

@@ -24,6 +24,7 @@ static const char usage[] =
 	"  --device NODE      test this /dev/dri node's GPU, not the first\n"
 	"  --seed NUMBER      vary the random input\n"
 	"  --times            print how long each subtest took\n"
+	"  --version          print the version\n"
 	"  --first-contact    try a new board in order of risk, and stop at the first failure\n"
 	"  --report FILE      where that writes its report; default " DEFAULT_REPORT "\n";
 
@@ -42,6 +43,7 @@ static const char *parse_options(struct run *run, int argc, char **argv)
 		{ "times", no_argument, NULL, 't' },
 		{ "first-contact", no_argument, NULL, 'c' },
 		{ "report", required_argument, NULL, 'r' },
+		{ "version", no_argument, NULL, 'V' },
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
@@ -88,6 +90,8 @@ static const char *parse_options(struct run *run, int argc, char **argv)
 		case 'r':
 			report = optarg;
 			break;
+		case 'V':
+			exit_with_version();
 		default:
 			fputs(usage, option == 'h' ? stdout : stderr);
 			exit(option == 'h' ? EXIT_SUCCESS : EXIT_USAGE);

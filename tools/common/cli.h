@@ -4,8 +4,12 @@
 #define TOOLS_COMMON_CLI_H
 
 #include <err.h>
+#include <errno.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+#include "loonggpu-version.h"
 
 /* For a bad command line, beside EXIT_SUCCESS and EXIT_FAILURE. */
 #define EXIT_USAGE 2
@@ -17,6 +21,13 @@ static inline bool flush_stdout(void)
 		return true;
 	warn("cannot write to standard output");
 	return false;
+}
+
+/* Answers --version. */
+static inline _Noreturn void exit_with_version(void)
+{
+	printf("%s " LOONGGPU_VERSION "\n", program_invocation_short_name);
+	exit(flush_stdout() ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 #endif

@@ -188,25 +188,38 @@ void launch_operands(struct launch *launch, char **words, int count)
 	check_grid(&launch->grid);
 }
 
+bool kernel_is_runnable(const char *path, const struct lgisa_program *program)
+{
+	if (!program->count)
+		warnx("%s has no instructions", path);
+	else if (program->vgprs > LGPU_MAX_VGPRS)
+		warnx("%s uses a register beyond v251, the last that a launch can have", path);
+	else
+		return true;
+	return false;
+}
+
+struct lgpu_resources kernel_resources(const struct lgisa_program *program)
+{
+	return (struct lgpu_resources){
+		.sgprs = program->sgprs > LGPU_PRESET_SGPRS ? program->sgprs : LGPU_PRESET_SGPRS,
+		.vgprs = program->vgprs > LGPU_PRESET_VGPRS ? program->vgprs : LGPU_PRESET_VGPRS,
+		.shared_bytes = program->shared_bytes,
+		.flags = program->flush_denormals ? LGPU_KERNEL_FLUSH_DENORMALS : 0,
+	};
+}
+
 bool launch_load(struct launch *launch)
 {
-	struct lgpu_resources *resources = &launch->resources;
-	const struct lgisa_program *program = &launch->program;
+	struct lgpu_resources resources;
 
-	if (!assemble_file(launch->path, &launch->program))
+	if (!assemble_file(launch->path, &launch->program) ||
+	    !kernel_is_runnable(launch->path, &launch->program))
 		return false;
-	if (!program->count || program->vgprs > LGPU_MAX_VGPRS) {
-		warnx(program->count ?
-			      "%s uses a register beyond v251, the last that a launch can have" :
-			      "%s has no instructions",
-		      launch->path);
-		return false;
-	}
-	resources->sgprs = program->sgprs > LGPU_PRESET_SGPRS ? program->sgprs : LGPU_PRESET_SGPRS;
-	resources->vgprs = program->vgprs > LGPU_PRESET_VGPRS ? program->vgprs : LGPU_PRESET_VGPRS;
-	resources->flags = program->flush_denormals ? LGPU_KERNEL_FLUSH_DENORMALS : 0;
-	if (!launch->has_shared)
-		resources->shared_bytes = program->shared_bytes;
+	resources = kernel_resources(&launch->program);
+	if (launch->has_shared)
+		resources.shared_bytes = launch->resources.shared_bytes;
+	launch->resources = resources;
 
 	for (unsigned int i = 0; i < launch->count; i++) {
 		struct argument *argument = &launch->arguments[i];

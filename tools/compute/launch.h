@@ -18,7 +18,8 @@
 	"  --global X[,Y,Z]   work-items in all; a multiple of --local\n" \
 	"  --local X[,Y,Z]    work-items of a workgroup; at most 1024\n" \
 	"  --shared BYTES     shared memory of a workgroup, in place of the kernel's .shared\n" \
-	"  --timeout SECONDS  give up after this long; default 60, and 0 for never\n"
+	"  --timeout SECONDS  give up after this long; default 60, and 0 for never\n" \
+	"  --version          print the version\n"
 #define ARGUMENT_HELP \
 	"Each ARG is laid into the argument block in order, at its natural alignment:\n" \
 	"  in:FILE, inout:FILE  the 64-bit address of a copy of FILE; inout: is written back\n" \
@@ -72,6 +73,10 @@ void parse_triple(const char *text, uint32_t min, uint32_t missing, const char *
 bool launch_option(struct launch *launch, int option, const char *text);
 /* Takes the words that are not options: the kernel, then its arguments. */
 void launch_operands(struct launch *launch, char **words, int count);
+
+/* Whether a launch can run the program that @path holds. */
+bool kernel_is_runnable(const char *path, const struct lgisa_program *program);
+struct lgpu_resources kernel_resources(const struct lgisa_program *program);
 
 /* Assembles the kernel and reads the inputs. */
 bool launch_load(struct launch *launch);

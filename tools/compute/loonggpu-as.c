@@ -8,13 +8,17 @@
 
 #include <loonggpu-isa/isa.h>
 
-#include "cli.h"
-#include "files.h"
+#include "header.h"
+#include "launch.h"
 
 static const char usage[] =
 	"Usage: loonggpu-as FILE -o OUT       assemble FILE into flat instruction words\n"
 	"       loonggpu-as -d FILE [-o OUT]  print such words as text that assembles to them\n"
 	"       loonggpu-as --list            print every instruction, with sample operands\n"
+	"\n"
+	"  --header[=NAME]  write a C header that defines NAME_code and NAME_resources, for\n"
+	"                   lgpu_kernel_create(); by default FILE gives the name\n"
+	"  --version        print the version\n"
 	"\n"
 	"A FILE or OUT of - is standard input or output.\n";
 
@@ -29,6 +33,24 @@ static bool assemble(const char *input, const char *output)
 		program.words[i] = htole64(program.words[i]);
 	ok = write_file(output, program.words, program.count * LGISA_INSN_BYTES);
 	lgisa_program_free(&program);
+	return ok;
+}
+
+static bool assemble_header(const char *input, const char *output, const char *given_name)
+{
+	char *own_name = header_default_name(strcmp(input, "-") ? input : "kernel");
+	const char *name = given_name ? given_name : own_name;
+	struct lgisa_program program = { 0 };
+	bool ok;
+
+	if (!header_name_is_valid(name))
+		errx(EXIT_USAGE,
+		     "'%s' is not a C name of at most %d characters; give one with --header=NAME",
+		     name, MAX_HEADER_NAME);
+	ok = assemble_file(input, &program) && kernel_is_runnable(input, &program) &&
+	     header_write(output, name, &program);
+	lgisa_program_free(&program);
+	free(own_name);
 	return ok;
 }
 
@@ -83,12 +105,14 @@ int main(int argc, char **argv)
 	static const struct option options[] = {
 		{ "disassemble", no_argument, NULL, 'd' },
 		{ "output", required_argument, NULL, 'o' },
+		{ "header", optional_argument, NULL, 'c' },
 		{ "list", no_argument, NULL, 'l' },
+		{ "version", no_argument, NULL, 'V' },
 		{ "help", no_argument, NULL, 'h' },
 		{ 0 },
 	};
-	const char *output = NULL;
-	bool backwards = false;
+	const char *output = NULL, *name = NULL;
+	bool backwards = false, header = false, ok;
 	int option;
 
 	while ((option = getopt_long(argc, argv, "do:h", options, NULL)) != -1) {
@@ -99,8 +123,14 @@ int main(int argc, char **argv)
 		case 'o':
 			output = optarg;
 			break;
+		case 'c':
+			header = true;
+			name = optarg;
+			break;
 		case 'l':
 			return list_instructions() ? EXIT_SUCCESS : EXIT_FAILURE;
+		case 'V':
+			exit_with_version();
 		case 'h':
 			fputs(usage, stdout);
 			return EXIT_SUCCESS;
@@ -111,13 +141,18 @@ int main(int argc, char **argv)
 	}
 	if (optind + 1 != argc)
 		errx(EXIT_USAGE, "name one input file; see --help");
+	if (header && backwards)
+		errx(EXIT_USAGE, "--header takes source, so it cannot go with -d");
 	if (!output && !backwards)
 		errx(EXIT_USAGE, "name the output with -o");
 	if (output && same_file(argv[optind], output))
 		errx(EXIT_USAGE, "%s is both the input and the output", output);
 
 	if (backwards)
-		return disassemble(argv[optind], output ? output : "-") ? EXIT_SUCCESS :
-									  EXIT_FAILURE;
-	return assemble(argv[optind], output) ? EXIT_SUCCESS : EXIT_FAILURE;
+		ok = disassemble(argv[optind], output ? output : "-");
+	else if (header)
+		ok = assemble_header(argv[optind], output, name);
+	else
+		ok = assemble(argv[optind], output);
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -136,6 +136,7 @@ int main(int argc, char **argv)
 	static const struct option options[] = {
 		LAUNCH_OPTIONS,
 		{ "device", required_argument, NULL, 'd' },
+		{ "version", no_argument, NULL, 'V' },
 		{ "help", no_argument, NULL, 'h' },
 		{ 0 },
 	};
@@ -145,6 +146,8 @@ int main(int argc, char **argv)
 	bool ok;
 
 	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+		if (option == 'V')
+			exit_with_version();
 		if (option == 'h')
 			return fputs(usage, stdout) < 0;
 		if (option == 'd')

@@ -98,6 +98,7 @@ static void parse_options(struct simulation *sim, int argc, char **argv)
 		{ "threads", required_argument, NULL, 'j' },
 		{ "simd", required_argument, NULL, 'x' },
 		{ "vectors", required_argument, NULL, 'v' },
+		{ "version", no_argument, NULL, 'V' },
 		{ "help", no_argument, NULL, 'h' },
 		{ 0 },
 	};
@@ -123,6 +124,8 @@ static void parse_options(struct simulation *sim, int argc, char **argv)
 		case 'v':
 			sim->vectors = optarg;
 			break;
+		case 'V':
+			exit_with_version();
 		case 'h':
 			exit(fputs(usage, stdout) < 0);
 		default:

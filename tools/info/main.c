@@ -209,8 +209,7 @@ int main(int argc, char **argv)
 			node = optarg;
 			break;
 		case 'V':
-			puts("loonggpu-info " VERSION);
-			return EXIT_SUCCESS;
+			exit_with_version();
 		default:
 			fputs(usage, option == 'h' ? stdout : stderr);
 			return option == 'h' ? EXIT_SUCCESS : EXIT_USAGE;

@@ -66,6 +66,33 @@ rewrites() {
 	done | grep -c 'is rewritten'
 }
 
+# Prints the resources that a C program finds in the header, whose words must be the flat ones.
+through_a_header() {
+	"$as" --header 'my-kernel.s' -o k.h && "$as" 'my-kernel.s' -o k.bin || return
+	cat >k.c <<-'EOF'
+		#include <stdio.h>
+		#include "k.h"
+		#include "k.h"
+		int main(void)
+		{
+			const struct lgpu_resources *r = &my_kernel_resources;
+
+			fprintf(stderr, "%u %u %u %u", r->sgprs, r->vgprs, r->shared_bytes, r->flags);
+			return !fwrite(my_kernel_code, sizeof(my_kernel_code), 1, stdout);
+		}
+	EOF
+	cc -Wall -Wextra -Werror -I"$root/libloonggpu" -I"$root/encode/include" k.c -o k && ./k | cmp - k.bin
+}
+
+printf '%s\n' '.shared 512' '.denormals flush' 'v_mov_b32 p0, v9, s40' exit '.quad -1' >my-kernel.s
+expect header 0 '41 10 512 1' through_a_header
+expect header-name 0 '*uint64_t Other_code*' "$as" --header=Other my-kernel.s -o -
+expect header-bad-name 2 "*'3d' is not a C name*" "$as" --header=3d my-kernel.s -o -
+expect header-of-nothing 1 '*has no instructions' "$as" --header /dev/null -o -
+version=$(sed -n "s/^  version: '\(.*\)',/\1/p" "$root/meson.build")
+expect as-version 0 "loonggpu-as $version" "$as" --version
+expect sim-version 0 "loonggpu-sim $version" "$sim" --version
+
 "$as" --list >all.s
 expect round-trip-of-all 0 6144 round_trip all.s
 expect round-trip-of-a-kernel 0 '[1-9]*' round_trip "$root/examples/kernels/reduce.s"
