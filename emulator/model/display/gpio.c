@@ -63,7 +63,8 @@ static void drive_bus(struct lgm_dc *dc, unsigned int bus, bool scl, bool sda)
 			clock_falls(i2c, monitor);
 	} else if (!scl_changed && scl && sda_changed && !i2c->slave_pulls_sda) {
 		/* A stop if SDA rose, else a start. */
-		lgm_ddc_stop(monitor);
+		if (sda)
+			lgm_ddc_stop(monitor);
 		i2c->phase = sda ? LGM_I2C_IDLE : LGM_I2C_ADDRESS;
 		i2c->clocks = 0;
 	}
