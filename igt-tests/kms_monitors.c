@@ -75,6 +75,8 @@ static void test_samples(unsigned int first_head, unsigned int last_head)
 	int fd = igt_kms_open();
 	unsigned int lit = 0;
 
+	/* Two monitors on one pipe would prefer a mode that they have in common. */
+	igt_head_plug(0, "none");
 	for (const char *const *name = igt_edid_samples; *name; name++)
 		for (unsigned int head = first_head; head <= last_head; head++)
 			lit += assert_lights(fd, head, igt_edid_sample(*name));
