@@ -87,14 +87,16 @@ static void test_untrainable_mode(void)
 static int open_bus(const struct igt_output *output)
 {
 	drmModeConnector *connector = drmModeGetConnectorCurrent(output->fd, output->connector);
+	char *pattern;
 	glob_t found;
 	int bus;
 
 	igt_run(NULL, "modprobe", "i2c_dev");
 	igt_require_f(igt_exists("/sys/class/i2c-dev"), "the kernel lacks i2c-dev");
 	igt_assert(connector);
-	igt_assert_eq(glob(igt_format("%s/drm/card*/card*DP-%u/i2c-*", igt_device_sysfs(igt_device()),
-				      connector->connector_type_id), 0, NULL, &found), 0);
+	pattern = igt_format("%s/drm/card*/card*DP-%u/i2c-*", igt_device_sysfs(igt_device()),
+			     connector->connector_type_id);
+	igt_assert_eq(glob(pattern, 0, NULL, &found), 0);
 	bus = open(igt_format("/dev%s", strrchr(found.gl_pathv[0], '/')), O_RDWR | O_CLOEXEC);
 	igt_assert_sys(bus);
 	return bus;

@@ -55,9 +55,9 @@ static bool driver_has_panel(void)
 static void assert_panel_lights(unsigned int head, struct igt_edid edid)
 {
 	struct igt_native native = igt_edid_native(&edid);
-	unsigned int lanes = native.khz < 2 * LANE_KHZ ? 2 : 4;
+	char *options = igt_format(":panel:rate=2.7:lanes=%u", native.khz < 2 * LANE_KHZ ? 2 : 4);
 
-	boot_with(head, igt_edid_monitor(&edid, head, igt_format(":panel:rate=2.7:lanes=%u", lanes)));
+	boot_with(head, igt_edid_monitor(&edid, head, options));
 	igt_assert(driver_has_panel());
 	igt_assert_native(head, native, native.khz < 4 * LANE_KHZ ? native.khz : 4 * LANE_KHZ);
 }

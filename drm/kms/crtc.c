@@ -103,8 +103,8 @@ static int crtc_atomic_check(struct drm_crtc *crtc, struct drm_atomic_commit *st
 
 	/* Timestamps follow the clock and the sync that are really made. */
 	crtc_state->adjusted_mode.crtc_clock = to_loonggpu_pipe_state(crtc_state)->signal.khz;
-	crtc_state->adjusted_mode.crtc_vsync_start =
-		crtc_state->mode.vsync_start - to_loonggpu_pipe_state(crtc_state)->signal.vsync_lead;
+	crtc_state->adjusted_mode.crtc_vsync_start = crtc_state->mode.vsync_start -
+		to_loonggpu_pipe_state(crtc_state)->signal.vsync_lead;
 	return 0;
 }
 

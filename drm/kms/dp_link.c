@@ -46,7 +46,8 @@ static bool dp_link_set_clock(struct loonggpu_dp_link *link, unsigned int khz,
 	link->divider = loonggpu_dp_divider(link->pixel_khz);
 	if (limits->csw) {
 		link->divider -= link->divider % DIVIDER_ONE % CSW_FRACTION_STEP;
-		link->pixel_khz = div_u64((u64)LGPU_DP_PHY12_INPUT_KHZ * DIVIDER_ONE, link->divider);
+		link->pixel_khz = div_u64((u64)LGPU_DP_PHY12_INPUT_KHZ * DIVIDER_ONE,
+					  link->divider);
 	}
 
 	link->tu_data = LGPU_DP_TU_SIZE * BYTES_PER_PIXEL * link->pixel_khz / symbol_khz + 1;

@@ -39,7 +39,8 @@ struct igt_edid igt_edid_for(unsigned int width, unsigned int height, unsigned i
 	};
 	/* Version 1.4, digital, and the first timing is the preferred one */
 	struct igt_edid edid = {
-		{ 0, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0x15, 0xb5, [18] = 1, 4, 0xa0, [24] = 2 },
+		{ 0, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0x15, 0xb5,
+		  [18] = 1, 4, 0xa0, [24] = 2 },
 		EDID_BLOCK,
 	};
 

@@ -285,10 +285,12 @@ def test_edid_files():
                 described = m.monitor("qom-get", path="dc0", property="head1-monitor")
                 assert described.lower() == f"hex={edid.hex()}:panel"
 
-        for content, why in ((edid[:100], "not 100 bytes"), (b"EDID:", "neither"), (edid * 65, "at most 8 KiB")):
+        refused = {edid[:100]: "not 100 bytes", b"EDID:": "neither", edid * 65: "at most 8 KiB"}
+        for content, why in refused.items():
             path.write_bytes(content)
             words = tree.enter(command_line("loonggpu,id=gpu0,board=2k3000", display))
-            assert why in subprocess.run(words, capture_output=True, text=True, timeout=120, check=False).stderr
+            ended = subprocess.run(words, capture_output=True, text=True, timeout=120, check=False)
+            assert why in ended.stderr
 
 
 def test_saving_is_refused():

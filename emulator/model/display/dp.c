@@ -183,9 +183,9 @@ static const char *quirk_fault(struct lgm_dc *dc, unsigned int port,
 	const struct lgm_monitor_spec *spec = &lgm_dc_monitor_on(dc, LGM_CONNECTOR_DP, port)->spec;
 	uint32_t fraction = LGPU_FIELD_GET(LGPU_DP_PHY12_FRACTION, DC_WORD(dc, DP_PHY12, port));
 	uint32_t tu_data = LGPU_FIELD_GET(LGPU_DP_LINK4_TU_DATA, DC_WORD(dc, DP_LINK4, port));
+	unsigned int sync_lines = timing->v.sync_end - timing->v.sync_start;
 
-	if (spec->screen.built_in &&
-	    timing->v.sync_end - timing->v.sync_start < lgm_dp_panel_sync_lines(timing, lanes->rate))
+	if (spec->screen.built_in && sync_lines < lgm_dp_panel_sync_lines(timing, lanes->rate))
 		return "the panel flickers, as the pipe's vertical sync is too short";
 	if ((spec->csw || spec->dp_strict) && tu_data > CAUTIOUS_TU_DATA)
 		return "the DP transfer unit has more than 53 data symbols";

@@ -70,7 +70,8 @@ uint8_t lgm_dpcd_read(const struct lgm_monitor *monitor, uint32_t address)
 	case DPCD_MAX_RATE:
 		return monitor->spec.dp_rate;
 	case DPCD_MAX_LANES:
-		return monitor->spec.dp_lanes | DPCD_ENHANCED | (monitor->spec.dp_old ? 0 : DPCD_TPS3);
+		return monitor->spec.dp_lanes | DPCD_ENHANCED |
+		       (monitor->spec.dp_old ? 0 : DPCD_TPS3);
 	case DPCD_MAX_DOWNSPREAD:
 	case DPCD_CODING:
 	case DPCD_SINK_COUNT:
@@ -95,7 +96,8 @@ bool lgm_dpcd_takes_read(const struct lgm_monitor *monitor, uint32_t address, un
 {
 	bool status = address >= DPCD_LANE01_STATUS && address <= DPCD_LANE23_REQUEST;
 
-	return !monitor->spec.dp_strict || size <= (status ? STRICT_STATUS_BYTES : STRICT_READ_BYTES);
+	return !monitor->spec.dp_strict ||
+	       size <= (status ? STRICT_STATUS_BYTES : STRICT_READ_BYTES);
 }
 
 bool lgm_dpcd_write(struct lgm_monitor *monitor, uint32_t address, uint8_t value)

@@ -177,7 +177,7 @@ static bool parse_edid(struct lgm_monitor_spec *spec, const char **text, struct 
 	size_t digits = strcspn(*text, ":");
 
 	if (strspn(*text, "0123456789abcdefABCDEF") != digits)
-		return lgm_dc_refuse(error, "the EDID has a character that is no hexadecimal digit");
+		return lgm_dc_refuse(error, "part of the EDID is no hexadecimal digit");
 	if (!digits || digits % (2UL * LGM_EDID_BLOCK) || digits / 2 > LGM_DC_MAX_EDID)
 		return lgm_dc_refuse(error, "an EDID is 1 to %u blocks of %u bytes, not %zu bytes",
 				     LGM_DC_MAX_EDID / LGM_EDID_BLOCK, LGM_EDID_BLOCK, digits / 2);
@@ -218,7 +218,7 @@ static bool parse_screen(struct lgm_monitor_spec *spec, const char **text,
 
 	if (take_word(text, "csw")) {
 		if (spec->connector != LGM_CONNECTOR_DP)
-			return lgm_dc_refuse(error, "the CSW panel is only for DisplayPort outputs");
+			return lgm_dc_refuse(error, "'csw' is only for DisplayPort outputs");
 		describe_csw(spec);
 		return !**text || **text == ':' || lgm_dc_refuse(error, SYNTAX);
 	}

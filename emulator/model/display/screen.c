@@ -28,7 +28,8 @@ void lgm_screen_add_scaler(struct lgm_screen *screen)
 
 	for (unsigned int i = 0; i < screen->count; i++) {
 		clock_hz = larger(clock_hz, screen->timings[i].clock_hz);
-		refresh = larger(refresh, (lgm_timing_millihertz(&screen->timings[i]) + 500) / 1000);
+		refresh = larger(refresh,
+				 (lgm_timing_millihertz(&screen->timings[i]) + 500) / 1000);
 	}
 	screen->scales = true;
 	screen->min_refresh = MIN_REFRESH;

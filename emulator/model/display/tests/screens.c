@@ -26,13 +26,15 @@ static void poke(char *description, size_t offset, const char *digits)
 
 static void test_edid_is_served(void)
 {
+	static const uint8_t timing[] = {
+		0x02, 0x3a, 0x80, 0x18, 0x71, 0x38, 0x2d, 0x40, 0x58, 0x2c, 0x45,
+	};
 	g_autofree char *monitor = describe(2, DTD_1080P);
 	struct bench *b = bench_new("2k3000", 0);
 	uint8_t edid[256] = {}, found[256];
 
 	memset(edid + 1, 0xff, 6);
-	memcpy(edid + 54, (uint8_t[]){ 2, 0x3a, 0x80, 0x18, 0x71, 0x38, 0x2d, 0x40, 0x58, 0x2c, 0x45 },
-	       11);
+	memcpy(edid + 54, timing, sizeof(timing));
 	edid[255] = 0xab;
 	poke(monitor, 255, "aB");
 
@@ -75,7 +77,8 @@ static void test_what_an_edid_allows(void)
 	poke(larger, 126, "010002030400" DTD_1080P);
 	plug(b, 0, larger);
 	assert_signal(b, 0, "1920x1080");
-	poke(larger, 128, "7012170000" "030014" "013a0000" "7f07170157002b00" "37042c0003000400");
+	poke(larger, 128, "7012170000030014");
+	poke(larger, 136, "013a00007f07170157002b0037042c0003000400");
 	plug(b, 0, larger);
 	assert_signal(b, 0, "1920x1080");
 
@@ -89,7 +92,8 @@ static void test_bad_edids(void)
 	g_autofree char *large = describe(9, DTD_1080P), *empty = describe(1, "");
 	g_autofree char *headless = describe(1, DTD_1080P);
 	const char *const cases[][2] = {
-		{ "hex=", "not 0 bytes" }, { "hex=00ff", "not 2 bytes" }, { large, "1 to 8 blocks" },
+		{ "hex=", "not 0 bytes" }, { "hex=00ff", "not 2 bytes" },
+		{ large, "1 to 8 blocks" },
 		{ "hex=/etc/passwd", "no hexadecimal digit" }, { empty, "no progressive" },
 		{ headless, "does not start with" }, { "csw", "only for DisplayPort" },
 	};
