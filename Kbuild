@@ -24,6 +24,7 @@ loonggpu-y += $(addprefix drm/kms/, \
 	hdmi.o hdmi_2k3000.o hdmi_7a2000.o hotplug.o irq.o kms.o output.o pipe.o plane.o pll.o \
 	vbios.o vbios_parse.o)
 loonggpu-y += $(addprefix drm/kms/, lit_panel.o modes.o)
+loonggpu-y += $(addprefix drm/kms/, audio_jack.o backlight.o bridge.o panel_power.o pins.o)
 
 loonggpu-y += $(addprefix drm/kms/, color.o crc.o fb.o mirror.o)
 

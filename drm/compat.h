@@ -9,11 +9,13 @@
 
 #include <linux/dma-fence.h>
 #include <linux/kobject.h>
+#include <linux/version.h>
 
 #include <drm/drm_atomic.h>
 #include <drm/drm_drv.h>
 #include <drm/drm_file.h>
 #include <drm/drm_modeset_helper_vtables.h>
+#include <drm/drm_panel.h>
 #include <drm/gpu_scheduler.h>
 #include <drm/ttm/ttm_bo.h>
 #include <drm/ttm/ttm_tt.h>
@@ -186,6 +188,17 @@ static inline int drm_atomic_state(struct drm_atomic_state *state)
 #else
 #define LOONGGPU_FB_INFO(...)
 #endif
+
+/*
+ * From 7.3 of_drm_find_panel() returns a reference. drm_panel_put() is older, so
+ * its presence does not tell, and calling it too early would free the panel.
+ */
+static inline void loonggpu_put_found_panel(struct drm_panel *panel)
+{
+#if KERNEL_VERSION(7, 3, 0) <= LINUX_VERSION_CODE && defined(CONFIG_DRM_PANEL)
+	drm_panel_put(panel);
+#endif
+}
 
 #ifdef HAVE_CONST_PROBED_MODE
 #define LOONGGPU_PROBED_MODE const struct drm_display_mode

@@ -13,6 +13,7 @@
 #define   LGPU_DP_LINK0_PATTERN1		0x00400000U
 #define   LGPU_DP_LINK0_PATTERN2		0x00800000U
 #define   LGPU_DP_LINK0_PATTERN3		0x01000000U
+#define   LGPU_DP_LINK0_CONVERTER		0x02000000U /* unexplained; for two bridges */
 #define   LGPU_DP_LINK0_BASE			0x3810038aU /* always set with the above */
 #define   LGPU_DP_LINK0_RESET			0x80000000U /* self-clearing */
 

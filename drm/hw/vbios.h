@@ -91,11 +91,23 @@ enum lgpu_vbios_chip {
 	LGPU_VBIOS_CHIP_INTERNAL_HDMI	= 0x02,
 	LGPU_VBIOS_CHIP_INTERNAL_EDP	= 0x03,
 	LGPU_VBIOS_CHIP_INTERNAL_DP	= 0x04,
+	/* External bridges */
+	LGPU_VBIOS_CHIP_ADV7125		= 0x11,
 	LGPU_VBIOS_CHIP_PASSIVE_VGA	= 0x1f,
+	LGPU_VBIOS_CHIP_TFP410		= 0x20,
 	LGPU_VBIOS_CHIP_PASSIVE_DVI	= 0x2f,
+	LGPU_VBIOS_CHIP_IT66121		= 0x30,
+	LGPU_VBIOS_CHIP_LT8618		= 0x32,
+	LGPU_VBIOS_CHIP_MS7210		= 0x33,
 	LGPU_VBIOS_CHIP_PASSIVE_HDMI	= 0x3f,
+	LGPU_VBIOS_CHIP_NCS8805		= 0x40,
+	LGPU_VBIOS_CHIP_LT9721		= 0x42,
+	LGPU_VBIOS_CHIP_LT6711		= 0x43,
+	LGPU_VBIOS_CHIP_ICNM7601	= 0x44,
+	LGPU_VBIOS_CHIP_CS5611AQ	= 0x45,
 	LGPU_VBIOS_CHIP_PASSIVE_EDP	= 0x4f,
-	/* Other values from 0x10 to 0x60 name external bridges. */
+	LGPU_VBIOS_CHIP_LT8619		= 0x50,
+	LGPU_VBIOS_CHIP_LT8718		= 0x60,
 };
 
 #define LGPU_VBIOS_CONNECTOR_I2C_ID		4
@@ -136,6 +148,11 @@ enum lgpu_vbios_edid_source {
 #define LGPU_VBIOS_PWM_POLARITY			5 /* 8 bits */
 #define LGPU_VBIOS_PWM_PERIOD_NS		6
 #define LGPU_VBIOS_PWM_SIZE			10
+/* From feature level 2, all of 8 bits: pairs of a brightness level and its duty in percent. */
+#define LGPU_VBIOS_PWM_CURVE_USED		10
+#define LGPU_VBIOS_PWM_CURVE_COUNT		11
+#define LGPU_VBIOS_PWM_CURVE(n)			(12 + 2 * (n))
+#define LGPU_VBIOS_PWM_CURVE_MAX		50
 
 #define LGPU_VBIOS_BACKLIGHT_USED		4 /* 8 bits */
 #define LGPU_VBIOS_BACKLIGHT_KIND		5
@@ -165,5 +182,33 @@ enum lgpu_vbios_edid_source {
 #define LGPU_VBIOS_PANEL_REJECT_MAX		16
 #define LGPU_VBIOS_PANEL_SIZE			212
 #define LGPU_VBIOS_PANEL_MAX_KHZ		212 /* from feature level 1, in place of the rest */
+
+/* An order is five nibbles, lowest first, each one of these. */
+enum lgpu_vbios_signal {
+	LGPU_VBIOS_SIGNAL_NONE,
+	LGPU_VBIOS_SIGNAL_POWER,
+	LGPU_VBIOS_SIGNAL_ENABLE,
+	LGPU_VBIOS_SIGNAL_PWM,
+	LGPU_VBIOS_SIGNAL_RESET,
+	LGPU_VBIOS_SIGNALS,
+};
+
+#define LGPU_VBIOS_POWER_ON_ORDER		4
+#define LGPU_VBIOS_POWER_OFF_ORDER		8
+#define   LGPU_VBIOS_POWER_STEPS		5
+#define LGPU_VBIOS_POWER_BEFORE_ON_MS		12
+#define LGPU_VBIOS_POWER_BEFORE_OFF_MS		16
+/* 31:16 ms after switching the signal on, 15:0 after switching it off */
+#define LGPU_VBIOS_POWER_DELAYS(signal)		(20 + 4 * (signal))
+#define LGPU_VBIOS_POWER_READY_GPIO		40 /* 0 is none */
+#define LGPU_VBIOS_POWER_READY_POLL_MS		44
+#define LGPU_VBIOS_POWER_READY_LEVEL		48 /* 8 bits */
+#define LGPU_VBIOS_POWER_POWER_GPIO		49
+#define LGPU_VBIOS_POWER_ENABLE_GPIO		53
+#define LGPU_VBIOS_POWER_SIZE			57
+
+/* Without that record, and where it says 0. Both lines are active high. */
+#define LGPU_VBIOS_DEFAULT_ENABLE_GPIO		62
+#define LGPU_VBIOS_DEFAULT_POWER_GPIO		63
 
 #endif

@@ -13,14 +13,10 @@
 #include <drm/drm_panel.h>
 #include <drm/drm_print.h>
 
+#include "compat.h"
 #include "device.h"
+#include "kms/bridge.h"
 #include "kms/output.h"
-
-/* Bridges that hang off the HDMI or DisplayPort output. The others take parallel RGB. */
-#define VBIOS_CHIP_LT6711	0x43
-#define VBIOS_CHIP_ICNM7601	0x44
-#define VBIOS_CHIP_CS5611AQ	0x45
-#define VBIOS_CHIP_LT8619	0x50
 
 /* link-frequencies holds bit rates, in Hz; a symbol has ten bits. */
 #define LINK_HZ_PER_SYMBOL_KHZ	10000
@@ -36,7 +32,7 @@ static const struct loonggpu_dc_chip dc_7a2000 = {
 	.outputs = {
 		{ &loonggpu_hdmi_7a2000_funcs, .pipe = 0, .unit = 0 },
 		{ &loonggpu_hdmi_7a2000_funcs, .pipe = 1, .unit = 1 },
-		{ &loonggpu_vga_funcs, .pipe = 0 },
+		{ &loonggpu_vga_7a2000_funcs, .pipe = 0, .unit = 0 },
 	},
 };
 
@@ -91,18 +87,16 @@ static struct loonggpu_wiring default_wiring(enum loonggpu_output_kind kind)
 
 static enum loonggpu_output_kind kind_behind(u32 chip)
 {
+	const struct loonggpu_bridge *bridge = loonggpu_bridge_find(chip);
+
 	switch (chip) {
 	case LGPU_VBIOS_CHIP_INTERNAL_HDMI:
-	case VBIOS_CHIP_LT6711:
-	case VBIOS_CHIP_LT8619:
 		return LOONGGPU_OUTPUT_HDMI;
 	case LGPU_VBIOS_CHIP_INTERNAL_EDP:
 	case LGPU_VBIOS_CHIP_INTERNAL_DP:
-	case VBIOS_CHIP_ICNM7601:
-	case VBIOS_CHIP_CS5611AQ:
 		return LOONGGPU_OUTPUT_DP;
 	default:
-		return LOONGGPU_OUTPUT_VGA;
+		return bridge ? bridge->input : LOONGGPU_OUTPUT_VGA;
 	}
 }
 
@@ -126,11 +120,13 @@ static void wire_from_vbios(struct loonggpu_kms *kms, unsigned int pipe)
 {
 	const struct loonggpu_vbios_link *link = &kms->ldev->vbios->links[pipe];
 	struct loonggpu_output *output = output_of_link(kms, pipe, link->chip);
+	const struct loonggpu_bridge *bridge = loonggpu_bridge_find(link->chip);
 
 	if (!link->present || !output)
 		return;
 
 	output->wiring.table = link;
+	output->wiring.bridge = bridge;
 
 	switch (link->connector) {
 	case LGPU_VBIOS_CONNECTOR_VGA:
@@ -147,12 +143,11 @@ static void wire_from_vbios(struct loonggpu_kms *kms, unsigned int pipe)
 	    (output->funcs->kind == LOONGGPU_OUTPUT_HDMI && !kms->chip->ddc_controller))
 		output->wiring.hotplug = link->hotplug;
 
-	/* The numbers of passive converters end in 0xf. */
-	if (link->chip > LGPU_VBIOS_CHIP_INTERNAL_DP && (link->chip & 0xf) != 0xf)
-		drm_notice(kms->drm, "pipe %u: bridge %#x stays as the firmware set it\n", pipe,
-			   link->chip);
-	if (link->has_backlight)
-		drm_notice(kms->drm, "pipe %u: the backlight stays as the firmware set it\n", pipe);
+	if (bridge && bridge->always_connected)
+		output->wiring.hotplug = LGPU_VBIOS_HOTPLUG_ALWAYS_CONNECTED;
+	if (bridge && bridge->needs_firmware)
+		drm_notice(kms->drm, "pipe %u: bridge %#x (%s) stays as the firmware set it\n",
+			   pipe, link->chip, bridge->name);
 }
 
 static int wire_dp_link(struct device *dev, struct device_node *endpoint,
@@ -186,14 +181,24 @@ static int wire_dp_link(struct device *dev, struct device_node *endpoint,
 	return 0;
 }
 
+static void board_put_panel(struct drm_device *drm, void *panel)
+{
+	loonggpu_put_found_panel(panel);
+}
+
 static int wire_panel(struct device *dev, struct device_node *node, struct loonggpu_output *output)
 {
 	struct drm_panel *panel = of_drm_find_panel(node);
+	int ret;
 
 	if (IS_ERR(panel))
 		return dev_err_probe(dev, PTR_ERR(panel),
 				     "%pOF is no connector, and no panel driver has taken it\n",
 				     node);
+
+	ret = drmm_add_action_or_reset(output->kms->drm, board_put_panel, panel);
+	if (ret)
+		return ret;
 
 	/* Unbinds this device before the panel goes, and suspends it first. */
 	if (!device_link_add(dev, panel->dev, DL_FLAG_AUTOREMOVE_CONSUMER))

@@ -11,7 +11,9 @@
 #include <drm/drm_vblank.h>
 
 #include "compat.h"
+#include "kms/bridge.h"
 #include "kms/output.h"
+#include "kms/panel_power.h"
 #include "kms/pipe.h"
 
 #define MIN_HEIGHT	480
@@ -153,6 +155,8 @@ static void crtc_atomic_enable(struct drm_crtc *crtc, struct drm_atomic_commit *
 
 	for_each_output_in_state(pipe, crtc_state, output) {
 		drm_panel_prepare(output->wiring.panel);
+		loonggpu_panel_power_up(output);
+		loonggpu_bridge_prepare(output);
 		ret = crtc_prepare_output(output, &crtc_state->mode, signal) ?: ret;
 	}
 
@@ -167,6 +171,7 @@ static void crtc_atomic_enable(struct drm_crtc *crtc, struct drm_atomic_commit *
 			if (output->funcs->enable)
 				output->funcs->enable(output);
 			drm_panel_enable(output->wiring.panel);
+			loonggpu_panel_lamp_on(output);
 		}
 		if (signal->late_vsync)
 			loonggpu_pipe_shift_vsync(pipe);
@@ -182,8 +187,10 @@ static void crtc_atomic_disable(struct drm_crtc *crtc, struct drm_atomic_commit 
 	struct loonggpu_output *output;
 
 	if (pipe->running) {
-		for_each_output_in_state(pipe, old_state, output)
+		for_each_output_in_state(pipe, old_state, output) {
+			loonggpu_panel_lamp_off(output);
 			drm_panel_disable(output->wiring.panel);
+		}
 
 		drm_crtc_vblank_off(crtc);
 		loonggpu_pipe_stop(pipe->kms, pipe->index);
@@ -194,6 +201,7 @@ static void crtc_atomic_disable(struct drm_crtc *crtc, struct drm_atomic_commit 
 		if (output->funcs->disable)
 			output->funcs->disable(output);
 		drm_panel_unprepare(output->wiring.panel);
+		loonggpu_panel_power_down(output);
 	}
 }
 

@@ -66,6 +66,7 @@ struct loonggpu_dc_chip {
  * @chip: what this controller has and can do
  * @regs: its registers
  * @chipcfg: the chip configuration block, or NULL if that could not be mapped
+ * @audio_jack: the audio function's byte for the HDMI hot-plug level, or NULL
  * @metadata: zeros, which tell the pipes that nothing is compressed
  * @pipes: the CRTCs
  * @outputs: in the order of &loonggpu_dc_chip.outputs; NULL where the board has none
@@ -84,6 +85,7 @@ struct loonggpu_kms {
 	const struct loonggpu_dc_chip *chip;
 	void __iomem *regs;
 	void __iomem *chipcfg;
+	void __iomem *audio_jack;
 	struct loonggpu_bo *metadata;
 	struct loonggpu_pipe *pipes[LGPU_DC_PIPES];
 	struct loonggpu_output *outputs[LOONGGPU_MAX_OUTPUTS];

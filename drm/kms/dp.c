@@ -11,6 +11,7 @@
 #include <drm/drm_print.h>
 
 #include "device.h"
+#include "kms/bridge.h"
 #include "kms/dp.h"
 #include "params.h"
 
@@ -267,6 +268,7 @@ static int dp_prepare(struct loonggpu_output *output, const struct drm_display_m
 
 	dp_set_stream(output, mode, &signal->dp);
 
+	loonggpu_bridge_open_training(output);
 	dp_send_pattern1(output);
 	dp_train_link(output, &signal->dp);
 	dc_write(kms, LGPU_DP_LINK0, port, LINK0_RUNNING | LGPU_DP_LINK0_VIDEO);

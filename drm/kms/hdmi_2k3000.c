@@ -231,8 +231,9 @@ static void hdmi_2k3000_start(struct loonggpu_output *output)
 const struct loonggpu_output_funcs loonggpu_hdmi_2k3000_funcs = {
 	.kind = LOONGGPU_OUTPUT_HDMI,
 	.needs_chipcfg = true,
+	.init = loonggpu_audio_jack_init,
 	.start = hdmi_2k3000_start,
-	.detect = loonggpu_hdmi_detect,
+	.detect = loonggpu_audio_jack_detect,
 	.configure = hdmi_2k3000_configure,
 	.prepare = hdmi_2k3000_prepare,
 	.enable = hdmi_2k3000_enable,

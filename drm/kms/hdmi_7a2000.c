@@ -24,16 +24,23 @@
 #define PLL_SETUP_US		5000
 #define PLL_LOCK_TIMEOUT_US	100000
 
-static void hdmi_disable(struct loonggpu_output *output)
+static void hdmi_stop_phy(struct loonggpu_output *output)
 {
 	loonggpu_hdmi_reset_link(output);
 	msleep(LINK_DRAIN_MS);
 	dc_write(output->kms, LGPU_HDMI_PHY_CTRL, output->unit, PHY_OFF);
 }
 
+static void hdmi_disable(struct loonggpu_output *output)
+{
+	/* The pipe's other output may have done it. */
+	if (dc_read(output->kms, LGPU_HDMI_PHY_CTRL, output->unit) & LGPU_HDMI_PHY_CTRL_ENABLE)
+		hdmi_stop_phy(output);
+}
+
 static void hdmi_start(struct loonggpu_output *output)
 {
-	hdmi_disable(output);
+	hdmi_stop_phy(output);
 	loonggpu_hdmi_set_zone(output);
 }
 
@@ -82,4 +89,25 @@ const struct loonggpu_output_funcs loonggpu_hdmi_7a2000_funcs = {
 	.enable = hdmi_enable,
 	.disable = hdmi_disable,
 	.in_step = loonggpu_hdmi_in_step,
+};
+
+/* Only if HDMI 0, which is the port of that number, does not start itself. */
+static void vga_start(struct loonggpu_output *output)
+{
+	if (!output->kms->outputs[output->unit])
+		hdmi_start(output);
+}
+
+/*
+ * The 7A2000's VGA output runs HDMI 0 too, whether or not the board has that. No driver is known
+ * to do otherwise, and what a table calls VGA may be a converter on those pins.
+ */
+const struct loonggpu_output_funcs loonggpu_vga_7a2000_funcs = {
+	.kind = LOONGGPU_OUTPUT_VGA,
+	.needs_chipcfg = true,
+	.start = vga_start,
+	.detect = loonggpu_vga_detect,
+	.prepare = hdmi_prepare,
+	.enable = hdmi_enable,
+	.disable = hdmi_disable,
 };

@@ -37,6 +37,7 @@
 #include "kms/fb.h"
 #include "kms/kms.h"
 #include "kms/output.h"
+#include "kms/panel_power.h"
 #include "kms/pipe.h"
 #include "mem/bo.h"
 
@@ -119,9 +120,11 @@ static void kms_start_hardware(struct loonggpu_kms *kms)
 
 	loonggpu_dc_irq_switch(kms, LGPU_DC_INT_STATUS, false);
 
-	loonggpu_for_each_output(kms, output)
+	loonggpu_for_each_output(kms, output) {
+		loonggpu_panel_power_up(output);
 		if (output->funcs->start)
 			output->funcs->start(output);
+	}
 	loonggpu_dp_start(kms);
 
 	kms_start_ddc(kms);

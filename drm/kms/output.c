@@ -10,7 +10,9 @@
 #include <drm/drm_probe_helper.h>
 
 #include "compat.h"
+#include "kms/bridge.h"
 #include "kms/output.h"
+#include "kms/panel_power.h"
 
 static bool output_connected(struct loonggpu_output *output)
 {
@@ -20,7 +22,7 @@ static bool output_connected(struct loonggpu_output *output)
 	       output->funcs->detect(output) || output->has_kept_edid;
 }
 
-static bool vga_detect(struct loonggpu_output *output)
+bool loonggpu_vga_detect(struct loonggpu_output *output)
 {
 	struct loonggpu_output *other;
 
@@ -32,11 +34,11 @@ static bool vga_detect(struct loonggpu_output *output)
 	return drm_probe_ddc(output->connector.ddc);
 }
 
-/* The 7A2000's VGA and the 2K2000's parallel output follow their pipe unprompted. */
+/* The 2K2000's parallel output follows its pipe unprompted. */
 const struct loonggpu_output_funcs loonggpu_vga_funcs = {
 	.kind = LOONGGPU_OUTPUT_VGA,
 	.needs_chipcfg = true,
-	.detect = vga_detect,
+	.detect = loonggpu_vga_detect,
 };
 
 static enum drm_connector_status output_detect(struct drm_connector *connector, bool force)
@@ -72,6 +74,8 @@ enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
 	if (output->wiring.table &&
 	    !loonggpu_vbios_allows_mode(output->wiring.table, &listed, mode->clock))
 		return MODE_PANEL;
+	if (!loonggpu_bridge_takes_mode(output, mode))
+		return MODE_PANEL;
 
 	signal->late_vsync |= output->late_vsync;
 
@@ -93,21 +97,26 @@ static enum drm_mode_status output_mode_valid(struct drm_connector *connector,
 
 static int output_late_register(struct drm_connector *connector)
 {
-	struct drm_dp_aux *aux = to_loonggpu_output(connector)->aux;
+	struct loonggpu_output *output = to_loonggpu_output(connector);
+	int ret = loonggpu_panel_power_register(output);
 
-	if (!aux)
-		return 0;
+	if (ret || !output->aux)
+		return ret;
 
-	aux->dev = connector->kdev;
-	return drm_dp_aux_register(aux);
+	output->aux->dev = connector->kdev;
+	ret = drm_dp_aux_register(output->aux);
+	if (ret)
+		loonggpu_panel_power_unregister(output);
+	return ret;
 }
 
 static void output_early_unregister(struct drm_connector *connector)
 {
-	struct drm_dp_aux *aux = to_loonggpu_output(connector)->aux;
+	struct loonggpu_output *output = to_loonggpu_output(connector);
 
-	if (aux)
-		drm_dp_aux_unregister(aux);
+	if (output->aux)
+		drm_dp_aux_unregister(output->aux);
+	loonggpu_panel_power_unregister(output);
 }
 
 static const struct drm_connector_funcs connector_funcs = {
@@ -168,6 +177,10 @@ static int output_init(struct loonggpu_output *output)
 	}
 
 	ret = drm_connector_attach_encoder(connector, encoder);
+	if (ret)
+		return ret;
+
+	ret = loonggpu_panel_power_init(output);
 	if (ret)
 		return ret;
 

@@ -19,7 +19,9 @@
 struct drm_crtc_state;
 struct drm_dp_aux;
 struct drm_panel;
+struct loonggpu_bridge;
 struct loonggpu_dp;
+struct loonggpu_panel_power;
 
 enum loonggpu_output_kind {
 	LOONGGPU_OUTPUT_VGA,
@@ -63,6 +65,7 @@ struct loonggpu_output_funcs {
  * @connector_type: a DRM connector type
  * @hotplug: how to tell that a monitor is attached
  * @table: the video BIOS's description, if that is where this came from
+ * @bridge: the external chip that @table names, or NULL
  * @panel: the device tree's panel, if it has one
  * @dp_lanes: how many DisplayPort lanes are wired
  * @dp_rate: the fastest symbol clock they bear, in kHz
@@ -71,6 +74,7 @@ struct loonggpu_wiring {
 	int connector_type;
 	enum lgpu_vbios_hotplug hotplug;
 	const struct loonggpu_vbios_link *table;
+	const struct loonggpu_bridge *bridge;
 	struct drm_panel *panel;
 	unsigned int dp_lanes;
 	unsigned int dp_rate;
@@ -97,6 +101,7 @@ struct loonggpu_native_mode {
  * @pipe: the pipe that feeds it
  * @unit: the index of its registers
  * @wiring: what the board attaches to it
+ * @panel_power: switches what the video BIOS describes on it
  * @dp: state of a DisplayPort output
  * @aux: its AUX channel
  * @late_vsync: the monitor needs &loonggpu_signal.late_vsync. Under connection_mutex.
@@ -117,6 +122,7 @@ struct loonggpu_output {
 	unsigned int pipe;
 	unsigned int unit;
 	struct loonggpu_wiring wiring;
+	struct loonggpu_panel_power *panel_power;
 	struct loonggpu_dp *dp;
 	struct drm_dp_aux *aux;
 	bool late_vsync;
@@ -150,13 +156,19 @@ static inline bool loonggpu_output_is_built_in(const struct loonggpu_output *out
 extern const struct loonggpu_output_funcs loonggpu_dp_funcs;
 extern const struct loonggpu_output_funcs loonggpu_hdmi_2k3000_funcs;
 extern const struct loonggpu_output_funcs loonggpu_hdmi_7a2000_funcs;
+extern const struct loonggpu_output_funcs loonggpu_vga_7a2000_funcs;
 extern const struct loonggpu_output_funcs loonggpu_vga_funcs;
 
 /* output.c */
 int loonggpu_outputs_init(struct loonggpu_kms *kms);
+bool loonggpu_vga_detect(struct loonggpu_output *output);
 enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
 					       const struct drm_display_mode *mode,
 					       struct loonggpu_signal *signal);
+
+/* audio_jack.c */
+int loonggpu_audio_jack_init(struct loonggpu_output *output);
+bool loonggpu_audio_jack_detect(struct loonggpu_output *output);
 
 /* hdmi.c, for the two PHYs */
 void loonggpu_hdmi_reset_link(struct loonggpu_output *output);

@@ -187,6 +187,101 @@ static void newer_panel_record_limits_only_the_clock(struct kunit *test)
 	KUNIT_EXPECT_TRUE(test, allows_2560x1440(test, 241501));
 }
 
+/* Gives link 0 a backlight, in the places of its panel record and of link 1. */
+enum { BACKLIGHT = PANEL0, PWM = ENCODER1, POWER = CONNECTOR1 };
+
+static void describe_backlight(struct kunit *test, u32 power_size)
+{
+	u8 *image = ((struct fixture *)test->priv)->image;
+
+	describe(test, BACKLIGHT, 7, 0, 9);
+	describe(test, PWM, 5, 0, 112);
+	describe(test, POWER, power_size ? 14 : 8, 0, power_size);
+	memset(image + RECORD(PWM), 0, 112);
+	put(test, RECORD(PWM) + 4, 0x0103);
+	put(test, RECORD(PWM) + 6, 50000);
+}
+
+static void expect_order(struct kunit *test, const struct loonggpu_vbios_order *order,
+			 const char *expected)
+{
+	char text[64];
+	int length = scnprintf(text, sizeof(text), "%u", order->delay_ms);
+
+	for (unsigned int i = 0; i < order->count; i++)
+		length += scnprintf(text + length, sizeof(text) - length, " %u:%u",
+				    order->steps[i].signal, order->steps[i].delay_ms);
+	KUNIT_EXPECT_STREQ(test, text, expected);
+}
+
+static void backlight_has_defaults(struct kunit *test)
+{
+	const struct loonggpu_vbios_link *link;
+
+	describe_backlight(test, 0);
+	link = &parse(test)->links[0];
+	KUNIT_EXPECT_TRUE(test, link->has_backlight && link->pwm.inverted);
+	KUNIT_EXPECT_EQ(test, link->pwm.number, 3);
+	KUNIT_EXPECT_EQ(test, link->pwm.period_ns, 50000);
+	KUNIT_EXPECT_EQ(test, link->power.power_gpio, 63);
+	KUNIT_EXPECT_EQ(test, link->power.enable_gpio, 62);
+	expect_order(test, &link->power.on, "0 3:10 1:200 4:200 2:0");
+	expect_order(test, &link->power.off, "0 2:10 3:160");
+
+	put(test, RECORD(PWM) + 6, 0);
+	KUNIT_EXPECT_FALSE(test, parse(test)->links[0].has_backlight);
+}
+
+static void power_sequence_is_bounded_and_completed(struct kunit *test)
+{
+	const struct loonggpu_vbios_power *power;
+
+	describe_backlight(test, 57);
+	put(test, RECORD(POWER) + 4, 0x129031);
+	put(test, RECORD(POWER) + 8, 0x1122);
+	put(test, RECORD(POWER) + 12, 70000);
+	put(test, RECORD(POWER) + 16, 5);
+	put(test, RECORD(POWER) + 24, 0xffff0007);
+	put(test, RECORD(POWER) + 28, 0x00010002);
+	put(test, RECORD(POWER) + 32, 0x00030004);
+	put(test, RECORD(POWER) + 40, 42);
+	put(test, RECORD(POWER) + 48, 1);
+	put(test, RECORD(POWER) + 49, 40);
+	put(test, RECORD(POWER) + 53, 41);
+
+	power = &parse(test)->links[0].power;
+	expect_order(test, &power->on, "2000 1:2000 3:3 2:1 4:200");
+	expect_order(test, &power->off, "5 2:2 1:7");
+	KUNIT_EXPECT_EQ(test, power->ready_gpio, 42);
+	KUNIT_EXPECT_EQ(test, power->ready_poll_ms, 200);
+	KUNIT_EXPECT_TRUE(test, power->ready_level);
+	KUNIT_EXPECT_EQ(test, power->power_gpio, 40);
+	KUNIT_EXPECT_EQ(test, power->enable_gpio, 41);
+
+	describe_backlight(test, 49);
+	KUNIT_EXPECT_EQ(test, parse(test)->links[0].power.power_gpio, 63);
+}
+
+static void curve_is_interpolated_or_ignored(struct kunit *test)
+{
+	const struct loonggpu_vbios_pwm *pwm;
+
+	/* Level 20 is 0 %, and level 60 is 40 %. */
+	describe_backlight(test, 0);
+	put(test, RECORD(PWM) + 10, 0x0201);
+	put(test, RECORD(PWM) + 12, 0x283c0014);
+	KUNIT_EXPECT_EQ(test, loonggpu_vbios_duty(&parse(test)->links[0].pwm, 30), 3000);
+
+	put(test, RECORD(PWM), 2);
+	pwm = &parse(test)->links[0].pwm;
+	KUNIT_EXPECT_EQ(test, loonggpu_vbios_duty(pwm, 10), 100);
+	KUNIT_EXPECT_EQ(test, loonggpu_vbios_duty(pwm, 30), 1000);
+	KUNIT_EXPECT_EQ(test, loonggpu_vbios_duty(pwm, 80), 7000);
+
+	put(test, RECORD(PWM) + 12, 0x28140014);
+	KUNIT_EXPECT_EQ(test, loonggpu_vbios_duty(&parse(test)->links[0].pwm, 30), 3000);
+}
+
 static void broken_images_are_refused(struct kunit *test)
 {
 	static const struct {
@@ -287,6 +382,9 @@ static struct kunit_case vbios_cases[] = {
 	KUNIT_CASE(panel_record_rules_modes_out),
 	KUNIT_CASE(zero_panel_limits_are_none),
 	KUNIT_CASE(newer_panel_record_limits_only_the_clock),
+	KUNIT_CASE(backlight_has_defaults),
+	KUNIT_CASE(power_sequence_is_bounded_and_completed),
+	KUNIT_CASE(curve_is_interpolated_or_ignored),
 	KUNIT_CASE(broken_images_are_refused),
 	KUNIT_CASE(every_truncation_is_refused),
 	KUNIT_CASE(odd_descriptors_are_skipped),

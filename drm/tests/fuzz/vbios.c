@@ -21,9 +21,35 @@ static bool all_zero(const void *memory, size_t size)
 	return !memcmp(memory, zeros, size);
 }
 
+static void check_order(const struct loonggpu_vbios_order *order)
+{
+	assert(order->count < LGPU_VBIOS_SIGNALS && order->delay_ms <= 2000);
+	for (unsigned int i = 0; i < order->count; i++)
+		assert(order->steps[i].signal < LGPU_VBIOS_SIGNALS &&
+		       order->steps[i].delay_ms <= 2000);
+}
+
+static void check_backlight(const struct loonggpu_vbios_link *link)
+{
+	u32 last = 100;
+
+	check_order(&link->power.on);
+	check_order(&link->power.off);
+	assert(!link->present || link->power.on.count == 4);
+	assert(!link->has_backlight || link->pwm.period_ns >= 2000);
+
+	for (unsigned int level = 1; level <= 100; level++) {
+		u32 duty = loonggpu_vbios_duty(&link->pwm, level);
+
+		assert(duty >= last && duty <= 10000);
+		last = duty;
+	}
+}
+
 static void check_link(const struct loonggpu_vbios_link *link)
 {
 	assert(link->present || all_zero(link, sizeof(*link)));
+	check_backlight(link);
 	assert(link->hotplug <= LGPU_VBIOS_HOTPLUG_INTERRUPT);
 	assert(link->edid_source <= LGPU_VBIOS_EDID_BRIDGE);
 	assert(link->rejected_count <= LGPU_VBIOS_PANEL_REJECT_MAX);
