@@ -1,5 +1,5 @@
 /*
- * LoongGPU display controller: properties that stand for the boot firmware
+ * LoongGPU display controller: properties that stand for the board's firmware
  *
  * They may be set at any time, and count from the next reset.
  *
@@ -12,6 +12,8 @@
 #include "loonggpu-dc.h"
 
 #define DEFAULT_VBIOS "default"
+#define DEFAULT_PANEL "none"
+#define DEFAULT_BACKLIGHT "pwm"
 
 static void parse_choice(const char *name, const char *value, const char *no,
                          const char *yes, bool *choice, Error **errp)
@@ -68,19 +70,40 @@ static bool read_vbios_file(LoongGPUDCState *s, Error **errp)
     return ok;
 }
 
-static bool make_vbios(LoongGPUDCState *s, const char *variant, Error **errp)
+/* Makes what follows from the properties. A refusal changes nothing. */
+static bool describe_board(LoongGPUDCState *s, Error **errp)
 {
+    struct lgm_dc_laptop laptop;
     struct lgm_dc_text error;
 
-    if (s->vbios_file) {
+    if (s->vbios_file && s->vbios) {
         error_setg(errp, "give either 'vbios' or 'vbios-file'");
         return false;
     }
-    if (!lgm_dc_make_vbios(s->board, variant, s->vbios_image, &error)) {
+    if (!lgm_dc_find_laptop(s->board, s->panel, s->backlight, &laptop,
+                            &error) ||
+        (!s->vbios_file &&
+         !lgm_dc_make_vbios(s->board, &laptop, s->vbios ?: DEFAULT_VBIOS,
+                            s->vbios_image, &error))) {
         error_setg(errp, "%s", error.line);
         return false;
     }
+    s->firmware.laptop = laptop;
     return true;
+}
+
+static void set_description(LoongGPUDCState *s, char **property,
+                            const char *value, Error **errp)
+{
+    char *old = *property;
+
+    *property = g_strdup(value);
+    if (s->model && !describe_board(s, errp)) {
+        g_free(*property);
+        *property = old;
+    } else {
+        g_free(old);
+    }
 }
 
 static char *get_vbios(Object *obj, Error **errp)
@@ -92,10 +115,45 @@ static void set_vbios(Object *obj, const char *value, Error **errp)
 {
     LoongGPUDCState *s = LOONGGPU_DC(obj);
 
-    if (!s->model || make_vbios(s, value, errp)) {
-        g_free(s->vbios);
-        s->vbios = g_strdup(value);
+    set_description(s, &s->vbios, value, errp);
+}
+
+static char *get_panel(Object *obj, Error **errp)
+{
+    return g_strdup(LOONGGPU_DC(obj)->panel);
+}
+
+static void set_panel(Object *obj, const char *value, Error **errp)
+{
+    LoongGPUDCState *s = LOONGGPU_DC(obj);
+
+    if (s->model && !s->has_pins && strcmp(value, DEFAULT_PANEL)) {
+        error_setg(errp, "a machine that began without a panel cannot get one");
+        return;
     }
+    set_description(s, &s->panel, value, errp);
+}
+
+static char *get_backlight(Object *obj, Error **errp)
+{
+    return g_strdup(LOONGGPU_DC(obj)->backlight);
+}
+
+static void set_backlight(Object *obj, const char *value, Error **errp)
+{
+    LoongGPUDCState *s = LOONGGPU_DC(obj);
+
+    set_description(s, &s->backlight, value, errp);
+}
+
+static bool get_vga_needs_hdmi(Object *obj, Error **errp)
+{
+    return LOONGGPU_DC(obj)->firmware.vga_needs_hdmi;
+}
+
+static void set_vga_needs_hdmi(Object *obj, bool value, Error **errp)
+{
+    LOONGGPU_DC(obj)->firmware.vga_needs_hdmi = value;
 }
 
 void loonggpu_dc_firmware_init(LoongGPUDCState *s)
@@ -104,6 +162,9 @@ void loonggpu_dc_firmware_init(LoongGPUDCState *s)
 
     s->vbios_image = g_malloc0(LGPU_VBIOS_SIZE);
     s->firmware.vbios = s->vbios_image;
+    s->firmware.vga_needs_hdmi = true;
+    s->panel = g_strdup(DEFAULT_PANEL);
+    s->backlight = g_strdup(DEFAULT_BACKLIGHT);
 
     object_property_add_str(obj, "start", get_start, set_start);
     object_property_set_description(obj, "start",
@@ -114,18 +175,27 @@ void loonggpu_dc_firmware_init(LoongGPUDCState *s)
     object_property_add_str(obj, "vbios", get_vbios, set_vbios);
     object_property_set_description(obj, "vbios",
                                     "Which video BIOS to generate");
+    object_property_add_str(obj, "panel", get_panel, set_panel);
+    object_property_set_description(obj, "panel",
+                                    "The way to a built-in panel, or none");
+    object_property_add_str(obj, "backlight", get_backlight, set_backlight);
+    object_property_set_description(obj, "backlight", "pwm, sequenced or ec");
+    object_property_add_bool(obj, "vga-needs-hdmi", get_vga_needs_hdmi,
+                             set_vga_needs_hdmi);
+    object_property_set_description(obj, "vga-needs-hdmi",
+                                    "VGA is dark while HDMI 0's PHY is off");
 }
 
 bool loonggpu_dc_firmware_realize(LoongGPUDCState *s, Error **errp)
 {
-    if (s->vbios_file && !s->vbios) {
-        return read_vbios_file(s, errp);
-    }
-    return make_vbios(s, s->vbios ?: DEFAULT_VBIOS, errp);
+    return describe_board(s, errp) &&
+           (!s->vbios_file || read_vbios_file(s, errp));
 }
 
 void loonggpu_dc_firmware_finalize(LoongGPUDCState *s)
 {
+    g_free(s->panel);
+    g_free(s->backlight);
     g_free(s->vbios);
     g_free(s->vbios_image);
 }

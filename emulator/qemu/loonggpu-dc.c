@@ -233,6 +233,7 @@ static void loonggpu_dc_realize(PCIDevice *dev, Error **errp)
     }
 
     map_regions(s);
+    loonggpu_dc_laptop_map(s);
     loonggpu_dc_consoles_create(s);
 }
 
@@ -241,6 +242,7 @@ static void loonggpu_dc_exit(PCIDevice *dev)
     LoongGPUDCState *s = LOONGGPU_DC(dev);
 
     loonggpu_dc_consoles_close(s);
+    loonggpu_dc_laptop_unmap(s);
     if (!s->gpu) {
         memory_region_del_subregion(get_system_memory(), &s->carveout);
     }
@@ -265,6 +267,7 @@ static void loonggpu_dc_init(Object *obj)
     loonggpu_log_init(&s->log, obj, "dc");
     loonggpu_dc_controls_init(s);
     loonggpu_dc_firmware_init(s);
+    loonggpu_dc_laptop_init(s);
 }
 
 static void loonggpu_dc_finalize(Object *obj)

@@ -41,6 +41,8 @@ struct LoongGPUDCState {
     MemoryRegion regs;
     MemoryRegion chipcfg;
     uint32_t chipcfg_offset;
+    MemoryRegion pins;
+    bool has_pins;
     MemoryRegion carveout;
     /* The GPU's memory, or else the carve-out. */
     MemoryRegion *vram;
@@ -51,6 +53,8 @@ struct LoongGPUDCState {
     uint64_t carveout_base;
     uint64_t carveout_size;
     uint32_t revision;
+    char *panel;
+    char *backlight;
     char *vbios;
     char *vbios_file;
 };
@@ -72,5 +76,10 @@ char *loonggpu_dc_describe_edid_file(const char *path, const char *options,
 void loonggpu_dc_firmware_init(LoongGPUDCState *s);
 bool loonggpu_dc_firmware_realize(LoongGPUDCState *s, Error **errp);
 void loonggpu_dc_firmware_finalize(LoongGPUDCState *s);
+
+/* loonggpu-dc-laptop.c */
+void loonggpu_dc_laptop_init(LoongGPUDCState *s);
+void loonggpu_dc_laptop_map(LoongGPUDCState *s);
+void loonggpu_dc_laptop_unmap(LoongGPUDCState *s);
 
 #endif

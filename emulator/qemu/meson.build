@@ -8,6 +8,7 @@ loonggpu_model = dependency('loonggpu-model', method: 'pkg-config')
 system_ss.add(when: 'CONFIG_LOONGGPU', if_true: [loonggpu_model, pixman])
 system_ss.add(when: 'CONFIG_LOONGGPU', if_true: files(
   'loonggpu.c',
+  'loonggpu-audio.c',
   'loonggpu-board.c',
   'loonggpu-chipcfg.c',
   'loonggpu-controls.c',
@@ -16,6 +17,7 @@ system_ss.add(when: 'CONFIG_LOONGGPU', if_true: files(
   'loonggpu-dc-controls.c',
   'loonggpu-dc-edid.c',
   'loonggpu-dc-firmware.c',
+  'loonggpu-dc-laptop.c',
   'loonggpu-host.c',
   'loonggpu-log.c',
 ))

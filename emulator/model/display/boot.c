@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "hw/hdmi.h"
+#include "hw/pixel_pll.h"
 #include "state.h"
 
 #define BOOT_WIDTH	1024
@@ -64,6 +65,33 @@ static void start_pipe(struct lgm_dc *dc, unsigned int pipe, struct lgm_timing t
 	lgm_dc_pipe_start_frames(dc, pipe, 1);
 }
 
+static void start_hdmi_link(struct lgm_dc *dc, const struct lgm_dc_output *output)
+{
+	DC_WORD(dc, HDMI_ZONE, output->unit) =
+		LGPU_FIELD_PREP(LGPU_HDMI_ZONE_H, LGPU_HDMI_ZONE_DEFAULT) |
+		LGPU_FIELD_PREP(LGPU_HDMI_ZONE_V, LGPU_HDMI_ZONE_DEFAULT);
+	DC_WORD(dc, HDMI_CTRL, output->unit) =
+		LGPU_HDMI_CTRL_ENABLE | LGPU_HDMI_CTRL_PACKETS | LGPU_HDMI_CTRL_CONTROL_PERIOD |
+		LGPU_FIELD_PREP(LGPU_HDMI_CTRL_PREAMBLE, LGPU_HDMI_PREAMBLE_DEFAULT);
+}
+
+static void start_converted_panel(struct lgm_dc *dc, unsigned int head)
+{
+	const struct lgm_monitor_spec *panel = &dc->heads[head].monitor.spec;
+	const struct lgm_dc_output *output = &dc->chip->outputs[head];
+	struct lgm_timing timing = panel->screen.timings[0];
+
+	if (output->connector != LGM_CONNECTOR_HDMI || !panel->screen.count)
+		return;
+
+	timing.h.active &= ~7U;
+	/* The PLL takes new dividers only as it powers up. */
+	dc->hw.pixel_plls[output->pipe].word = LGPU_PIXEL_PLL_POWER_DOWN;
+	lgm_dc_7a2000_boot_at(dc, output, timing.clock_hz);
+	start_hdmi_link(dc, output);
+	start_pipe(dc, output->pipe, timing);
+}
+
 void lgm_dc_boot(struct lgm_dc *dc)
 {
 	const struct lgm_dc_output *output = &dc->chip->outputs[0];
@@ -76,15 +104,13 @@ void lgm_dc_boot(struct lgm_dc *dc)
 	DC_WORD(dc, DC_INT, 0) = dc->chip->boot_irq_enables;
 
 	dc->chip->phy->boot(dc, output);
-	DC_WORD(dc, HDMI_ZONE, output->unit) =
-		LGPU_FIELD_PREP(LGPU_HDMI_ZONE_H, LGPU_HDMI_ZONE_DEFAULT) |
-		LGPU_FIELD_PREP(LGPU_HDMI_ZONE_V, LGPU_HDMI_ZONE_DEFAULT);
-	DC_WORD(dc, HDMI_CTRL, output->unit) =
-		LGPU_HDMI_CTRL_ENABLE | LGPU_HDMI_CTRL_PACKETS | LGPU_HDMI_CTRL_CONTROL_PERIOD |
-		LGPU_FIELD_PREP(LGPU_HDMI_CTRL_PREAMBLE, LGPU_HDMI_PREAMBLE_DEFAULT);
+	start_hdmi_link(dc, output);
 
 	paint_colour_bars(dc->config.vram);
 	start_pipe(dc, output->pipe, lgm_mode_for(BOOT_WIDTH, BOOT_HEIGHT, 60).timing);
 	if (dc->chip->dp_ports && lgm_dc_boot_dp_panel(dc, 0, &panel))
 		start_pipe(dc, 0, panel);
+	if (dc->laptop.path)
+		start_converted_panel(dc, dc->laptop.path->head);
+	lgm_laptop_boot(dc);
 }

@@ -52,6 +52,8 @@ void lgm_dc_settle(struct lgm_dc *dc)
 			deadline_ns = pipe_deadline_ns;
 	}
 
+	lgm_laptop_settle(dc);
+
 	if (deadline_ns != dc->deadline_ns) {
 		dc->deadline_ns = deadline_ns;
 		host->set_timer(host->opaque, deadline_ns);
@@ -92,6 +94,8 @@ void lgm_dc_reset(struct lgm_dc *dc, const struct lgm_dc_firmware *firmware)
 	power_on(dc);
 	memcpy(vbios, firmware->vbios, LGPU_VBIOS_SIZE);
 	dc->firmware_hotplug = firmware->dp_hotplug;
+	dc->vga_needs_hdmi = firmware->vga_needs_hdmi;
+	dc->laptop = firmware->laptop;
 	if (!firmware->cold)
 		lgm_dc_boot(dc);
 	lgm_dc_settle(dc);

@@ -16,6 +16,8 @@ static void link0_write(struct lgm_dc *dc, unsigned int port, uint32_t value)
 	if (value & LGPU_DP_LINK0_RESET)
 		lgm_dp_sink_receive(lgm_dc_monitor_on(dc, LGM_CONNECTOR_DP, port),
 				    &(struct lgm_dp_lanes){ .on = false });
+	if ((value & LGPU_DP_LINK0_RESET) && port == 0)
+		dc->hw.laptop.converter.announced = value & LGPU_DP_LINK0_CONVERTER;
 	DC_WORD(dc, DP_LINK0, port) = value & ~LGPU_DP_LINK0_RESET;
 }
 

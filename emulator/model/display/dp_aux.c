@@ -108,7 +108,7 @@ static void ctrl_write(struct lgm_dc *dc, unsigned int port, uint32_t value)
 		lgm_dc_guest_error(dc, "DP port %u: AUX used with its channel or PHY off", port);
 	} else if (t.monitor->dp.misses) {
 		t.monitor->dp.misses--;
-	} else if (t.monitor->spec.present) {
+	} else if (t.monitor->spec.present && !lgm_laptop_supply_fault(dc, t.monitor)) {
 		run_transfer(dc, port, &t);
 	}
 }

@@ -17,16 +17,16 @@ static void clock_rises(struct lgm_dc_i2c *i2c)
 	}
 }
 
-static void end_byte(struct lgm_dc_i2c *i2c, struct lgm_monitor *monitor)
+static void end_byte(struct lgm_dc *dc, struct lgm_dc_i2c *i2c, struct lgm_monitor *monitor)
 {
 	if (i2c->phase == LGM_I2C_ADDRESS)
-		i2c->acknowledged = lgm_ddc_start(monitor, i2c->shift >> 1, i2c->shift & 1);
+		i2c->acknowledged = lgm_bus_start(dc, monitor, i2c->shift >> 1, i2c->shift & 1);
 	else if (i2c->phase == LGM_I2C_WRITE)
-		i2c->acknowledged = lgm_ddc_write(monitor, i2c->shift);
+		i2c->acknowledged = lgm_bus_write(dc, monitor, i2c->shift);
 	i2c->slave_pulls_sda = i2c->phase != LGM_I2C_READ && i2c->acknowledged;
 }
 
-static void begin_byte(struct lgm_dc_i2c *i2c, struct lgm_monitor *monitor)
+static void begin_byte(struct lgm_dc *dc, struct lgm_dc_i2c *i2c, struct lgm_monitor *monitor)
 {
 	i2c->clocks = 0;
 	if (!i2c->acknowledged)
@@ -34,17 +34,17 @@ static void begin_byte(struct lgm_dc_i2c *i2c, struct lgm_monitor *monitor)
 	else if (i2c->phase == LGM_I2C_ADDRESS)
 		i2c->phase = i2c->shift & 1 ? LGM_I2C_READ : LGM_I2C_WRITE;
 	if (i2c->phase == LGM_I2C_READ)
-		i2c->shift = lgm_ddc_read(monitor);
+		i2c->shift = lgm_bus_read(dc, monitor);
 }
 
-static void clock_falls(struct lgm_dc_i2c *i2c, struct lgm_monitor *monitor)
+static void clock_falls(struct lgm_dc *dc, struct lgm_dc_i2c *i2c, struct lgm_monitor *monitor)
 {
 	if (i2c->clocks == 8) {
-		end_byte(i2c, monitor);
+		end_byte(dc, i2c, monitor);
 		return;
 	}
 	if (i2c->clocks == 9)
-		begin_byte(i2c, monitor);
+		begin_byte(dc, i2c, monitor);
 	i2c->slave_pulls_sda = i2c->phase == LGM_I2C_READ && !(i2c->shift << i2c->clocks & 0x80);
 }
 
@@ -60,7 +60,7 @@ static void drive_bus(struct lgm_dc *dc, unsigned int bus, bool scl, bool sda)
 		if (scl)
 			clock_rises(i2c);
 		else
-			clock_falls(i2c, monitor);
+			clock_falls(dc, i2c, monitor);
 	} else if (!scl_changed && scl && sda_changed && !i2c->slave_pulls_sda) {
 		/* A stop if SDA rose, else a start. */
 		if (sda)

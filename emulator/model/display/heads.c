@@ -69,23 +69,38 @@ bool lgm_dc_set_monitor(struct lgm_dc *dc, unsigned int head, const char *descri
 static const char *signal_fault(struct lgm_dc *dc, unsigned int head,
 				const struct lgm_timing *timing)
 {
-	const struct lgm_monitor_spec *spec = &dc->heads[head].monitor.spec;
+	const struct lgm_monitor *monitor = &dc->heads[head].monitor;
+	const struct lgm_monitor_spec *spec = &monitor->spec;
 	const struct lgm_dc_output *output = &dc->chip->outputs[head];
 	const char *fault;
 
 	if (!spec->present)
 		return "no monitor is plugged in";
 
-	fault = lgm_dc_pipe_fault(dc, output->pipe);
+	fault = lgm_laptop_supply_fault(dc, monitor);
+	if (!fault)
+		fault = lgm_dc_pipe_fault(dc, output->pipe);
+	if (!fault && output->connector == LGM_CONNECTOR_VGA && dc->vga_needs_hdmi &&
+	    output->pipe < dc->chip->hdmi_blocks)
+		fault = dc->chip->phy->fault(dc, output->pipe, timing->clock_hz);
 	if (!fault && output->connector == LGM_CONNECTOR_HDMI)
 		fault = lgm_dc_hdmi_fault(dc, output->unit, timing);
 	if (!fault && output->connector == LGM_CONNECTOR_DP)
 		fault = lgm_dc_dp_fault(dc, output->unit, timing);
 	if (!fault && output->connector != LGM_CONNECTOR_DP && !lgm_axis_valid(&timing->v))
 		fault = "vertical sync starts inside the picture";
+	if (!fault)
+		fault = lgm_converter_fault(dc, monitor, timing);
 	if (!fault && !lgm_screen_shows(&spec->screen, timing))
 		fault = "the mode is out of the monitor's range";
 	return fault;
+}
+
+const char *lgm_dc_head_fault(struct lgm_dc *dc, unsigned int head)
+{
+	struct lgm_timing timing = lgm_dc_pipe_timing(dc, dc->chip->outputs[head].pipe);
+
+	return signal_fault(dc, head, &timing);
 }
 
 static void describe_link(struct lgm_dc *dc, const struct lgm_dc_output *output,

@@ -9,7 +9,8 @@ static bool is_plugged(struct lgm_dc *dc, enum lgm_connector connector, unsigned
 {
 	const struct lgm_monitor *monitor = lgm_dc_monitor_on(dc, connector, unit);
 
-	return monitor && monitor->spec.present;
+	/* No converter is known to raise HDMI's hot-plug line. */
+	return monitor && monitor->spec.present && !lgm_laptop_is_panel(dc, monitor);
 }
 
 static bool vga_event(struct lgm_dc *dc)

@@ -10,7 +10,12 @@
 /* The PHY's divided input is nominally 10.625 to 21.25 MHz. */
 #define PHY_MIN_INPUT_HZ	10000000ULL
 #define PHY_MAX_INPUT_HZ	22000000ULL
+#define PHY_TOP_OCTAVE_HZ	170000000ULL
 #define PHY_RUNNING		(LGPU_HDMI_PHY_CTRL_ENABLE | LGPU_HDMI_PHY_CTRL_RESET_N)
+
+#define BOOT_HZ			65000000
+#define BOOT_REF		5
+#define BOOT_VCO_HZ		3120000000ULL
 
 static void power_on(struct lgm_dc *dc)
 {
@@ -115,18 +120,31 @@ static const char *fault(struct lgm_dc *dc, unsigned int hdmi, uint64_t clock_hz
 	return NULL;
 }
 
-static void boot(struct lgm_dc *dc, const struct lgm_dc_output *output)
+void lgm_dc_7a2000_boot_at(struct lgm_dc *dc, const struct lgm_dc_output *output, uint64_t hz)
 {
+	const uint64_t step_hz = PLL_INPUT_HZ / BOOT_REF;
+	uint64_t out = BOOT_VCO_HZ / hz, loop = (hz * out + step_hz / 2) / step_hz;
+	unsigned int odf = 0;
+
+	while (odf < 4 && hz < PHY_TOP_OCTAVE_HZ >> odf)
+		odf++;
+
 	set_pll(dc, output->pipe,
-		LGPU_FIELD_PREP(LGPU_PIXEL_PLL_REF, 5) | LGPU_FIELD_PREP(LGPU_PIXEL_PLL_LOOP, 156) |
-		LGPU_FIELD_PREP(LGPU_PIXEL_PLL_OUT, 48) | LGPU_PIXEL_PLL_APPLY |
+		LGPU_FIELD_PREP(LGPU_PIXEL_PLL_REF, BOOT_REF) |
+		LGPU_FIELD_PREP(LGPU_PIXEL_PLL_LOOP, loop) |
+		LGPU_FIELD_PREP(LGPU_PIXEL_PLL_OUT, out) | LGPU_PIXEL_PLL_APPLY |
 		LGPU_PIXEL_PLL_SELECT);
 	DC_WORD(dc, HDMI_PHY_CTRL, output->unit) =
 		PHY_RUNNING | LGPU_HDMI_PHY_CTRL_TERM_LOW | LGPU_HDMI_PHY_CTRL_TERM_HIGH;
 	DC_WORD(dc, HDMI_PHY_PLL, output->unit) =
-		LGPU_HDMI_PHY_PLL_ENABLE | LGPU_FIELD_PREP(LGPU_HDMI_PHY_PLL_IDF, 4) |
+		LGPU_HDMI_PHY_PLL_ENABLE | LGPU_FIELD_PREP(LGPU_HDMI_PHY_PLL_IDF, 16U >> odf) |
 		LGPU_FIELD_PREP(LGPU_HDMI_PHY_PLL_LF, LGPU_HDMI_PHY_PLL_LF_DEFAULT) |
-		LGPU_FIELD_PREP(LGPU_HDMI_PHY_PLL_ODF, 2);
+		LGPU_FIELD_PREP(LGPU_HDMI_PHY_PLL_ODF, odf);
+}
+
+static void boot(struct lgm_dc *dc, const struct lgm_dc_output *output)
+{
+	lgm_dc_7a2000_boot_at(dc, output, BOOT_HZ);
 }
 
 static const struct lgm_dc_register registers[] = {

@@ -4,6 +4,7 @@
 #define LGM_DISPLAY_STATE_H
 
 #include "hw/dc.h"
+#include "laptop.h"
 #include "monitor.h"
 #include "util.h"
 
@@ -136,6 +137,7 @@ struct lgm_dc_hardware {
 	struct lgm_dc_i2c i2c[LGM_DC_I2C_BUSES];
 	struct lgm_dc_hdmi hdmi[LGM_DC_HDMI_BLOCKS];
 	struct lgm_dc_dp dp[LGM_DC_DP_PORTS];
+	struct lgm_laptop_hardware laptop;
 	uint64_t clock_serial;		/* orders the programming of pixel clocks */
 
 	struct {
@@ -167,6 +169,9 @@ struct lgm_dc {
 	struct lgm_dc_hardware hw;
 	struct lgm_dc_head heads[LGM_DC_MAX_HEADS];
 	bool firmware_hotplug;
+	bool vga_needs_hdmi;
+	struct lgm_dc_laptop laptop;
+	uint64_t lamp_flashes;
 
 	uint64_t now_ns;
 	uint64_t deadline_ns;
@@ -237,6 +242,8 @@ uint64_t lgm_dc_frame_line(const struct lgm_dc_frame *frame, unsigned int y, uin
 struct lgm_monitor *lgm_dc_monitor_on(struct lgm_dc *dc, enum lgm_connector connector,
 				      unsigned int unit);
 struct lgm_monitor *lgm_dc_monitor_on_bus(struct lgm_dc *dc, unsigned int bus);
+/* Why the head's monitor shows no picture, or NULL. */
+const char *lgm_dc_head_fault(struct lgm_dc *dc, unsigned int head);
 
 /* i2c.c, gpio.c */
 extern const struct lgm_dc_register lgm_dc_i2c_registers[];
@@ -248,6 +255,8 @@ void lgm_dc_gpio_power_on(struct lgm_dc *dc);
 extern const struct lgm_dc_register lgm_dc_hdmi_registers[];
 extern const struct lgm_dc_phy lgm_dc_phy_7a2000;
 extern const struct lgm_dc_phy lgm_dc_phy_2k3000;
+/* As that PHY's boot(), for any pixel clock. */
+void lgm_dc_7a2000_boot_at(struct lgm_dc *dc, const struct lgm_dc_output *output, uint64_t hz);
 const char *lgm_dc_hdmi_fault(struct lgm_dc *dc, unsigned int hdmi,
 			      const struct lgm_timing *timing);
 bool lgm_dc_hdmi_sends_packets(struct lgm_dc *dc, unsigned int hdmi);

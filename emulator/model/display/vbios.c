@@ -12,6 +12,8 @@ struct builder {
 	uint8_t *image;
 	unsigned int descriptors;
 	uint32_t next_record;
+	const struct lgm_dc_laptop *laptop;
+	unsigned int panel_link;
 };
 
 static void put32(uint8_t *bytes, uint32_t value)
@@ -38,10 +40,68 @@ static uint8_t *add_record(struct builder *b, enum lgpu_vbios_type type, unsigne
 	return record;
 }
 
+static void add_pwm(struct builder *b, unsigned int id, const struct lgm_dc_lamp *lamp)
+{
+	static const uint8_t curve[] = { 1, 2, 50, 20, 90, 80, 100, 100 };
+	uint8_t *record = add_record(b, LGPU_VBIOS_TYPE_PWM, id, lamp->sequenced ?
+				     LGPU_VBIOS_PWM_CURVE(LGPU_VBIOS_PWM_CURVE_MAX) :
+				     LGPU_VBIOS_PWM_SIZE);
+
+	record[LGPU_VBIOS_PWM_NUMBER] = lamp->pwm;
+	record[LGPU_VBIOS_PWM_POLARITY] = lamp->inverted;
+	put32(record + LGPU_VBIOS_PWM_PERIOD_NS, lamp->period_ns);
+	if (lamp->sequenced) {
+		put32(record + LGPU_VBIOS_FEATURE_LEVEL, 2);
+		record[LGPU_VBIOS_PWM_CURVE_USED] = 1;
+		record[LGPU_VBIOS_PWM_CURVE_COUNT] = sizeof(curve) / 2;
+		memcpy(record + LGPU_VBIOS_PWM_CURVE(0), curve, sizeof(curve));
+	}
+}
+
+static void add_power_sequence(struct builder *b, unsigned int id, const struct lgm_dc_lamp *lamp)
+{
+	uint8_t *record = add_record(b, LGPU_VBIOS_TYPE_PANEL_POWER, id, LGPU_VBIOS_POWER_SIZE);
+
+	/* Power, reset, PWM and enable; and the opposite */
+	put32(record + LGPU_VBIOS_POWER_ON_ORDER, 0x2341);
+	put32(record + LGPU_VBIOS_POWER_OFF_ORDER, 0x1432);
+	put32(record + LGPU_VBIOS_POWER_BEFORE_ON_MS, lamp->rest_ms);
+	put32(record + LGPU_VBIOS_POWER_DELAYS(LGPU_VBIOS_SIGNAL_POWER), lamp->start_ms << 16);
+	put32(record + LGPU_VBIOS_POWER_DELAYS(LGPU_VBIOS_SIGNAL_PWM), lamp->pwm_ms << 16);
+	put32(record + LGPU_VBIOS_POWER_READY_GPIO, lamp->ready_gpio);
+	put32(record + LGPU_VBIOS_POWER_READY_POLL_MS, 20);
+	put32(record + LGPU_VBIOS_POWER_POWER_GPIO, lamp->power_gpio);
+	put32(record + LGPU_VBIOS_POWER_ENABLE_GPIO, lamp->enable_gpio);
+}
+
+/* Completes a link's @encoder and @connector for the panel, and adds its other records. */
+static void add_panel(struct builder *b, unsigned int id, uint8_t *encoder, uint8_t *connector)
+{
+	const struct lgm_dc_lamp *lamp = b->laptop->lamp;
+	uint8_t *record;
+
+	encoder[LGPU_VBIOS_ENCODER_I2C_ADDRESS] = b->laptop->path->i2c_address;
+	put32(encoder + LGPU_VBIOS_FEATURE_LEVEL, lamp->reset_gpio != 0);
+	put32(encoder + LGPU_VBIOS_ENCODER_RESET_GPIO, lamp->reset_gpio);
+	put32(connector + LGPU_VBIOS_CONNECTOR_HOTPLUG, b->laptop->path->hotplug);
+
+	/* Its limits are zero, which is none. */
+	add_record(b, LGPU_VBIOS_TYPE_PANEL, id, LGPU_VBIOS_PANEL_SIZE);
+	if (lamp->by_controller)
+		return;
+
+	record = add_record(b, LGPU_VBIOS_TYPE_BACKLIGHT, id, LGPU_VBIOS_BACKLIGHT_SIZE);
+	record[LGPU_VBIOS_BACKLIGHT_USED] = 1;
+	put32(record + LGPU_VBIOS_BACKLIGHT_KIND, LGPU_VBIOS_BACKLIGHT_KIND_PWM);
+	add_pwm(b, id, lamp);
+	if (lamp->sequenced)
+		add_power_sequence(b, id, lamp);
+}
+
 static void add_link(struct builder *b, unsigned int id, const struct lgm_dc_link *link)
 {
 	bool vga = link->connector_kind == LGPU_VBIOS_CONNECTOR_VGA;
-	uint8_t *record;
+	uint8_t *record, *encoder;
 
 	record = add_record(b, LGPU_VBIOS_TYPE_CRTC, id, LGPU_VBIOS_CRTC_SIZE);
 	put32(record + LGPU_VBIOS_CRTC_ID, id);
@@ -56,6 +116,7 @@ static void add_link(struct builder *b, unsigned int id, const struct lgm_dc_lin
 	put32(record + LGPU_VBIOS_ENCODER_KIND,
 	      vga ? LGPU_VBIOS_ENCODER_DAC : LGPU_VBIOS_ENCODER_TMDS);
 	put32(record + LGPU_VBIOS_ENCODER_CHIP, link->encoder_chip);
+	encoder = record;
 
 	record = add_record(b, LGPU_VBIOS_TYPE_CONNECTOR, id,
 			    LGPU_VBIOS_CONNECTOR_SIZE + link->both_wired);
@@ -68,6 +129,8 @@ static void add_link(struct builder *b, unsigned int id, const struct lgm_dc_lin
 		put32(record + LGPU_VBIOS_FEATURE_LEVEL, 1);
 		record[LGPU_VBIOS_CONNECTOR_BOTH_WIRED] = 1;
 	}
+	if (b->laptop->path && id == b->panel_link)
+		add_panel(b, id, encoder, record);
 }
 
 static void add_gpu(struct builder *b, const struct lgm_board *board)
@@ -148,6 +211,38 @@ static void fill_with_noise(const struct builder *b)
 			  LGPU_VBIOS_SIZE - sizeof(LGPU_VBIOS_SIGNATURE));
 }
 
+static uint32_t get32(const uint8_t *bytes)
+{
+	return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+/* As real tables are: the list's size is in bytes, and what is unused is not zero. */
+static void add_leftovers(const struct builder *b)
+{
+	const unsigned int reserved = LGPU_VBIOS_DESC_RECORD_SIZE + 4;
+	uint8_t *header = b->image + FIRST_RECORD;
+
+	descriptor(b->image, 0)[LGPU_VBIOS_DESC_LINK] = 1;
+	put32(header + LGPU_VBIOS_HEADER_LIST_SIZE, b->descriptors * LGPU_VBIOS_DESC_SIZE);
+	lgm_dc_fill_noise(header + LGPU_VBIOS_HEADER_OEM, 2UL * LGPU_VBIOS_HEADER_NAME_SIZE);
+
+	for (unsigned int i = 0; i < b->descriptors; i++) {
+		uint8_t *desc = descriptor(b->image, i);
+		uint8_t *record = b->image + get32(desc + LGPU_VBIOS_DESC_RECORD_OFFSET);
+
+		lgm_dc_fill_noise(desc + reserved, LGPU_VBIOS_DESC_SIZE - reserved);
+		if (desc[LGPU_VBIOS_DESC_TYPE] == LGPU_VBIOS_TYPE_ENCODER &&
+		    !get32(record + LGPU_VBIOS_FEATURE_LEVEL)) {
+			put32(desc + LGPU_VBIOS_DESC_RECORD_SIZE, LGPU_VBIOS_ENCODER_RESET_GPIO);
+			put32(record + LGPU_VBIOS_ENCODER_RESET_GPIO, LGM_GPIO_BASE);
+		} else if (desc[LGPU_VBIOS_DESC_TYPE] == LGPU_VBIOS_TYPE_CONNECTOR) {
+			lgm_dc_fill_noise(record + LGPU_VBIOS_CONNECTOR_EDID,
+					  LGPU_VBIOS_CONNECTOR_EDID_SIZE);
+			lgm_dc_fill_noise(record + LGPU_VBIOS_CONNECTOR_IRQ_GPIO, 8);
+		}
+	}
+}
+
 static const struct variant {
 	const char *name;
 	void (*damage)(const struct builder *b);
@@ -160,6 +255,7 @@ static const struct variant {
 	  .link0 = { LGPU_VBIOS_CHIP_INTERNAL_EDP, LGPU_VBIOS_CONNECTOR_EDP, false } },
 	{ "dual-hdmi", .only_on = LGM_DISPLAY_7A2000,
 	  .link0 = { LGPU_VBIOS_CHIP_INTERNAL_HDMI, LGPU_VBIOS_CONNECTOR_HDMI_A, false } },
+	{ "leftovers", .damage = add_leftovers },
 	{ "none", .damage = erase },
 	{ "bad-signature", .damage = break_signature },
 	{ "bad-offset", .damage = break_offsets },
@@ -178,12 +274,12 @@ static bool refuse_variant(struct lgm_dc_text *error)
 	return false;
 }
 
-bool lgm_dc_make_vbios(const struct lgm_board *board, const char *variant, uint8_t *image,
-		       struct lgm_dc_text *error)
+bool lgm_dc_make_vbios(const struct lgm_board *board, const struct lgm_dc_laptop *laptop,
+		       const char *variant, uint8_t *image, struct lgm_dc_text *error)
 {
 	const struct lgm_dc_chip *chip = lgm_dc_chip_of(board);
 	struct lgm_dc_link links[LGPU_DC_PIPES] = { chip->links[0], chip->links[1] };
-	struct builder builder = { .image = image, .next_record = FIRST_RECORD };
+	struct builder builder = { .image = image, .next_record = FIRST_RECORD, .laptop = laptop };
 	const struct variant *v = variants;
 
 	while (strcmp(v->name, variant) != 0) {
@@ -195,6 +291,11 @@ bool lgm_dc_make_vbios(const struct lgm_board *board, const char *variant, uint8
 			return lgm_dc_refuse(error, "the %s has no '%s' video BIOS", board->name,
 					     v->name);
 		links[0] = v->link0;
+	}
+	if (laptop->path) {
+		builder.panel_link = chip->outputs[laptop->path->head].pipe;
+		links[builder.panel_link] =
+			(struct lgm_dc_link){ laptop->path->chip, laptop->path->connector, false };
 	}
 
 	build(&builder, board, links);

@@ -61,7 +61,8 @@ struct bench *bench_new(const char *board, unsigned int flags)
 	b->vram = config.vram;
 	b->vbios = g_malloc(0x40000);
 	b->deadline = LGM_DC_NEVER;
-	g_assert_true(lgm_dc_make_vbios(config.board, "default", b->vbios, &error));
+	g_assert_true(lgm_dc_make_vbios(config.board, &firmware.laptop, "default", b->vbios,
+					&error));
 	b->dc = lgm_dc_create(&config);
 	plug(b, 0, "1920x1080");
 	firmware.vbios = b->vbios;

@@ -3,7 +3,7 @@
 display_test_deps = [model_internal_dep, glib_dep]
 display_bench = static_library('display-bench', 'bench.c', dependencies: display_test_deps)
 
-foreach name : ['monitors', 'outputs', 'pictures', 'pipes', 'screens']
+foreach name : ['laptops', 'monitors', 'outputs', 'pictures', 'pipes', 'screens']
   test('display-' + name,
     executable(name, name + '.c', link_with: display_bench, dependencies: display_test_deps),
     protocol: 'tap',

@@ -257,12 +257,13 @@ static void test_vbios(void)
 		{ "7a2000", "dual-hdmi", { { 2, 11, 2 }, { 2, 11, 2 } } },
 		{ "2k2000", "default", { { 2, 11, 2 }, { 1, 1, 1 } } },
 	};
+	static const struct lgm_dc_laptop desktop;
 	static uint8_t image[0x40000];
 	struct lgm_dc_text error;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-		g_assert_true(lgm_dc_make_vbios(lgm_board_find(cases[i].board), cases[i].variant,
-						image, &error));
+		g_assert_true(lgm_dc_make_vbios(lgm_board_find(cases[i].board), &desktop,
+						cases[i].variant, image, &error));
 		g_assert_cmpuint(le32(image + 44), ==, 2);
 		g_assert_cmpuint(le32(find_record(image, 12, 0) + 12), ==, 3);
 		for (unsigned int link = 0; link < 2; link++) {
@@ -274,8 +275,8 @@ static void test_vbios(void)
 			g_assert_cmpuint(le32(find_record(image, 3, link) + 268), ==, want[2]);
 		}
 	}
-	g_assert_false(lgm_dc_make_vbios(lgm_board_find("7a2000"), "edp", image, &error));
-	g_assert_false(lgm_dc_make_vbios(lgm_board_find("7a2000"), "", image, &error));
+	g_assert_false(lgm_dc_make_vbios(lgm_board_find("7a2000"), &desktop, "edp", image, &error));
+	g_assert_false(lgm_dc_make_vbios(lgm_board_find("7a2000"), &desktop, "", image, &error));
 	g_assert_true(g_str_has_suffix(error.line, "no-terminator noise"));
 }
 

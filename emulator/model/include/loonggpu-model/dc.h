@@ -50,11 +50,23 @@ struct lgm_dc_config {
 	uint64_t vram_size;		/* at least LGM_DC_MIN_VRAM */
 };
 
-/* What the platform's firmware does after a reset. */
+/* How a board wires a built-in panel to one of its heads. Zeros if it has none. */
+struct lgm_dc_laptop {
+	const struct lgm_dc_panel_path *path;
+	const struct lgm_dc_lamp *lamp;
+};
+
+/* By the names of docs/emulator-display.md. A refusal lists them, and changes nothing. */
+bool lgm_dc_find_laptop(const struct lgm_board *board, const char *panel, const char *backlight,
+			struct lgm_dc_laptop *laptop, struct lgm_dc_text *error);
+
+/* What the platform's firmware does after a reset, and the board that it runs on. */
 struct lgm_dc_firmware {
 	bool cold;			/* leaves the hardware as it powers up */
 	bool dp_hotplug;		/* reports DisplayPort hot-plug itself, as newer ones do */
 	const uint8_t *vbios;		/* LGPU_VBIOS_SIZE bytes to copy into VRAM */
+	bool vga_needs_hdmi;		/* VGA works only while its pipe's HDMI PHY runs */
+	struct lgm_dc_laptop laptop;
 };
 
 /* NULL if memory runs out. Plug the monitors in and reset it before anything else. */
@@ -74,6 +86,18 @@ void lgm_dc_write(struct lgm_dc *dc, uint32_t offset, uint32_t value, unsigned i
 void lgm_dc_chipcfg_range(const struct lgm_dc *dc, uint32_t *offset, uint32_t *size);
 uint32_t lgm_dc_chipcfg_read(struct lgm_dc *dc, uint32_t offset);
 void lgm_dc_chipcfg_write(struct lgm_dc *dc, uint32_t offset, uint32_t value);
+
+/* A laptop's PWMs, GPIO block and embedded controller, by offset from the base. */
+#define LGM_DC_PINS_BASE	0x100a0000
+#define LGM_DC_PINS_SIZE	0x3000
+uint32_t lgm_dc_pins_read(struct lgm_dc *dc, uint32_t offset, unsigned int size);
+void lgm_dc_pins_write(struct lgm_dc *dc, uint32_t offset, uint32_t value, unsigned int size);
+
+/*
+ * Gives the brightness of a laptop's lamp, or "dark: " and the reason. Returns how
+ * often it has begun to shine on a panel that had no picture.
+ */
+uint64_t lgm_dc_get_lamp(struct lgm_dc *dc, struct lgm_dc_text *text);
 
 unsigned int lgm_dc_head_count(const struct lgm_dc *dc);
 const char *lgm_dc_head_name(const struct lgm_dc *dc, unsigned int head);
@@ -117,7 +141,7 @@ void lgm_dc_vram_changed(struct lgm_dc *dc, lgm_dc_changed_fn *changed, void *op
 void lgm_dc_stall(struct lgm_dc *dc, unsigned int pipe);
 
 /* Fills @image, LGPU_VBIOS_SIZE bytes, with the named variant of the board's video BIOS. */
-bool lgm_dc_make_vbios(const struct lgm_board *board, const char *variant, uint8_t *image,
-		       struct lgm_dc_text *error);
+bool lgm_dc_make_vbios(const struct lgm_board *board, const struct lgm_dc_laptop *laptop,
+		       const char *variant, uint8_t *image, struct lgm_dc_text *error);
 
 #endif
