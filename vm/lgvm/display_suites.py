@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The display's suites that need a machine of their own."""
 
-from .suite import OWN_CLOCK, Suite, guest, in_turn
+from .suite import OWN_CLOCK, Suite, guest, in_turn, script
 
 _IGT = (
     "core_auth core_getversion core_getclient core_setmaster drm_read kms_addfb_basic kms_atomic"
@@ -30,6 +30,11 @@ def _board(name: str, cases: str, *options: str, then: tuple[str, ...] = ()) -> 
     return guest(name, " ".join(options), in_turn(f"check-board {cases}", *then), 1800, required=required)
 
 
+def _laptop(name: str, options: str, cases: str) -> Suite:
+    required = [f"laptop-{case}@*" for case in cases.split()]
+    return guest(name, options, f"check-laptop {cases}", 1800, required=required)
+
+
 _NO_MONITOR = _monitors("none")
 _SMALL = _monitors("800x600")
 _WITH_IGT = "--arch amd64 --image full"
@@ -42,6 +47,7 @@ _ALONE = f"--functions display {_SMALL}"
 _UNLINKED = f"--set dc0.gpu= --set dc0.carveout-base=0x480000000 --set dc0.carveout-size=48M {_SMALL}"
 
 QUICK = [
+    _laptop("3b6000m-laptop", "--board 3b6000m-laptop", "everyday audio-jack icnm7601"),
     _board("dt-links", "links no-firmware", _LINKS, _ON_DP, "--no-firmware"),
     _board("dt-carve-out", "carve-out", _ALONE, _overlays("emulator/carve-out")),
 ]
@@ -61,6 +67,13 @@ SLOW = [
         _overlays("tests/ports-7a2000"), then=("check-mainline",),
     ),
     guest("dp-revision-1", "--set dc0.revision=1", "check-tests kms_hotplug@head1 'kms_dp@*' 'kms_edp@*'"),
+    _laptop(
+        "7a2000-laptop", "--board 7a2000-laptop",
+        "everyday hand-back lt6711 lt8619 lt9721 passive no-table cold",
+    ),
+    _laptop("3b6000m-laptop-others", "--board 3b6000m-laptop", "sequenced cs5611aq csw cold"),
+    _laptop("laptop-ec", "--board 7a2000-laptop --set dc0.backlight=ec", "embedded-controller"),
+    script("real-vbios", "vm/tests/real_vbios.py"),
     _board("acpi-carve-out", "carve-out", _ALONE, _tables("emulator/carve-out")),
     _board(
         "acpi-viat", "half-carve-out", _ALONE, "--set dc0.vbios=edp",

@@ -51,6 +51,8 @@ def gpu_devices(options: Options) -> list[str]:
             kind = "loonggpu-dc"
             alone = options.functions == "display"
             properties |= {"addr": "6.0"} if alone else {"addr": "6.1", "gpu": "gpu0"}
+        elif name == "audio0":
+            kind, properties = "loonggpu-audio", {"id": name, "addr": "6.2"}
         elif name == "gpu0":
             properties |= {"addr": "6.0", "multifunction": "off" if options.board == CARD else "on"}
             properties |= {"bar-base": _PCI_WINDOW} if _needs_assigned_bars(options) else {}

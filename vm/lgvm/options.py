@@ -11,10 +11,15 @@ from pathlib import Path
 from typing import NoReturn
 
 from .image import LAYERS
-from .layout import ARCHES, LOONG64, Arch
+from .layout import ARCHES, LOONG64, ROOT, Arch
 
 BOARDS = ("2k3000", "3b6000m", "7a2000", "2k2000", "9a1000")
 CARD = "9a1000"
+# Each is the board that its name starts with, and these properties of its display.
+LAPTOPS = {
+    "7a2000-laptop": {"panel": "lt6711", "head0-monitor": "none", "head2-monitor": "2240x1400:panel"},
+    "3b6000m-laptop": {"panel": "edp", "head0-monitor": "none", "head1-monitor": "1920x1200:panel"},
+}
 DEFAULT_TIMEOUT = 300
 MAX_TIMEOUT = 7 * 24 * 3600
 # The PCI window of the LoongArch machine has room for three GPUs' memory.
@@ -25,6 +30,7 @@ USAGE_STATUS = 125
 
 class Options(argparse.Namespace):
     board: str
+    laptop: bool
     arch: Arch
     kernel: str
     boot: str
@@ -62,7 +68,8 @@ class Options(argparse.Namespace):
         gpus = [f"gpu{index}" for index in range(first, self.cards + 1)]
         if self.board == CARD or self.functions == "none":
             return gpus
-        return [*gpus, *(["dc0"] if self.functions != "gpu" else []), "chipcfg"]
+        audio = ["audio0"] if self.laptop and self.board == "3b6000m" else []
+        return [*gpus, *(["dc0"] if self.functions != "gpu" else []), *audio, "chipcfg"]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -130,9 +137,10 @@ def _parser() -> _Parser:
         add(flag, dest=dest, action="append", default=[], type=kind, metavar=name, help=text)
 
     add = parser.add_argument_group("machine").add_argument
-    add("--board", choices=BOARDS, default=BOARDS[0], type=str.lower, help="default: %(default)s")
+    add("--board", choices=(*BOARDS, *LAPTOPS), default=BOARDS[0], type=str.lower,
+        help="default: %(default)s")  # fmt: skip
     add("--arch", choices=ARCHES, default="loong64", help="amd64 has 4 KiB pages, loong64 16 KiB")
-    add("--boot", choices=("dt", "acpi"), help="default: dt on loong64; amd64 has only acpi")
+    add("--boot", choices=("dt", "acpi"), help="default: dt on loong64; amd64 and laptops use acpi")
     add("--functions", choices=("both", "gpu", "display", "none"), default="both", help="PCI functions")
     add("--card", dest="cards", action="count", default=0, help="add a 9A1000 card")
     add("--cpus", type=_between(1, 4), default=2, metavar="N", help="default: %(default)s")
@@ -167,7 +175,9 @@ def _parser() -> _Parser:
 
 def _conflict(options: Options) -> str | None:
     unknown = [device for device, _, _ in options.settings if device not in options.devices]
+    laptop_fits = (options.arch, options.boot, options.functions) == (LOONG64, "acpi", "both")
     checks = (
+        (options.laptop and not laptop_fits, "a laptop is loong64, boots by ACPI and has both functions"),
         (options.boot == "dt" and options.arch != LOONG64, "amd64 cannot boot from a device tree"),
         (options.overlays and options.boot != "dt", "--overlay needs --boot dt"),
         (options.acpi_tables and options.boot != "acpi", "--acpi-table needs --boot acpi"),
@@ -180,13 +190,26 @@ def _conflict(options: Options) -> str | None:
     return next((message for found, message in checks if found), None)
 
 
+def _describe_laptop(options: Options) -> None:
+    """Turn its name into a board, settings that the user's override, and ACPI tables."""
+    own = [("dc0", name, value) for name, value in LAPTOPS[options.board].items()]
+    options.board = options.board.removesuffix("-laptop")
+    options.settings = [*own, *options.settings]
+    backlight = {setting[:2]: setting[2] for setting in options.settings}.get(("dc0", "backlight"))
+    tables = ["laptop", *(["embedded-controller"] if backlight == "ec" else [])]
+    options.acpi_tables = [*(ROOT / f"dts/emulator/{name}.asl" for name in tables), *options.acpi_tables]
+
+
 def parse(words: Sequence[str]) -> Options:
     parser = _parser()
     split = words.index("--") if "--" in words else len(words)
     raw = parser.parse_args(words[:split])
     options = Options(**vars(raw))
     options.arch = ARCHES[raw.arch]
-    options.boot = raw.boot or ("dt" if options.arch == LOONG64 else "acpi")
+    options.laptop = raw.board in LAPTOPS
+    if options.laptop:
+        _describe_laptop(options)
+    options.boot = raw.boot or ("dt" if options.arch == LOONG64 and not options.laptop else "acpi")
     options.load_module &= raw.module != "none"
     try:
         options.module = None if raw.module in (None, "none") else _file(raw.module)

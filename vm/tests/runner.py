@@ -71,6 +71,7 @@ def test_bad_options_name_their_cause():
         ("--package", "gdb,-oDebug=1"): b"'-oDebug=1' cannot be the name of a Debian package",
         ("--package", ","): b"cannot be the name of a Debian package",
         ("--package", "gdb," * 257): b"at most 256 names",
+        ("--board", "7a2000-laptop", "--boot", "dt"): b"boots by ACPI",
         ("--set", "gpu7.strict=on"): b"devices are gpu0",
     }
     for words, message in cases.items():
