@@ -20,3 +20,4 @@ workloads_dep = declare_dependency(
 )
 
 golden_dep = declare_dependency(include_directories: 'golden')
+markers_dep = declare_dependency(include_directories: 'markers')

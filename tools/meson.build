@@ -37,3 +37,5 @@ if get_option('emulator')
     timeout: 300,
   )
 endif
+
+test('scrub-words', find_program('../drm/scrub/words.sh'), args: [loonggpu_as, '--check'])

@@ -6,9 +6,7 @@
 #include <loonggpu-encode/dispatch.h>
 
 #include "compute/compute.h"
-#include "compute/placement.h"
-
-#define LGM_GROUP_MAX_WAVES (LGPU_MAX_GROUP_ITEMS / LGISA_LANES)
+#include "shader/leftovers.h"
 
 /* Workgroups by linear number, from @next up to @end. */
 struct lgm_range {
@@ -51,8 +49,9 @@ void lgm_kernel_unclaim(struct lgm_kernel *kernel, struct lgm_range range);
 /* Room for one workgroup on an SP. The groups of a kernel take turns in it. */
 struct lgm_seat {
 	struct lgm_kernel *kernel;
-	struct lgm_sp *sp;
-	struct lgm_sp held;
+	struct lgm_leftovers *leftovers;	/* where its contents go back to, or NULL */
+	unsigned int sp;
+	struct lgm_place place;
 	struct lgm_seat *next;		/* of those that wait for a runner */
 
 	bool occupied;
@@ -63,7 +62,8 @@ struct lgm_seat {
 };
 
 /* NULL if memory ran out. */
-struct lgm_seat *lgm_seat_create(struct lgm_kernel *kernel);
+struct lgm_seat *lgm_seat_create(struct lgm_kernel *kernel, struct lgm_leftovers *leftovers,
+				 unsigned int sp, const struct lgm_place *place);
 void lgm_seat_destroy(struct lgm_seat *seat);
 void lgm_seat_start(struct lgm_seat *seat, uint64_t group);
 /* Until the group ends or *@budget is used up. Returns a wave that stopped for good, or NULL. */

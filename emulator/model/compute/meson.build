@@ -5,7 +5,6 @@ model_sources += files(
   'debug.c',
   'engine.c',
   'kernel.c',
-  'placement.c',
   'queue.c',
   'runner.c',
   'seat.c',

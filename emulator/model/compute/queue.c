@@ -57,6 +57,11 @@ static enum lgm_outcome write_data(struct turn *turn)
 		     wide ? sizeof(uint64_t) : DWORD);
 }
 
+static uint32_t *launch_registers(const struct turn *turn)
+{
+	return turn->compute->launch_registers[turn->queue - turn->compute->live.queues];
+}
+
 static enum lgm_outcome set_launch(struct turn *turn)
 {
 	unsigned int first = LGPU_FIELD_GET(LGPU_SET_LAUNCH_FIRST, turn->words[0]);
@@ -67,7 +72,7 @@ static enum lgm_outcome set_launch(struct turn *turn)
 	if (!queue->open)
 		queue->picked_up = lgm_gpu_ticks(turn->compute->gpu);
 	queue->open = true;
-	memcpy(&queue->registers[first], &turn->words[1], (turn->count - 1) * DWORD);
+	memcpy(&launch_registers(turn)[first], &turn->words[1], (turn->count - 1) * DWORD);
 	return LGM_DONE;
 }
 
@@ -77,7 +82,7 @@ static enum lgm_outcome launch(struct turn *turn)
 	struct lgm_kernel *kernel = compute->live.kernels;
 	struct lgm_queue *queue = turn->queue;
 
-	if (queue->registers[LGPU_LAUNCH_RSRC1] & LGPU_RSRC1_ROUNDING) {
+	if (launch_registers(turn)[LGPU_LAUNCH_RSRC1] & LGPU_RSRC1_ROUNDING) {
 		lgm_gpu_unmodelled(compute->gpu, turn->vmid,
 				   "compute: the only known rounding mode is 0, nearest even");
 		return LGM_STALL;
@@ -88,7 +93,7 @@ static enum lgm_outcome launch(struct turn *turn)
 
 	kernel->options = &compute->options;
 	kernel->config = (struct lgm_program_config){ .log = compute->log, .vmid = turn->vmid };
-	if (!lgm_kernel_launch(kernel, queue->registers, turn->words))
+	if (!lgm_kernel_launch(kernel, launch_registers(turn), turn->words))
 		return LGM_STALL;
 	kernel->serial = ++compute->launches;
 	queue->kernel = kernel;

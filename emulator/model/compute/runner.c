@@ -30,18 +30,17 @@ static void go_down(struct lgm_compute *compute, struct lgm_port *port, const st
 	lgm_wave_report(wave, port, "compute");
 }
 
-static struct lgm_sp *place(struct lgm_compute *compute, const struct lgm_needs *needs,
-			    struct lgm_sp *held)
+static bool find_place(struct lgm_compute *compute, const struct lgm_needs *needs,
+		       unsigned int *sp, struct lgm_place *place)
 {
 	unsigned int count = lgm_gpu_board(compute->gpu)->family->stream_processors;
 
 	for (unsigned int i = 0; i < count; i++) {
-		struct lgm_sp *sp = &compute->live.sps[compute->live.next_sp++ % count];
-
-		if (lgm_sp_place(sp, needs, held) == LGM_FITS)
-			return sp;
+		*sp = compute->live.next_sp++ % count;
+		if (lgm_sp_place(&compute->live.sps[*sp], needs, place) == LGM_FITS)
+			return true;
 	}
-	return NULL;
+	return false;
 }
 
 static struct lgm_seat *admit(struct lgm_compute *compute)
@@ -49,20 +48,18 @@ static struct lgm_seat *admit(struct lgm_compute *compute)
 	for (unsigned int i = 0; i < LGM_KERNELS; i++) {
 		struct lgm_kernel *kernel =
 			&compute->live.kernels[compute->live.next_kernel++ % LGM_KERNELS];
-		struct lgm_sp *sp, held;
+		struct lgm_place place;
 		struct lgm_seat *seat;
+		unsigned int sp;
 
-		sp = lgm_kernel_has_unstarted(kernel) ? place(compute, &kernel->needs, &held) :
-							NULL;
-		if (!sp)
+		if (!lgm_kernel_has_unstarted(kernel) ||
+		    !find_place(compute, &kernel->needs, &sp, &place))
 			continue;
-		seat = lgm_seat_create(kernel);
+		seat = lgm_seat_create(kernel, lgm_gpu_leftovers(compute->gpu), sp, &place);
 		if (!seat) {
 			run_out_of_memory(compute, kernel);
 			return NULL;
 		}
-		seat->sp = sp;
-		seat->held = held;
 		kernel->seats++;
 		return seat;
 	}
@@ -89,7 +86,7 @@ static struct lgm_seat *take_seat(struct lgm_compute *compute)
 static void put_seat(struct lgm_compute *compute, struct lgm_seat *seat)
 {
 	if (!seat->occupied) {
-		lgm_sp_release(seat->sp, &seat->held);
+		lgm_sp_release(&compute->live.sps[seat->sp], &seat->place);
 		seat->kernel->seats--;
 		lgm_seat_destroy(seat);
 		return;

@@ -8,7 +8,8 @@
 #define LOCAL_ID_VGPRS	3
 #define TURN_COST	4
 
-struct lgm_seat *lgm_seat_create(struct lgm_kernel *kernel)
+struct lgm_seat *lgm_seat_create(struct lgm_kernel *kernel, struct lgm_leftovers *leftovers,
+				 unsigned int sp, const struct lgm_place *place)
 {
 	const struct lgm_needs *needs = &kernel->needs;
 	size_t notes_size = kernel->options->notes_size;
@@ -17,12 +18,14 @@ struct lgm_seat *lgm_seat_create(struct lgm_kernel *kernel)
 	if (!seat)
 		return NULL;
 	seat->kernel = kernel;
+	seat->sp = sp;
+	seat->place = *place;
 	if (needs->shared_bytes) {
 		seat->shared = aligned_alloc(LGPU_SHARED_UNIT, needs->shared_bytes);
 		if (!seat->shared)
 			goto fail;
-		/* Nobody clears it on silicon, so it is not zero here. */
-		memset(seat->shared, 0xcd, needs->shared_bytes);
+		if (kernel->options->repeatable)
+			memset(seat->shared, LGM_SHARED_AT_POWER_ON, needs->shared_bytes);
 	}
 	for (unsigned int i = 0; i < needs->waves; i++) {
 		struct lgm_wave *wave =
@@ -38,6 +41,10 @@ struct lgm_seat *lgm_seat_create(struct lgm_kernel *kernel)
 		if (notes_size && !wave->owner)
 			goto fail;
 	}
+	if (!kernel->options->repeatable) {
+		seat->leftovers = leftovers;
+		lgm_leftovers_load(leftovers, sp, place, seat->waves);
+	}
 	return seat;
 
 fail:
@@ -47,6 +54,8 @@ fail:
 
 void lgm_seat_destroy(struct lgm_seat *seat)
 {
+	if (seat->leftovers)
+		lgm_leftovers_store(seat->leftovers, seat->sp, &seat->place, seat->waves);
 	for (unsigned int i = 0; i < LGM_GROUP_MAX_WAVES && seat->waves[i]; i++) {
 		free(seat->waves[i]->owner);
 		free(seat->waves[i]);
@@ -72,7 +81,9 @@ void lgm_seat_start(struct lgm_seat *seat, uint64_t group)
 		struct lgm_wave *wave = seat->waves[i];
 
 		lgm_wave_start(wave, kernel->entry, LGM_ALL_LANES >> (LGISA_LANES - lanes));
-		memcpy(wave->s, kernel->presets, sizeof(kernel->presets));
+		if (kernel->options->repeatable)
+			lgm_masks_power_on(&wave->s[LGISA_SEL_P0]);
+		memcpy(wave->s, kernel->presets, kernel->preset_count * sizeof(*kernel->presets));
 		memcpy(wave->v, kernel->local_ids[i], sizeof(kernel->local_ids[i]));
 		for (unsigned int axis = 0, sgpr = kernel->preset_count; axis < 3; axis++) {
 			wave->group[axis] = id[axis];

@@ -45,7 +45,6 @@ struct lgm_queue {
 
 	/* The dispatch that is being read. */
 	bool open, launched;
-	uint32_t registers[LGPU_LAUNCH_REGISTERS];
 	struct lgm_kernel *kernel;	/* while it runs */
 	uint64_t picked_up, started, ended;
 };
@@ -64,6 +63,8 @@ struct lgm_compute {
 	pthread_mutex_t lock;
 	struct lgm_compute_options options;
 	uint64_t launches;
+	/* By queue slot. Each stays as the slot's last stream left it, whoever wrote that. */
+	uint32_t launch_registers[LGPU_CPIPE_QUEUES][LGPU_LAUNCH_REGISTERS];
 
 	/* A reset clears this much. */
 	struct {

@@ -33,6 +33,7 @@ struct lgm_gpu {
 	const struct lgm_log *log;
 	uint8_t *vram;
 	uint64_t vram_size;
+	struct lgm_leftovers *leftovers;
 
 	pthread_mutex_t lock;
 	uint64_t vram_bar;

@@ -93,6 +93,8 @@ const struct lgm_board *lgm_gpu_board(const struct lgm_gpu *gpu);
 const struct lgm_log *lgm_gpu_log(const struct lgm_gpu *gpu);
 /* What create() returned for the pipe. */
 void *lgm_gpu_engine(const struct lgm_gpu *gpu, enum lgm_pipe_id pipe);
+/* The registers and shared memory that kernels and draws have in common. */
+struct lgm_leftovers *lgm_gpu_leftovers(const struct lgm_gpu *gpu);
 /* Worker threads; 0 if the host runs the tasks one by one. */
 unsigned int lgm_gpu_threads(const struct lgm_gpu *gpu);
 /* The free-running counter, which timestamps read. */

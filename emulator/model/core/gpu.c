@@ -9,6 +9,7 @@
 #include "core/registers.h"
 #include "hw/mailbox.h"
 #include "hw/pci.h"
+#include "shader/leftovers.h"
 
 #define NS_PER_MS 1000000
 
@@ -26,10 +27,11 @@ struct lgm_gpu *lgm_gpu_create(const struct lgm_gpu_config *config)
 	gpu->vram_size = config->vram_size;
 	gpu->vram_bar = LGM_BAR_UNMAPPED;
 	gpu->options.strict = true;
+	gpu->leftovers = lgm_leftovers_create();
 	pthread_mutex_init(&gpu->lock, NULL);
 
 	if (!lgm_workers_init(gpu, lgm_min(config->threads, LGM_MAX_THREADS)) ||
-	    !lgm_pipes_init(gpu)) {
+	    !gpu->leftovers || !lgm_pipes_init(gpu)) {
 		lgm_gpu_destroy(gpu);
 		return NULL;
 	}
@@ -41,6 +43,7 @@ void lgm_gpu_destroy(struct lgm_gpu *gpu)
 {
 	lgm_workers_fini(gpu);
 	lgm_pipes_fini(gpu);
+	lgm_leftovers_destroy(gpu->leftovers);
 	pthread_mutex_destroy(&gpu->lock);
 	free(gpu);
 }
@@ -64,6 +67,7 @@ void lgm_gpu_cut_power(struct lgm_gpu *gpu)
 	uint64_t noise = 0x9e3779b97f4a7c15ULL;
 
 	lgm_gpu_reset(gpu);
+	lgm_leftovers_lose(gpu->leftovers);
 	lgm_lock(gpu);
 	memset(gpu->options.hang, 0, sizeof(gpu->options.hang));
 	lgm_unlock(gpu);
@@ -151,6 +155,11 @@ const struct lgm_log *lgm_gpu_log(const struct lgm_gpu *gpu)
 void *lgm_gpu_engine(const struct lgm_gpu *gpu, enum lgm_pipe_id pipe)
 {
 	return gpu->pipes[pipe].engine;
+}
+
+struct lgm_leftovers *lgm_gpu_leftovers(const struct lgm_gpu *gpu)
+{
+	return gpu->leftovers;
 }
 
 unsigned int lgm_gpu_threads(const struct lgm_gpu *gpu)

@@ -53,8 +53,10 @@ static enum lgm_outcome step(struct lgm_pipeline *pipeline)
 /* The draw before may have been abandoned anywhere. */
 static enum lgm_outcome begin(struct lgm_pipeline *pipeline)
 {
-	for (enum lgm_stage_id id = 0; id < LGM_STAGES; id++)
-		pipeline->stages[id].running = false;
+	unsigned int sps = lgm_gpu_board(pipeline->packet->gpu)->family->stream_processors;
+
+	lgm_stages_leave(pipeline);
+	pipeline->sp = (pipeline->sp + 1) % sps;
 	memset(&pipeline->assembler, 0, sizeof(pipeline->assembler));
 	memset(&pipeline->geometry, 0, sizeof(pipeline->geometry));
 	memset(&pipeline->polygon, 0, sizeof(pipeline->polygon));
@@ -91,6 +93,8 @@ static enum lgm_outcome draw(struct lgm_packet *packet)
 		pipeline->budget -= STEP_COST;
 		outcome = step(pipeline);
 	} while (outcome == LGM_MORE && pipeline->budget > 0);
+	if (outcome == LGM_DONE)
+		lgm_stages_leave(pipeline);
 	packet->cost += (SLICE_BUDGET - pipeline->budget) * (LGM_SLICE_COST / SLICE_BUDGET);
 	return outcome;
 }
@@ -139,6 +143,7 @@ static void reset(void *engine)
 {
 	struct lgm_pipeline *pipeline = engine;
 
+	lgm_stages_leave(pipeline);
 	pipeline->border_colors = 0;
 	pipeline->samples_passed = 0;
 	pipeline->primitives_generated = 0;
@@ -157,6 +162,7 @@ static void *create(struct lgm_gpu *gpu)
 	if (!pipeline)
 		return NULL;
 	pipeline->log = lgm_gpu_log(gpu);
+	pipeline->leftovers = lgm_gpu_leftovers(gpu);
 	if (lgm_stages_init(pipeline))
 		return pipeline;
 	destroy(pipeline);

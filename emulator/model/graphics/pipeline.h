@@ -17,6 +17,7 @@
 #include "core/engine.h"
 #include "graphics/topology.h"
 #include "pixel/target.h"
+#include "shader/leftovers.h"
 #include "shader/real.h"
 #include "shader/wave.h"
 
@@ -38,6 +39,7 @@ struct lgm_stage {
 	struct lgm_program *program;
 	struct lgm_wave *wave;
 	bool running;
+	struct lgm_place place;		/* it has a wave while the stage holds its registers */
 
 	/* Constant: the output. Each channel has a word for every lane that may write. */
 	uint32_t *channels;
@@ -142,6 +144,8 @@ struct lgm_quads {
 
 struct lgm_pipeline {
 	const struct lgm_log *log;
+	struct lgm_leftovers *leftovers;
+	unsigned int sp;		/* draws take the SPs in turn */
 	uint64_t border_colors;
 	uint64_t samples_passed, primitives_generated;
 
@@ -202,6 +206,8 @@ enum lgm_outcome lgm_outputs_decode(struct lgm_pipeline *pipeline);
 bool lgm_stages_init(struct lgm_pipeline *pipeline);
 void lgm_stages_fini(struct lgm_pipeline *pipeline);
 enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id id);
+/* The draw is over or abandoned: its registers and shared memory stay behind on the SP. */
+void lgm_stages_leave(struct lgm_pipeline *pipeline);
 /* Returns the wave, whose vector registers are the caller's to set. */
 struct lgm_wave *lgm_stage_launch(struct lgm_stage *stage, uint32_t lanes);
 enum lgm_outcome lgm_stage_step(struct lgm_pipeline *pipeline, enum lgm_stage_id id);

@@ -59,6 +59,30 @@ void lgm_stages_fini(struct lgm_pipeline *pipeline)
 	}
 }
 
+/* Each stage has the first slot of a SIMD to itself. Kernels that run meanwhile are ignored. */
+static void take_place(struct lgm_pipeline *pipeline, enum lgm_stage_id id, unsigned int vgprs)
+{
+	struct lgm_stage *stage = &pipeline->stages[id];
+	const struct lgm_needs needs = { 1, vgprs, stage->wave->shared_size };
+
+	lgm_sp_place(&(struct lgm_sp){ 0 }, &needs, &stage->place);
+	stage->place.waves[0].simd = id;
+	lgm_leftovers_load(pipeline->leftovers, pipeline->sp, &stage->place, &stage->wave);
+}
+
+void lgm_stages_leave(struct lgm_pipeline *pipeline)
+{
+	for (enum lgm_stage_id id = 0; id < LGM_STAGES; id++) {
+		struct lgm_stage *stage = &pipeline->stages[id];
+
+		if (stage->place.wave_count)
+			lgm_leftovers_store(pipeline->leftovers, pipeline->sp, &stage->place,
+					    &stage->wave);
+		stage->place.wave_count = 0;
+		stage->running = false;
+	}
+}
+
 enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id id)
 {
 	const uint32_t *record = &pipeline->state[LGPU_GFX_SHADER(kinds[id].slot)];
@@ -81,6 +105,7 @@ enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id
 					 kinds[id].name, config.sgprs);
 	if (config.vgprs == LGPU_FIELD_MAX(LGPU_SHADER_VGPRS))
 		config.vgprs = LGISA_VGPRS;
+	take_place(pipeline, id, config.has_all_registers ? LGISA_VGPRS : config.vgprs);
 	pipeline->stages[id].record = record;
 	lgm_program_reset(pipeline->stages[id].program, &config);
 	return LGM_DONE;

@@ -11,6 +11,12 @@
 #define STEPS		256	/* between looks at the budget */
 #define USUAL_CHAIN	32
 
+void lgm_masks_power_on(uint32_t masks[LGISA_MASKS])
+{
+	for (unsigned int i = 1; i < LGISA_MASKS; i++)
+		masks[i] = 0x9e3779b9 * i;
+}
+
 struct lgm_wave *lgm_wave_create(unsigned int vgprs)
 {
 	size_t size = sizeof(struct lgm_wave) + vgprs * sizeof(uint32_t[LGISA_LANES]);
@@ -21,6 +27,7 @@ struct lgm_wave *lgm_wave_create(unsigned int vgprs)
 	memset(wave, 0, size);
 	for (unsigned int i = LGISA_SEL_POSITIVE; i < LGISA_SEL_FLOAT_END; i++)
 		wave->s[i] = lgisa_constant_value(i);
+	lgm_masks_power_on(&wave->s[LGISA_SEL_P0]);
 	return wave;
 }
 
@@ -30,8 +37,6 @@ void lgm_wave_start(struct lgm_wave *wave, uint64_t pc, uint32_t lanes)
 	wave->state = LGM_WAVE_READY;
 	wave->quad_lanes = 0;
 	wave->s[LGISA_SEL_P0] = lanes;
-	for (unsigned int i = 1; i < LGISA_MASKS; i++)
-		wave->s[LGISA_SEL_P0 + i] = 0x9e3779b9 * i;
 }
 
 enum lgm_wave_state lgm_wave_run(struct lgm_wave *wave, struct lgm_program *program,

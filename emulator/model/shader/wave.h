@@ -99,9 +99,11 @@ struct lgm_wave {
 	uint32_t v[][LGISA_LANES] __attribute__((aligned(64)));
 };
 
+/* The junk that p1 to p3 hold before anything has written them. */
+void lgm_masks_power_on(uint32_t masks[LGISA_MASKS]);
 /* With @vgprs zeroed vector registers, no fewer than its programs declare. Free it with free(). */
 struct lgm_wave *lgm_wave_create(unsigned int vgprs);
-/* Makes it ready at @pc with @lanes in p0 and junk in p1 to p3. Other registers stay. */
+/* Makes it ready at @pc with @lanes in p0. Other registers stay. */
 void lgm_wave_start(struct lgm_wave *wave, uint64_t pc, uint32_t lanes);
 /* Runs until it is no longer ready or *@budget, which it lowers by the cost, is used up. */
 enum lgm_wave_state lgm_wave_run(struct lgm_wave *wave, struct lgm_program *program,

@@ -432,6 +432,7 @@ bool watch_prepare(struct watch *watch)
 void watch_attach(struct watch *watch, bool closely, struct lgm_compute_options *options)
 {
 	options->strict = true;
+	options->repeatable = true;
 	options->opaque = watch;
 	options->stopped = report_stop;
 	if (!closely)

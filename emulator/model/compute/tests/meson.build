@@ -5,3 +5,13 @@ test('compute-queues',
   protocol: 'tap',
   timeout: 300,
 )
+
+test('compute-leftovers',
+  executable('leftovers', 'leftovers.c',
+    c_args: graphics_test_args,
+    link_with: [canvas_lib, core_fixture],
+    dependencies: [graphics_test_deps, markers_dep],
+  ),
+  protocol: 'tap',
+  timeout: 300,
+)

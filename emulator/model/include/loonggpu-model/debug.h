@@ -34,6 +34,7 @@ enum lgm_wave_state {
 struct lgm_compute_options {
 	enum lgm_simd simd;
 	bool strict;			/* stop at what silicon survives by luck */
+	bool repeatable;		/* a kernel finds nothing that another left behind */
 	lgm_handler *observer;		/* runs in place of every instruction */
 
 	void *opaque;
