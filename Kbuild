@@ -16,8 +16,8 @@ loonggpu-y += $(addprefix drm/mem/, \
 	vm.o vm_ioctl.o window.o)
 
 loonggpu-y += $(addprefix drm/submit/, \
-	bo_list.o check.o cpipe.o cs.o ctx.o fence.o job.o packets.o ring.o userq.o vmid.o \
-	wait.o xdma.o)
+	bo_list.o check.o clean_state.o cpipe.o cs.o ctx.o fence.o job.o packets.o ring.o userq.o \
+	vmid.o wait.o xdma.o)
 
 loonggpu-y += $(addprefix drm/kms/, \
 	board.o carveout.o crtc.o ddc_gpio.o ddc_i2c.o dp.o dp_aux.o dp_link.o dp_phy.o dp_train.o \

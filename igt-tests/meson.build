@@ -10,6 +10,7 @@ igt_lib_sources = files(
   'lib/igt_compute.c',
   'lib/igt_core.c',
   'lib/igt_device.c',
+  'lib/igt_draw.c',
   'lib/igt_edid.c',
   'lib/igt_emulator.c',
   'lib/igt_fb.c',
@@ -28,7 +29,7 @@ igt_lib_sources = files(
 )
 
 igt_lib = static_library('igt', igt_lib_sources, c_args: igt_args,
-                         dependencies: [lgpu_dep, isa_dep])
+                         dependencies: [lgpu_dep, isa_dep, draw_dep])
 
 igt_dep = declare_dependency(
   link_with: igt_lib,
@@ -56,6 +57,7 @@ igt_tests = [
   'cs_context',
   'cs_exit',
   'cs_fence',
+  'cs_state',
   'cs_sync',
   'cs_tail',
   'example_show',
@@ -98,7 +100,8 @@ igt_tests = [
 ]
 
 foreach name : igt_tests
-  executable(name, name + '.c', dependencies: [igt_dep, golden_dep], install: true, install_dir: igt_dir)
+  executable(name, name + '.c', dependencies: [igt_dep, draw_dep, golden_dep, markers_dep],
+             install: true, install_dir: igt_dir)
 endforeach
 
 if get_option('examples')

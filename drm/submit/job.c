@@ -25,7 +25,7 @@
 #define MIN_CREDITS		(RING_CREDITS / LOONGGPU_RING_JOBS)
 #define JOB_DWORDS(ibs)		ALIGN(LOONGGPU_BIND_DWORDS + 3 * LOONGGPU_REG_DWORDS + \
 				      2 * LOONGGPU_FENCE_DWORDS + LOONGGPU_USER_FENCE_DWORDS + \
-				      LOONGGPU_FLUSH_DWORDS + (ibs) * LOONGGPU_CALL_DWORDS, \
+				      LOONGGPU_FLUSH_DWORDS + (1 + (ibs)) * LOONGGPU_CALL_DWORDS, \
 				      LGPU_RING_ALIGN_DWORDS)
 /* The scheduler's time-out only has a ring looked at, which also makes up for a lost interrupt. */
 #define CHECK_INTERVAL		msecs_to_jiffies(100)

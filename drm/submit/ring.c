@@ -16,6 +16,7 @@
 #include "hw/mmu.h"
 #include "load.h"
 #include "loonggpu_drm.h"
+#include "submit/clean_state.h"
 #include "submit/ctx.h"
 #include "submit/fence.h"
 #include "submit/job.h"
@@ -128,6 +129,8 @@ int loonggpu_ring_start(struct loonggpu_ring *ring, bool after_reset)
 	for (int i = 0; i < LGPU_RING_DWORDS; i++)
 		ring_memory_of(ring)->words[i] = cpu_to_le32(ring->packets->nop);
 	ring->stream.pos = 0;
+	scoped_guard(spinlock_irq, &ring->lock)
+		ring->last_client = 0;
 	loonggpu_write(ldev, regs->wptr, 0);
 	loonggpu_write(ldev, regs->rptr, 0);
 	if (regs->settles)
@@ -206,6 +209,10 @@ static void emit_work(struct loonggpu_ring *ring, struct loonggpu_job *job)
 	if (job->ctx) {
 		struct loonggpu_client *client = job->ctx->client;
 		enum loonggpu_vmid_state state = loonggpu_vmid_use(job);
+
+		if (ring->clean_state.dwords && ring->last_client != client->id)
+			packets->call(s, ring->engine, &ring->clean_state, LGPU_VMID_KERNEL);
+		ring->last_client = client->id;
 
 		if (state == LOONGGPU_VMID_UNBOUND)
 			packets->bind_pasid(s, ring->engine, job->vmid, client->pasid);
@@ -446,7 +453,7 @@ int loonggpu_ring_init(struct loonggpu_device *ldev, enum loonggpu_engine engine
 	INIT_LIST_HEAD(&ring->jobs);
 
 	ret = loonggpu_gart_alloc(ldev, sizeof(struct ring_memory), &ring->mem) ?:
-	      loonggpu_scheduler_init(ring);
+	      loonggpu_clean_state_init(ring) ?: loonggpu_scheduler_init(ring);
 	if (ret)
 		return ret;
 	ring->stream = (struct loonggpu_stream){

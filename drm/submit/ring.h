@@ -22,6 +22,7 @@ struct loonggpu_job;
  * @regs: its registers and mailbox block
  * @packets: its packet format
  * @mem: its words, and behind them the values that it writes back
+ * @clean_state: what it runs when it changes files; empty if nothing
  * @fence_context: of its hardware fences
  * @sched: its scheduler
  * @job_count: jobs given to @sched and not yet freed
@@ -36,6 +37,7 @@ struct loonggpu_job;
  * @fence_pages.last_use: @seq of the last job that wrote to it
  * @lock: guards what follows; taken by the interrupt handler
  * @jobs: unfinished jobs on the ring, oldest first
+ * @last_client: &loonggpu_client.id of the file whose state the engine has, or 0
  * @head_since: when the oldest became the oldest
  */
 struct loonggpu_ring {
@@ -45,6 +47,7 @@ struct loonggpu_ring {
 	const struct loonggpu_ring_regs *regs;
 	const struct loonggpu_packets *packets;
 	struct loonggpu_sysmem mem;
+	struct loonggpu_ib clean_state;
 	u64 fence_context;
 	struct drm_gpu_scheduler sched;
 	atomic_t job_count;
@@ -61,6 +64,7 @@ struct loonggpu_ring {
 
 	spinlock_t lock; /* see above */
 	struct list_head jobs;
+	u64 last_client;
 	ktime_t head_since;
 };
 
