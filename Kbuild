@@ -20,13 +20,10 @@ loonggpu-y += $(addprefix drm/submit/, \
 	vmid.o wait.o xdma.o)
 
 loonggpu-y += $(addprefix drm/kms/, \
-	board.o carveout.o crtc.o ddc_gpio.o ddc_i2c.o dp.o dp_aux.o dp_link.o dp_phy.o dp_train.o \
-	hdmi.o hdmi_2k3000.o hdmi_7a2000.o hotplug.o irq.o kms.o output.o pipe.o plane.o pll.o \
-	vbios.o vbios_parse.o)
-loonggpu-y += $(addprefix drm/kms/, lit_panel.o modes.o)
-loonggpu-y += $(addprefix drm/kms/, audio_jack.o backlight.o bridge.o panel_power.o pins.o)
-
-loonggpu-y += $(addprefix drm/kms/, color.o crc.o fb.o mirror.o)
+	audio_jack.o backlight.o board.o bridge.o carveout.o color.o crc.o crtc.o ddc_gpio.o \
+	ddc_i2c.o dp.o dp_aux.o dp_link.o dp_phy.o dp_train.o fb.o hdmi.o hdmi_2k3000.o \
+	hdmi_7a2000.o hotplug.o irq.o kms.o lit_panel.o mirror.o modes.o output.o panel_power.o \
+	pins.o pipe.o plane.o pll.o vbios.o vbios_parse.o)
 
 # The KUnit tests, which only a build with LOONGGPU_KUNIT=y needs the sources of.
 ifneq ($(and $(CONFIG_KUNIT),$(LOONGGPU_KUNIT)),)
