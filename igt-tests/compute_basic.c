@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Compute kernels through the library and the tools. */
 
+#include <loonggpu-isa/asm.h>
+
 #include "igt_compute.h"
 
 static void test_store(uint32_t domains)
@@ -96,6 +98,42 @@ static void test_invalid(void)
 	igt_compute_assert_healthy(&client);
 }
 
+static void test_register_counts(void)
+{
+	static const struct {
+		const char *source;
+		struct lgpu_resources resources;
+		int result;
+	} cases[] = {
+		{ "v_mov_b32 p0, v8, 0\nexit", { 0, 8 }, -EINVAL },
+		{ "v_mov_b32 p0, v8, 0\nexit", { 0, 9 }, 0 },
+		{ "czb p0, 1f\ns_mov_b32 s24, 0\n1: exit", { 24, 0 }, -EINVAL },
+		/* The launch rounds these up to 24 and 8. */
+		{ "v_mov_b32 p0, v7, s23\nexit", { 17, 5 }, 0 },
+		{ "b 1f\n.word 100, 0\n1: exit\n.word 100, 0", { 0, 0 }, 0 },
+	};
+	struct igt_compute client = igt_compute_open(0, IGT_GTT);
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct lgpu_kernel *kernel = NULL;
+		struct lgisa_program program;
+		struct lgisa_error error;
+		int result;
+
+		igt_assert(lgisa_assemble(cases[i].source, strlen(cases[i].source), &program, &error));
+		result = lgpu_kernel_create(client.device, program.words,
+					    program.count * sizeof(*program.words),
+					    &cases[i].resources, &kernel);
+		igt_assert_f(result == cases[i].result, "case %zu gives %d", i, result);
+		if (kernel) {
+			igt_compute_start(&client, kernel, 0);
+			igt_compute_wait(&client);
+		}
+		lgpu_kernel_free(kernel);
+		lgisa_program_free(&program);
+	}
+}
+
 static void test_example(const char *name)
 {
 	char *output;
@@ -148,6 +186,8 @@ igt_main
 		test_wait_times_out();
 	igt_subtest("invalid")
 		test_invalid();
+	igt_subtest("register-counts")
+		test_register_counts();
 	for (size_t i = 0; i < ARRAY_SIZE(examples); i++)
 		igt_subtest("example-%s", examples[i])
 			test_example(examples[i]);

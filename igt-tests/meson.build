@@ -35,7 +35,7 @@ igt_dep = declare_dependency(
   link_with: igt_lib,
   include_directories: igt_inc,
   compile_args: igt_args,
-  dependencies: [lgpu_dep, dependency('threads')],
+  dependencies: [lgpu_dep, dependency('threads'), isa_dep],
 )
 
 # One binary for each area, built from the file of its name.

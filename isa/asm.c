@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The assembler's passes, and the statements that span lines: .macro, .rept and .if. */
+/* The assembler's passes, and the statements that span lines: .macro, .rept, .if, .include. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,6 +55,11 @@ static struct span first_word(const char *line)
 	}
 }
 
+static bool is_condition(struct span word)
+{
+	return span_is(word, ".if") || span_is(word, ".ifdef") || span_is(word, ".ifndef");
+}
+
 /*
  * Finds the line that ends the block whose body starts at @from: @closer, or
  * for .if also .else. On failure returns the end of the enclosing block.
@@ -68,7 +73,7 @@ static uint32_t find_closer(struct assembler *as, const struct block *outer, uin
 		struct span word = first_word(as->source.lines[i]);
 
 		spend(as, as->source.lines[i]);
-		if (span_is(word, opener)) {
+		if (strcmp(opener, ".if") ? span_is(word, opener) : is_condition(word)) {
 			depth++;
 		} else if (span_is(word, closer)) {
 			if (!depth--)
@@ -103,10 +108,29 @@ static void run_nested(struct assembler *as, struct block block)
 	as->nesting--;
 }
 
-/* Each of these returns the index of the last line that it consumed. */
-static uint32_t run_if(struct assembler *as, const struct block *outer, uint32_t at)
+/* By an earlier line, so that both passes agree. */
+static bool parse_defined(struct assembler *as)
 {
-	bool taken = asm_integer(as, INT64_MIN, INT64_MAX, "the condition");
+	char name[ASM_MAX_NAME + 1];
+	const struct asm_symbol *symbol;
+
+	if (!asm_accept_name(as, name))
+		asm_fail_expected(as, "a name");
+	symbol = asm_symbol_find(&as->values, name);
+	return symbol && symbol->pass == as->pass;
+}
+
+static void run_include(struct assembler *as)
+{
+	const struct asm_file *file = asm_include(as);
+
+	if (file)
+		run_nested(as, (struct block){ file->first, file->end, NULL });
+}
+
+/* Each of these returns the index of the last line that it consumed. */
+static uint32_t run_if(struct assembler *as, const struct block *outer, uint32_t at, bool taken)
+{
 	uint32_t middle, end;
 
 	asm_expect_end(as);
@@ -118,7 +142,7 @@ static uint32_t run_if(struct assembler *as, const struct block *outer, uint32_t
 	check_closer(as, end);
 	if (!as->failed && span_is(first_word(as->source.lines[end]), ".else")) {
 		as->origin.line = end + 1;
-		asm_fail(as, NULL, "the .if on line %u has a second .else", at + 1);
+		asm_fail(as, NULL, "the .if on %s has a second .else", asm_line_name(as, at + 1));
 	}
 	if (taken)
 		run_nested(as, (struct block){ at + 1, middle, outer->call });
@@ -211,7 +235,8 @@ static uint32_t define_macro(struct assembler *as, const struct block *outer, ui
 	if (macro->type == ASM_MNEMONIC) {
 		asm_fail(as, where, "'%s' is an instruction", name);
 	} else if (macro->pass == as->pass) {
-		asm_fail(as, where, "macro '%s' is already defined on line %u", name, macro->line);
+		asm_fail(as, where, "macro '%s' is already defined on %s", name,
+			 asm_line_name(as, macro->line));
 	} else {
 		macro->type = ASM_MACRO;
 		macro->pass = as->pass;
@@ -320,7 +345,10 @@ static uint32_t run_line(struct assembler *as, const struct block *block, uint32
 		return at;
 	}
 	if (!strcmp(name, ".if"))
-		return run_if(as, block, at);
+		return run_if(as, block, at,
+			      asm_integer(as, INT64_MIN, INT64_MAX, "the condition"));
+	if (!strcmp(name, ".ifdef") || !strcmp(name, ".ifndef"))
+		return run_if(as, block, at, parse_defined(as) == !strcmp(name, ".ifdef"));
 	if (!strcmp(name, ".rept"))
 		return run_rept(as, block, at);
 	if (!strcmp(name, ".macro")) {
@@ -333,6 +361,8 @@ static uint32_t run_line(struct assembler *as, const struct block *block, uint32
 	if (!strcmp(name, ".else") || !strcmp(name, ".endif") || !strcmp(name, ".endr") ||
 	    !strcmp(name, ".endm"))
 		asm_fail(as, where, "%s closes nothing", name);
+	else if (!strcmp(name, ".include"))
+		run_include(as);
 	else if (macro && macro->pass == as->pass && *asm_skip_blanks(as) != '=')
 		call_macro(as, where, macro);
 	else
@@ -360,6 +390,16 @@ static void run_block(struct assembler *as, struct block block)
 	as->at = as->line;
 }
 
+static void run_defines(struct assembler *as, const struct asm_file *file)
+{
+	for (uint32_t i = file->first; i < file->end && !as->failed; i++) {
+		as->origin.line = i + 1;
+		as->line = as->source.lines[i];
+		as->at = as->line;
+		asm_define_fixed(as);
+	}
+}
+
 static void run_pass(struct assembler *as, unsigned int pass)
 {
 	as->pass = pass;
@@ -367,7 +407,9 @@ static void run_pass(struct assembler *as, unsigned int pass)
 	as->steps = 0;
 	as->expansion = 0;
 	as->macro_calls = 0;
-	run_block(as, (struct block){ 0, as->source.line_count, NULL });
+	if (as->defines_file)
+		run_defines(as, &as->source.files[as->defines_file]);
+	run_block(as, (struct block){ 0, as->source.files[0].end, NULL });
 }
 
 static void assemble(struct assembler *as)
@@ -400,14 +442,55 @@ static void assemble(struct assembler *as)
 		program->vgprs = as->vgprs_named;
 }
 
+static bool read_source(struct assembler *as, const struct lgisa_text *text)
+{
+	const struct asm_file file = { .identity = { text->identity[0], text->identity[1] } };
+	const char *path = as->options->path, *defines = as->options->defines;
+
+	if (!asm_source_add(as, file, path ? path : "", text->data, text->size))
+		return false;
+	if (!defines || !*defines)
+		return true;
+	as->defines_file = as->source.file_count;
+	return asm_source_add(as, (struct asm_file){ 0 }, "<command line>", defines,
+			      strlen(defines));
+}
+
+static void hand_over_paths(struct assembler *as)
+{
+	struct lgisa_program *program = as->program;
+
+	program->paths = calloc(as->source.file_count, sizeof(*program->paths));
+	if (!program->paths) {
+		asm_fail(as, NULL, "out of memory");
+		return;
+	}
+	program->file_count = as->source.file_count;
+	for (unsigned int i = 0; i < program->file_count; i++) {
+		program->paths[i] = as->source.files[i].path;
+		as->source.files[i].path = NULL;
+	}
+}
+
 bool lgisa_assemble(const char *source, size_t size, struct lgisa_program *program,
 		    struct lgisa_error *error)
 {
-	struct assembler as = { .program = program, .error = error, .origin.line = 1 };
+	return lgisa_assemble_with(&(struct lgisa_text){ .data = (char *)source, .size = size },
+				   &(struct lgisa_options){ 0 }, program, error);
+}
+
+bool lgisa_assemble_with(const struct lgisa_text *source, const struct lgisa_options *options,
+			 struct lgisa_program *program, struct lgisa_error *error)
+{
+	struct assembler as = {
+		.options = options, .program = program, .error = error, .origin.line = 1,
+	};
 
 	*program = (struct lgisa_program){ 0 };
-	if (asm_source_read(&as, source, size))
+	if (read_source(&as, source))
 		assemble(&as);
+	if (!as.failed)
+		hand_over_paths(&as);
 	asm_symbols_free(&as.values);
 	asm_symbols_free(&as.operations);
 	asm_source_free(&as.source);
@@ -418,6 +501,9 @@ bool lgisa_assemble(const char *source, size_t size, struct lgisa_program *progr
 
 void lgisa_program_free(struct lgisa_program *program)
 {
+	for (unsigned int i = 0; i < program->file_count; i++)
+		free(program->paths[i]);
+	free(program->paths);
 	free(program->words);
 	free(program->origins);
 	*program = (struct lgisa_program){ 0 };

@@ -20,7 +20,7 @@ static void emit(struct assembler *as, uint64_t word)
 		return;
 	if (as->pass == 2) {
 		program->words[as->position] = word;
-		program->origins[as->position] = as->origin;
+		program->origins[as->position] = asm_locate(as, as->origin);
 	}
 	as->position++;
 }
@@ -37,8 +37,15 @@ static struct asm_symbol *define(struct assembler *as, const char *where, const 
 	symbol = asm_symbol_get(as, &as->values, name);
 	if (!symbol)
 		return NULL;
+	if (symbol->pass == as->pass && symbol->is_fixed) {
+		asm_fail(as, where,
+			 "'%s' is already set by -D; a default belongs between .ifndef and .endif",
+			 name);
+		return NULL;
+	}
 	if (symbol->pass == as->pass && (is_label || symbol->type == ASM_LABEL)) {
-		asm_fail(as, where, "'%s' is already defined on line %u", name, symbol->line);
+		asm_fail(as, where, "'%s' is already defined on %s", name,
+			 asm_line_name(as, symbol->line));
 		return NULL;
 	}
 	symbol->type = is_label ? ASM_LABEL : ASM_CONSTANT;
@@ -66,8 +73,8 @@ void asm_set_counter(struct assembler *as, const char *where, const char *name, 
 
 	if (symbol && symbol->pass == as->pass && symbol->is_assigned)
 		asm_fail(as, where,
-			 "the counter '%s' is also set on line %u; letter case does not count",
-			 name, symbol->line);
+			 "the counter '%s' is also set on %s; letter case does not count",
+			 name, asm_line_name(as, symbol->line));
 	symbol = assign(as, where, name, (struct asm_value){ .integer = value });
 	if (symbol)
 		symbol->is_assigned = false;
@@ -114,6 +121,27 @@ static void directive_set(struct assembler *as)
 		asm_fail_expected(as, "a name");
 	asm_expect(as, ",");
 	assign(as, where, name, asm_expression(as));
+}
+
+void asm_define_fixed(struct assembler *as)
+{
+	const char *where = asm_skip_blanks(as);
+	struct asm_value value = { .integer = 1 };
+	char name[ASM_MAX_NAME + 1];
+	struct asm_symbol *symbol;
+
+	if (!asm_accept_name(as, name))
+		asm_fail_expected(as, "a name");
+	if (asm_accept(as, "="))
+		value = asm_expression(as);
+	asm_expect_end(as);
+	/* Of two definitions the later holds, as with a C compiler. */
+	symbol = asm_symbol_find(&as->values, name);
+	if (symbol)
+		symbol->is_fixed = false;
+	symbol = assign(as, where, name, value);
+	if (symbol)
+		symbol->is_fixed = true;
 }
 
 /* The first pass cannot evaluate data, which may name later labels. */
@@ -258,8 +286,8 @@ static void instruction(struct assembler *as, const char *where, const char *nam
 	if (!symbol)
 		fail_unknown_mnemonic(as, where, name);
 	else if (symbol->type != ASM_MNEMONIC)
-		asm_fail(as, where, "macro '%s' is used before its definition on line %u", name,
-			 symbol->line);
+		asm_fail(as, where, "macro '%s' is used before its definition on %s", name,
+			 asm_line_name(as, symbol->line));
 	else
 		emit(as, asm_instruction(as, symbol->desc));
 }

@@ -5,6 +5,11 @@
 
 #include "assembler.h"
 
+static const char *path_of(const struct assembler *as, unsigned int file)
+{
+	return file ? as->source.files[file].path : as->options->path ? as->options->path : "";
+}
+
 /* @where points into the current line, or is NULL for the line as a whole. */
 void asm_fail(struct assembler *as, const char *where, const char *format, ...)
 {
@@ -15,7 +20,10 @@ void asm_fail(struct assembler *as, const char *where, const char *format, ...)
 	if (as->failed)
 		return;
 	as->failed = true;
-	error->origin = as->origin;
+	error->origin = asm_locate(as, as->origin);
+	snprintf(error->path, sizeof(error->path), "%s", path_of(as, error->origin.file));
+	snprintf(error->call_path, sizeof(error->call_path), "%s",
+		 path_of(as, error->origin.call_file));
 	error->column = where ? where - as->line + 1 : 1;
 	va_start(args, format);
 	vsnprintf(error->message, sizeof(error->message), format, args);

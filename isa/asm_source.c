@@ -89,12 +89,75 @@ static void point_at(struct assembler *as, uint32_t index)
 	as->line = as->source.lines[index];
 }
 
-static void strip_comments(struct assembler *as)
+/* Reads a file a second time, for the names that must keep their case and characters. */
+struct original {
+	struct reader reader;
+	const char *at;		/* the same place in the plain text */
+};
+
+static void advance(struct original *original, const char *to)
+{
+	for (; original->at < to; original->at++)
+		read_char(&original->reader);
+}
+
+/* Writes at most twice as many bytes as it reads. */
+static void copy_as_utf8(struct reader reader, char *out)
+{
+	if (reader.encoding == UTF8) {
+		memcpy(out, reader.at, reader.end - reader.at);
+		return;
+	}
+	for (int c = read_code_point(&reader); c != END_OF_FILE; c = read_code_point(&reader)) {
+		int more;
+
+		if ((c & 0xfc00) == 0xd800)
+			c = 0x10000 + ((c & 0x3ff) << 10 | (read_code_point(&reader) & 0x3ff));
+		more = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
+		*out++ = (char)((more ? 0xff80 >> more : 0) | c >> 6 * more);
+		while (more--)
+			*out++ = (char)(0x80 | (c >> 6 * more & 0x3f));
+	}
+}
+
+static bool follows_include(const char *line, const char *at)
+{
+	static const char keyword[] = ".include";
+	const size_t length = sizeof(keyword) - 1;
+
+	while (at > line && at[-1] == ' ')
+		at--;
+	return (size_t)(at - line) >= length && !memcmp(at - length, keyword, length);
+}
+
+/* Moves the name that starts at @quote out of line @index. Returns its last character. */
+static char *take_file_name(struct assembler *as, struct original *original, uint32_t index,
+			    char *quote)
+{
+	size_t length = strcspn(quote + 1, "\"");
+	struct asm_include *include;
+	struct reader name;
+
+	advance(original, quote + 1);
+	name = original->reader;
+	advance(original, quote + 1 + length);
+	name.end = original->reader.at;
+	include = calloc(1, sizeof(*include) + 2 * (name.end - name.at) + 4);
+	if (include)
+		copy_as_utf8(name, include->name);
+	else
+		asm_fail(as, NULL, "out of memory");
+	as->source.includes_by_line[index] = include;
+	memset(quote + 1, '_', length);
+	return quote + length;
+}
+
+static void strip_comments(struct assembler *as, uint32_t first, struct original original)
 {
 	const char *open_at = NULL;
 	uint32_t open_line = 0;
 
-	for (uint32_t i = 0; i < as->source.line_count && !as->failed; i++) {
+	for (uint32_t i = first; i < as->source.line_count && !as->failed; i++) {
 		char *line = as->source.lines[i];
 		char *at = line;
 
@@ -113,6 +176,9 @@ static void strip_comments(struct assembler *as)
 				*at = ' ';
 			} else if (*at == ';' || *at == '#' || (at[0] == '/' && at[1] == '/')) {
 				break;
+			} else if (*at == '"' && !as->source.includes_by_line[i] &&
+				   follows_include(line, at)) {
+				at = take_file_name(as, &original, i, at);
 			} else if (*at == FOREIGN) {
 				asm_fail(as, at,
 					 "only a comment may hold a character that is not printable ASCII");
@@ -130,58 +196,95 @@ static void strip_comments(struct assembler *as)
 	}
 }
 
-bool asm_source_read(struct assembler *as, const char *text, size_t size)
+static struct reader start_reading(const char *text, size_t size)
 {
 	struct reader reader = { (const unsigned char *)text, (const unsigned char *)text + size,
 				 UTF8 };
-	struct asm_source *source = &as->source;
-	size_t length = 0;
-	char *line;
 
-	if (size > LGISA_MAX_SOURCE_BYTES) {
-		asm_fail(as, NULL, "the source is larger than %u MiB",
-			 LGISA_MAX_SOURCE_BYTES >> 20);
-		return false;
-	}
 	if (skip_prefix(&reader, "\xff\xfe"))
 		reader.encoding = UTF16_LE;
 	else if (skip_prefix(&reader, "\xfe\xff"))
 		reader.encoding = UTF16_BE;
 	else
 		skip_prefix(&reader, "\xef\xbb\xbf");
+	return reader;
+}
 
-	source->text = malloc(size + 1);
-	if (!source->text)
-		goto no_memory;
-	source->line_count = 1;
-	for (int c = read_char(&reader); c != END_OF_FILE; c = read_char(&reader)) {
-		source->line_count += c == '\n';
-		source->text[length++] = (char)(c == '\n' ? '\0' : c);
+/* For one more file, and @lines in all. */
+static bool make_room(struct asm_source *source, uint32_t lines)
+{
+	uint32_t room = lines + source->line_room;
+	void *larger = realloc(source->files, (source->file_count + 1) * sizeof(*source->files));
+
+	if (!larger)
+		return false;
+	source->files = larger;
+	if (lines <= source->line_room)
+		return true;
+	larger = realloc(source->lines, room * sizeof(*source->lines));
+	if (!larger)
+		return false;
+	source->lines = larger;
+	larger = realloc(source->includes_by_line, room * sizeof(struct asm_include *));
+	if (!larger)
+		return false;
+	source->includes_by_line = larger;
+	source->line_room = room;
+	return true;
+}
+
+bool asm_source_add(struct assembler *as, struct asm_file file, const char *path, const char *text,
+		    size_t size)
+{
+	struct reader reader = start_reading(text, size);
+	struct asm_source *source = &as->source;
+	char *line;
+
+	if (size > LGISA_MAX_SOURCE_BYTES - source->bytes) {
+		asm_fail(as, NULL, "the source is larger than %u MiB",
+			 LGISA_MAX_SOURCE_BYTES >> 20);
+		return false;
 	}
-	source->text[length] = '\0';
-	if (source->line_count > ASM_MAX_STEPS) {
+	file.path = strdup(path);
+	file.text = malloc(size + 1);
+	file.first = source->line_count;
+	file.end = file.first + 1;
+	if (file.text) {
+		line = file.text;
+		for (int c = read_char(&reader); c != END_OF_FILE; c = read_char(&reader)) {
+			file.end += c == '\n';
+			*line++ = (char)(c == '\n' ? '\0' : c);
+		}
+		*line = '\0';
+	}
+	if (file.end > ASM_MAX_STEPS)
 		asm_fail(as, NULL, "the source has more than %u lines", ASM_MAX_STEPS);
+	if (as->failed || !file.path || !file.text || !make_room(source, file.end)) {
+		asm_fail(as, NULL, "out of memory");
+		free(file.path);
+		free(file.text);
 		return false;
 	}
 
-	source->lines = calloc(source->line_count, sizeof(*source->lines));
-	if (!source->lines)
-		goto no_memory;
-	line = source->text;
-	for (uint32_t i = 0; i < source->line_count; i++) {
-		source->lines[i] = line;
-		line += strlen(line) + 1;
+	source->files[source->file_count++] = file;
+	source->bytes += size;
+	for (line = file.text; source->line_count < file.end; line += strlen(line) + 1) {
+		source->includes_by_line[source->line_count] = NULL;
+		source->lines[source->line_count++] = line;
 	}
-	strip_comments(as);
+	strip_comments(as, file.first, (struct original){ start_reading(text, size), file.text });
 	return !as->failed;
-
-no_memory:
-	asm_fail(as, NULL, "out of memory");
-	return false;
 }
 
 void asm_source_free(struct asm_source *source)
 {
+	for (uint32_t i = 0; i < source->line_count; i++)
+		free(source->includes_by_line[i]);
+	for (unsigned int i = 0; i < source->file_count; i++) {
+		free(source->files[i].path);
+		free(source->files[i].text);
+	}
+	free(source->includes_by_line);
 	free(source->lines);
-	free(source->text);
+	free(source->files);
 }

@@ -35,6 +35,7 @@ struct asm_symbol {
 	enum { ASM_UNDEFINED, ASM_CONSTANT, ASM_LABEL, ASM_MACRO, ASM_MNEMONIC, ASM_COUNTER } type;
 	unsigned int pass;	/* that last defined it */
 	bool is_assigned;	/* by a statement, and not by .rept */
+	bool is_fixed;		/* by the caller's definitions */
 	uint32_t line;		/* of the definition */
 	struct asm_value value;
 	const struct lgisa_desc *desc;
@@ -47,15 +48,36 @@ struct asm_symbols {
 	size_t count;
 };
 
-/* The source, in lower case, with comments blanked and one string a line. */
-struct asm_source {
+struct asm_file {
+	char *path;
 	char *text;
+	uint32_t first, end;		/* its lines */
+	unsigned int parent, depth;	/* of an included file */
+	uint64_t identity[2];
+};
+
+struct asm_include {
+	unsigned int file;	/* or 0 until it is read */
+	char name[];		/* as it was written */
+};
+
+/*
+ * The source, in lower case, with comments blanked and one string a line. Each file's lines
+ * follow those of the file read before it, and asm_locate() tells them apart.
+ */
+struct asm_source {
 	char **lines;
-	uint32_t line_count;
+	struct asm_include **includes_by_line;
+	uint32_t line_count, line_room;
+	struct asm_file *files;
+	unsigned int file_count, includes;
+	size_t bytes;
 };
 
 struct assembler {
+	const struct lgisa_options *options;
 	struct asm_source source;
+	unsigned int defines_file;	/* or 0 */
 	struct asm_symbols values;	/* constants and labels */
 	struct asm_symbols operations;	/* mnemonics and macros */
 	struct lgisa_program *program;
@@ -75,11 +97,20 @@ struct assembler {
 	struct lgisa_origin origin;
 	const char *line;		/* with macro arguments filled in */
 	const char *at;			/* the cursor in it */
+	char line_name[200];
 };
 
 /* asm_source.c */
-bool asm_source_read(struct assembler *as, const char *source, size_t size);
+bool asm_source_add(struct assembler *as, struct asm_file file, const char *path, const char *text,
+		    size_t size);
 void asm_source_free(struct asm_source *source);
+
+/* asm_files.c */
+struct lgisa_origin asm_locate(const struct assembler *as, struct lgisa_origin origin);
+/* "line 3", or "line 3 of FILE" if that is not the current one. Lasts until the next call. */
+const char *asm_line_name(struct assembler *as, uint32_t line);
+/* The file that the operand of .include names, until another is read; or NULL on failure. */
+const struct asm_file *asm_include(struct assembler *as);
 
 /* asm_symbols.c. Both return NULL on failure; a new symbol is ASM_UNDEFINED. */
 struct asm_symbol *asm_symbol_find(const struct asm_symbols *table, const char *name);
@@ -112,6 +143,8 @@ uint64_t asm_instruction(struct assembler *as, const struct lgisa_desc *desc);
 /* asm_directive.c: runs one line that opens no block. */
 void asm_define_labels(struct assembler *as);
 void asm_set_counter(struct assembler *as, const char *where, const char *name, int64_t value);
+/* Runs NAME or NAME=VALUE, which the source may then not change. */
+void asm_define_fixed(struct assembler *as);
 void asm_statement(struct assembler *as, const char *where, const char *name);
 
 #endif

@@ -2,8 +2,11 @@
 /* Compute kernels in GPU memory. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include <loonggpu-builders/dispatch.h>
+#include <loonggpu-encode/dispatch.h>
+#include <loonggpu-isa/hazard.h>
 
 #include "device.h"
 #include "kernel.h"
@@ -17,6 +20,20 @@ static int check_resources(const struct lgpu_resources *resources)
 	uint32_t stream[LGPU_DISPATCH_DWORDS], descriptor[LGPU_DESCRIPTOR_DWORDS];
 
 	return lgpu_dispatch_encode(&trial, stream, descriptor);
+}
+
+/* A launch grants registers in whole units, and code that fits in those runs. */
+static int check_registers(const void *code, size_t size, const struct lgpu_resources *resources)
+{
+	uint32_t sgprs = max_u64(resources->sgprs, LGPU_PRESET_SGPRS);
+	uint32_t vgprs = max_u64(resources->vgprs, LGPU_PRESET_VGPRS);
+	struct lgisa_register_counts needed;
+	int ret = lgisa_count_registers(code, size / INSTRUCTION_BYTES, &needed);
+
+	if (!ret && (needed.sgprs > roundup(sgprs, LGPU_SGPR_UNIT) ||
+		     needed.vgprs > roundup(vgprs, LGPU_VGPR_UNIT)))
+		return -EINVAL;
+	return ret;
 }
 
 int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size,
@@ -33,6 +50,9 @@ int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size
 		return -EINVAL;
 	if (!lgpu_is_lg2(device))
 		return -ENODEV;
+	ret = check_registers(code, size, resources);
+	if (ret)
+		return ret;
 	made = calloc(1, sizeof(*made));
 	if (!made)
 		return -ENOMEM;

@@ -24,7 +24,10 @@ struct lgpu_device;
 struct lgpu_kernel;
 struct lgpu_queue;
 
-/* Copies flat words, as loonggpu-as writes them. Register counts are raised to the presets. */
+/*
+ * Copies flat words, as loonggpu-as writes them; with --header it gives the resources too.
+ * Register counts are raised to the presets. -EINVAL if they are too small for the code.
+ */
 int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size,
 		       const struct lgpu_resources *resources, struct lgpu_kernel **kernel);
 void lgpu_kernel_free(struct lgpu_kernel *kernel);

@@ -28,7 +28,7 @@ lgpu_map = meson.current_source_dir() / 'libloonggpu.map'
 
 libloonggpu = shared_library('loonggpu', lgpu_sources,
   include_directories: uapi_inc,
-  dependencies: [builders_dep, libdrm_dep, dependency('threads')],
+  dependencies: [builders_dep, isa_dep, libdrm_dep, dependency('threads')],
   link_args: '-Wl,--version-script=' + lgpu_map,
   link_depends: lgpu_map,
   version: '1.0.0',

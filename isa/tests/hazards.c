@@ -138,6 +138,38 @@ static void test_limits(void)
 	g_assert_cmpint(verify(words, LGISA_MAX_VERIFIED_WORDS + 1, NULL), ==, -E2BIG);
 }
 
+static void test_register_counts(void)
+{
+	/* As an instruction, the data reads s100. */
+	static const struct {
+		const char *source;
+		unsigned int sgprs, vgprs;
+	} cases[] = {
+		{ "v_add_f64 p3, v[8:9], s[20:21], v[0:1]\ns_mov_b32 p1, scc\nexit", 22, 10 },
+		{ "cb p0, 1f\ns_mov_b32 s30, 0\nexit\n1: v_mov_b32 p0, v255, 0\nb 1b", 31, 256 },
+		{ ".word 100, 0\nexit", 101, 0 },
+		{ "exit\n.word 100, 0", 0, 0 },
+		{ "b 1f\n.word 100, 0\n1: b -100", 0, 0 },
+		{ "cb 1, 1f\n.word 100, 0\n1: czb 1, 2f\nexit\n2: .word 100, 0", 0, 0 },
+		{ "getpc s[2:3]\ncb p0, 1f\n.word 100, 0\n1: exit", 4, 0 },
+		{ "jirl s[2:3], s[4:5], 0\n.word 100, 0", 6, 0 },
+		{ "samp_lz p0, v[0:3], v[4:11], s[0:7], s[8:11] dmask:1\nexit", 12, 5 },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		struct lgisa_register_counts needed;
+		struct lgisa_program program;
+		struct lgisa_error error;
+
+		if (!lgisa_assemble(cases[i].source, strlen(cases[i].source), &program, &error))
+			g_error("%s: %s", cases[i].source, error.message);
+		g_assert_cmpint(lgisa_count_registers(program.words, program.count, &needed), ==, 0);
+		g_assert_cmpuint(needed.sgprs, ==, cases[i].sgprs);
+		g_assert_cmpuint(needed.vgprs, ==, cases[i].vgprs);
+		lgisa_program_free(&program);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -148,5 +180,6 @@ int main(int argc, char **argv)
 	}
 	g_test_add_func("/hazards/placing", test_placing);
 	g_test_add_func("/hazards/limits", test_limits);
+	g_test_add_func("/hazards/register-counts", test_register_counts);
 	return g_test_run();
 }

@@ -10,8 +10,7 @@
 
 #include "files.h"
 
-/* Reads at most one byte more than @limit, whatever @file is. */
-static char *read_stream(FILE *file, size_t limit, size_t *size)
+char *read_stream(FILE *file, size_t limit, size_t *size)
 {
 	size_t room = 0;
 	char *data = NULL;
@@ -142,25 +141,4 @@ bool same_file(const char *a, const char *b)
 
 	return !stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
 	       first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-bool assemble_file(const char *path, struct lgisa_program *program)
-{
-	struct lgisa_error error;
-	size_t size;
-	char *source = read_file(path, LGISA_MAX_SOURCE_BYTES, &size);
-	bool ok;
-
-	if (!source)
-		return false;
-	ok = lgisa_assemble(source, size, program, &error);
-	free(source);
-	if (ok)
-		return true;
-	fprintf(stderr, "%s:%u:%u: error: %s\n", path, error.origin.line, error.column,
-		error.message);
-	if (error.origin.call_line)
-		fprintf(stderr, "%s:%u: note: in the macro called here\n", path,
-			error.origin.call_line);
-	return false;
 }

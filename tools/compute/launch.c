@@ -54,6 +54,9 @@ void parse_triple(const char *text, uint32_t min, uint32_t missing, const char *
 bool launch_option(struct launch *launch, int option, const char *text)
 {
 	switch (option) {
+	case 'D':
+		add_define(&launch->defines, text);
+		return true;
 	case 'g':
 		parse_triple(text, 1, 1, "--global", launch->grid.global);
 		return true;
@@ -213,7 +216,7 @@ bool launch_load(struct launch *launch)
 {
 	struct lgpu_resources resources;
 
-	if (!assemble_file(launch->path, &launch->program) ||
+	if (!assemble_file(launch->path, &launch->defines, &launch->program) ||
 	    !kernel_is_runnable(launch->path, &launch->program))
 		return false;
 	resources = kernel_resources(&launch->program);
@@ -224,6 +227,8 @@ bool launch_load(struct launch *launch)
 	for (unsigned int i = 0; i < launch->count; i++) {
 		struct argument *argument = &launch->arguments[i];
 
+		if (argument->is_output)
+			protect_source(&launch->program, argument->path);
 		if (argument->path && !argument->size) {
 			argument->contents =
 				read_file(argument->path, MAX_BUFFER_BYTES, &argument->size);

@@ -9,6 +9,7 @@
 
 #include "cli.h"
 #include "files.h"
+#include "source.h"
 
 #define MAX_ARGUMENTS		128
 #define MAX_BUFFER_BYTES	(1UL << 30)
@@ -19,6 +20,7 @@
 	"  --local X[,Y,Z]    work-items of a workgroup; at most 1024\n" \
 	"  --shared BYTES     shared memory of a workgroup, in place of the kernel's .shared\n" \
 	"  --timeout SECONDS  give up after this long; default 60, and 0 for never\n" \
+	"  -D NAME[=VALUE]    define a name for the source; the default value is 1\n" \
 	"  --version          print the version\n"
 #define ARGUMENT_HELP \
 	"Each ARG is laid into the argument block in order, at its natural alignment:\n" \
@@ -31,7 +33,9 @@
 	[0] = { "global", required_argument, NULL, 'g' }, \
 	[1] = { "local", required_argument, NULL, 'l' }, \
 	[2] = { "shared", required_argument, NULL, 's' }, \
-	[3] = { "timeout", required_argument, NULL, 't' }
+	[3] = { "timeout", required_argument, NULL, 't' }, \
+	[4] = { "define", required_argument, NULL, 'D' }
+#define LAUNCH_LETTERS "D:"
 
 /* Memory that both the CPU and the GPU reach. It may be larger than was asked for. */
 struct buffer {
@@ -53,6 +57,7 @@ struct argument {
 
 struct launch {
 	const char *path;
+	struct defines defines;
 	struct lgisa_program program;
 	struct lgpu_grid grid;
 	struct lgpu_resources resources;

@@ -16,41 +16,54 @@ static const char usage[] =
 	"       loonggpu-as -d FILE [-o OUT]  print such words as text that assembles to them\n"
 	"       loonggpu-as --list            print every instruction, with sample operands\n"
 	"\n"
+	"  -D NAME[=VALUE]  define a name for the source; the default value is 1\n"
 	"  --header[=NAME]  write a C header that defines NAME_code and NAME_resources, for\n"
 	"                   lgpu_kernel_create(); by default FILE gives the name\n"
 	"  --version        print the version\n"
 	"\n"
 	"A FILE or OUT of - is standard input or output.\n";
 
-static bool assemble(const char *input, const char *output)
-{
-	struct lgisa_program program;
-	bool ok;
+struct request {
+	const char *input, *output;
+	struct defines defines;
+	bool backwards, header;
+	const char *name;	/* of the header's kernel */
+};
 
-	if (!assemble_file(input, &program))
-		return false;
-	for (size_t i = 0; i < program.count; i++)
-		program.words[i] = htole64(program.words[i]);
-	ok = write_file(output, program.words, program.count * LGISA_INSN_BYTES);
-	lgisa_program_free(&program);
-	return ok;
+static bool write_words(const char *output, struct lgisa_program *program)
+{
+	for (size_t i = 0; i < program->count; i++)
+		program->words[i] = htole64(program->words[i]);
+	return write_file(output, program->words, program->count * LGISA_INSN_BYTES);
 }
 
-static bool assemble_header(const char *input, const char *output, const char *given_name)
+static bool write_header(const struct request *request, const struct lgisa_program *program)
 {
-	char *own_name = header_default_name(strcmp(input, "-") ? input : "kernel");
-	const char *name = given_name ? given_name : own_name;
-	struct lgisa_program program = { 0 };
+	char *own_name = header_default_name(strcmp(request->input, "-") ? request->input : "kernel");
+	const char *name = request->name ? request->name : own_name;
 	bool ok;
 
 	if (!header_name_is_valid(name))
 		errx(EXIT_USAGE,
 		     "'%s' is not a C name of at most %d characters; give one with --header=NAME",
 		     name, MAX_HEADER_NAME);
-	ok = assemble_file(input, &program) && kernel_is_runnable(input, &program) &&
-	     header_write(output, name, &program);
-	lgisa_program_free(&program);
+	ok = kernel_is_runnable(request->input, program) &&
+	     header_write(request->output, name, program);
 	free(own_name);
+	return ok;
+}
+
+static bool assemble(const struct request *request)
+{
+	struct lgisa_program program;
+	bool ok;
+
+	if (!assemble_file(request->input, &request->defines, &program))
+		return false;
+	protect_source(&program, request->output);
+	ok = request->header ? write_header(request, &program) :
+			       write_words(request->output, &program);
+	lgisa_program_free(&program);
 	return ok;
 }
 
@@ -106,26 +119,30 @@ int main(int argc, char **argv)
 		{ "disassemble", no_argument, NULL, 'd' },
 		{ "output", required_argument, NULL, 'o' },
 		{ "header", optional_argument, NULL, 'c' },
+		{ "define", required_argument, NULL, 'D' },
 		{ "list", no_argument, NULL, 'l' },
 		{ "version", no_argument, NULL, 'V' },
 		{ "help", no_argument, NULL, 'h' },
 		{ 0 },
 	};
-	const char *output = NULL, *name = NULL;
-	bool backwards = false, header = false, ok;
+	struct request request = { 0 };
 	int option;
+	bool ok;
 
-	while ((option = getopt_long(argc, argv, "do:h", options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, "dD:o:h", options, NULL)) != -1) {
 		switch (option) {
 		case 'd':
-			backwards = true;
+			request.backwards = true;
+			break;
+		case 'D':
+			add_define(&request.defines, optarg);
 			break;
 		case 'o':
-			output = optarg;
+			request.output = optarg;
 			break;
 		case 'c':
-			header = true;
-			name = optarg;
+			request.header = true;
+			request.name = optarg;
 			break;
 		case 'l':
 			return list_instructions() ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -141,18 +158,17 @@ int main(int argc, char **argv)
 	}
 	if (optind + 1 != argc)
 		errx(EXIT_USAGE, "name one input file; see --help");
-	if (header && backwards)
-		errx(EXIT_USAGE, "--header takes source, so it cannot go with -d");
-	if (!output && !backwards)
+	request.input = argv[optind];
+	if (request.backwards && (request.header || request.defines.text[0]))
+		errx(EXIT_USAGE, "--header and -D are for source, so they cannot go with -d");
+	if (!request.output && !request.backwards)
 		errx(EXIT_USAGE, "name the output with -o");
-	if (output && same_file(argv[optind], output))
-		errx(EXIT_USAGE, "%s is both the input and the output", output);
+	if (request.output && same_file(request.input, request.output))
+		errx(EXIT_USAGE, "%s is both the input and the output", request.output);
 
-	if (backwards)
-		ok = disassemble(argv[optind], output ? output : "-");
-	else if (header)
-		ok = assemble_header(argv[optind], output, name);
+	if (request.backwards)
+		ok = disassemble(request.input, request.output ? request.output : "-");
 	else
-		ok = assemble(argv[optind], output);
+		ok = assemble(&request);
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -90,9 +90,12 @@ static void warn_of_risks(const struct launch *launch)
 
 		if (lgisa_decode(launch->program.words[i], &insn) &&
 		    insn.desc->op <= LGISA_OP_GRAPHICS) {
+			struct lgisa_origin origin = launch->program.origins[i];
+
 			fprintf(stderr,
 				"%s:%u: warning: %s is not known to work in a kernel, and may hang the GPU\n",
-				launch->path, launch->program.origins[i].line, insn.desc->mnemonic);
+				launch->program.paths[origin.file], origin.line,
+				insn.desc->mnemonic);
 			return;
 		}
 	}
@@ -123,6 +126,8 @@ static bool run_kernel(struct run *run)
 		      launch->timeout);
 	else if (ret == -ECANCELED || ret == -ETIME)
 		warnx("the kernel was lost in a GPU reset");
+	else if (ret == -EINVAL && !run->kernel)
+		warnx("the kernel uses registers beyond its .sgprs or .vgprs; loonggpu-sim shows where");
 	else if (ret)
 		warnx("cannot run the kernel: %s", strerror(-ret));
 	else if (launch_overrun(launch))
@@ -145,7 +150,7 @@ int main(int argc, char **argv)
 	int option;
 	bool ok;
 
-	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, LAUNCH_LETTERS "h", options, NULL)) != -1) {
 		if (option == 'V')
 			exit_with_version();
 		if (option == 'h')

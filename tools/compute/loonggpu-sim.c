@@ -104,7 +104,7 @@ static void parse_options(struct simulation *sim, int argc, char **argv)
 	};
 	int option;
 
-	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, LAUNCH_LETTERS "h", options, NULL)) != -1) {
 		switch (option) {
 		case 'b':
 			sim->config.board = parse_board(optarg);

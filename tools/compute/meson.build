@@ -2,7 +2,7 @@
 
 launch_inc = [include_directories('.'), encode_inc, cli_inc]
 launch_dep = declare_dependency(
-  link_with: static_library('launch', 'files.c', 'launch.c',
+  link_with: static_library('launch', 'files.c', 'launch.c', 'source.c',
     include_directories: launch_inc,
     dependencies: isa_dep,
   ),

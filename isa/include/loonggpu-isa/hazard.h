@@ -120,4 +120,15 @@ struct lgisa_verification {
  */
 int lgisa_verify(const struct lgisa_verification *program);
 
+struct lgisa_register_counts {
+	unsigned int sgprs, vgprs;
+};
+
+/*
+ * The registers used by the instructions that the first of @count words leads to. Code that
+ * takes its own address may keep data behind a branch that it always takes, so such code
+ * is followed only up to its first condition. Returns 0 or -ENOMEM.
+ */
+int lgisa_count_registers(const void *code, size_t count, struct lgisa_register_counts *needed);
+
 #endif

@@ -70,8 +70,8 @@ static const char *register_name(unsigned int number, char name[NAME_BYTES])
 static void note_macro_call(const struct launch *launch, struct lgisa_origin origin)
 {
 	if (origin.call_line)
-		fprintf(stderr, "%s:%u: note: in the macro called here\n", launch->path,
-			origin.call_line);
+		fprintf(stderr, "%s:%u: note: in the macro called here\n",
+			launch->program.paths[origin.call_file], origin.call_line);
 }
 
 /* Only a warning: compilers avoid this, but nobody has measured it going wrong. */
@@ -91,7 +91,8 @@ static void warn_of_rewrite(struct watch *watch, size_t index, unsigned int numb
 	fflush(stdout);
 	fprintf(stderr,
 		"%s:%u: warning: %s is rewritten while an access may still read it: 'check%s' must come first\n",
-		watch->launch->path, origin.line, register_name(number, name), check);
+		watch->launch->program.paths[origin.file], origin.line,
+		register_name(number, name), check);
 	note_macro_call(watch->launch, origin);
 }
 
@@ -113,9 +114,9 @@ void watch_report(const struct watch *watch, const struct lgm_wave *wave, uint64
 	fflush(stdout);
 	fprintf(stderr,
 		"%s:%u: %s: %s\n  in workgroup %u,%u,%u, wave %u, lane %d (local id %u,%u,%u)\n",
-		launch->path, origin.line, severity, message, view.group[0], view.group[1],
-		view.group[2], view.index, lane, item % size[0], item / size[0] % size[1],
-		item / size[0] / size[1]);
+		launch->program.paths[origin.file], origin.line, severity, message, view.group[0],
+		view.group[1], view.group[2], view.index, lane, item % size[0],
+		item / size[0] % size[1], item / size[0] / size[1]);
 	note_macro_call(launch, origin);
 }
 

@@ -93,6 +93,60 @@ version=$(sed -n "s/^  version: '\(.*\)',/\1/p" "$root/meson.build")
 expect as-version 0 "loonggpu-as $version" "$as" --version
 expect sim-version 0 "loonggpu-sim $version" "$sim" --version
 
+# usage: data SOURCE [OPTION...]
+data() {
+	"$as" "$@" -o d.bin && od -An -v -tu8 d.bin | xargs
+}
+
+mkdir -p src/Lib
+printf '%s\n' '.quad 1' 'x: .INCLUDE "Lib/A; é#.s" ; "comment"' 'put 4' >src/main.s
+printf '\357\273\277.quad 2\r\n.include "wide.s"\r\n' >'src/Lib/A; é#.s'
+printf '.include "宏𝒙.s"\r\n.quad 3' | iconv -f UTF-8 -t UTF-16 >src/Lib/wide.s
+printf '%s\n' '.macro put n' '.quad \n' '.endm' >src/Lib/宏𝒙.s
+expect include 0 '1 2 3 4' data src/main.s
+expect include-as-output 2 '*both part of the source and an output' "$as" src/main.s -o src/Lib/wide.s
+echo 'put none' >>src/main.s
+expect include-error 1 'src/Lib/宏𝒙.s:2:7: error: *none*src/main.s:4: note*' data src/main.s
+printf '%s\n' 'x:' '.include "src/main.s"' >i.s
+expect include-redefines 1 "src/main.s:2:1: error: 'x' is already defined on line 1 of i.s" data i.s
+printf '%s\n' '.rept 2, i' '.include "one.s"' '.endr' '.if 0' '.include "absent"' '.endif' >i.s
+echo '.quad i + 5' >one.s
+expect include-in-blocks 0 '5 6' data i.s
+echo '.if 1' >one.s
+expect include-leaves-a-block-open 1 'one.s:1:1: error: .if has no .endif' data i.s
+echo '.include "src/../i.s"' >one.s
+expect include-cycle 1 'one.s:1:10: error: src/../i.s would include itself' data i.s
+rm one.s
+expect include-missing 1 'i.s:2:10: error: cannot include one.s: No such file*' data i.s
+mkfifo one.s
+expect include-fifo 1 'i.s:2:10: error: *not a regular file' data i.s
+rm one.s && truncate -s 64M one.s
+expect include-size 1 'i.s:2:10: error: *larger than 64 MiB' data i.s
+echo '.include one.s' >i.s
+expect include-unquoted 1 'i.s:1:10: error: *in double quotes*' data i.s
+for n in $(seq 0 16); do echo ".include \"$((n + 1)).s\"" >"$n.s"; done
+echo '.quad 7' >17.s
+expect include-deep 0 7 data 1.s
+expect include-too-deep 1 '16.s:1:10: error: *more than 16 deep' data 0.s
+yes '.include "17.s"' | head -1025 >i.s
+expect include-count 1 'i.s:1025:10: error: *more than 1024 includes' data i.s
+
+printf '%s\n' '.ifndef N' '.ifdef BIG' 'N = 100' .else 'N = 8' .endif .endif '.quad N' >i.s
+expect define-default 0 8 data i.s
+expect define-flag 0 100 data i.s -DBIG
+expect define-value 0 6 data i.s -D M=3 -D N=1 --define 'n = 2 * M'
+expect define-bad-value 1 '<command line>:2:5: error: *' data i.s -DM -DN=1+
+expect define-comment 2 "*'N=1;2' is not NAME or NAME=VALUE" data i.s '-DN=1;2'
+echo 'N = 2' >>i.s
+expect define-is-not-overridden 1 "i.s:9:1: error: 'n' is already set by -D*" data i.s -DN
+kernel '.include "one.s"' "$store" 'check vs' exit
+printf '%s\n' nop 'v_mov_b32 MASK, v0, 7' >one.s
+expect sim-include-and-define 0 'one.s:2: warning: p1 is read*' run -DMASK=p1
+"$as" k.s -DMASK=p0 -o k.bin
+expect sim-given-words 1 '*k.bin holds assembled words*' "$sim" k.bin --global 1 --local 1
+echo 's_mov_imm_b32 s0, 0x3b' | "$as" - -o k.bin
+expect words-like-a-comment 1 '*k.bin holds assembled words*' "$sim" k.bin --global 1 --local 1
+
 "$as" --list >all.s
 expect round-trip-of-all 0 6144 round_trip all.s
 expect round-trip-of-a-kernel 0 '[1-9]*' round_trip "$root/examples/kernels/reduce.s"
