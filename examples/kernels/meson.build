@@ -16,7 +16,9 @@ foreach name : example_kernels
   if get_option('emulator')
     foreach board : ['2k3000', '9a1000']
       test('kernel-@0@-@1@'.format(name, board), loonggpu_kernels,
-        args: ['--kernels', kernels_source_dir, name, '--', loonggpu_sim, '--board', board, '--threads=3'],
+        # One board runs under the memory checks, and the other at full speed.
+        args: ['--kernels', kernels_source_dir, name, '--', loonggpu_sim, '--board', board, '--threads=3',
+               '--memory-checks=' + (board == '2k3000' ? 'on' : 'off')],
         timeout: 120,
       )
     endforeach

@@ -40,7 +40,7 @@ words_run() {
 	{
 		grep -E '^[[:space:]]*([[:upper:]_]+ *=|\.(shared|denormals|[sv]gprs))' "$2"
 		"$as" -d "$work/words"
-	} >"$work/$1.s" && "$kernels" --kernels "$work" "$1" -- "$sim"
+	} >"$work/$1.s" && "$kernels" --kernels "$work" "$1" -- "$sim" --memory-checks=on
 }
 
 "$as" --list >"$work/list.s"

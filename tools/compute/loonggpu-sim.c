@@ -7,6 +7,13 @@
 #include "sim/vectors.h"
 #include "sim/watch.h"
 
+/* Checks make a kernel many times slower, so by default they cover only so many instructions. */
+#define SMALL_GRID_ITEMS	65536
+#define SMALL_GRID_BUDGET	10000000
+#define LARGE_GRID_BUDGET	100000
+
+enum checks { CHECKS_AUTO, CHECKS_ON, CHECKS_OFF };
+
 static const char usage[] =
 	"Usage: loonggpu-sim " LAUNCH_SYNOPSIS "\n"
 	"       loonggpu-sim --vectors FILE\n\n"
@@ -16,6 +23,10 @@ static const char usage[] =
 	"  --trace[=X[,Y,Z][:WAVE]]\n"
 	"                     print each instruction of one wave, by default the first\n"
 	"  --stats            print instructions by class, occupancy and estimated cycles\n"
+	"  --memory-checks auto|on|off\n"
+	"                     find loads past a file or the arguments, stores into in: files,\n"
+	"                     and unwritten reads and races in shared memory; auto (default)\n"
+	"                     checks only the start of a long run\n"
 	"  --threads N        default: one for each processor; 1 gives repeatable runs\n"
 	"  --simd NAME        the host's instructions to use: portable, avx2 or avx512\n"
 	"  --vectors FILE     run a table of instruction test vectors\n\n"
@@ -25,6 +36,7 @@ struct simulation {
 	struct launch launch;
 	struct machine_config config;
 	struct watch watch;
+	enum checks checks;
 	const char *vectors;
 };
 
@@ -56,6 +68,16 @@ static enum lgm_simd parse_simd(const char *name)
 		return simd;
 	}
 	errx(EXIT_USAGE, "--simd: '%s' is not portable, avx2 or avx512", name);
+}
+
+static enum checks parse_checks(const char *name)
+{
+	static const char *const names[] = { "auto", "on", "off" };
+
+	for (enum checks checks = 0; checks < ARRAY_SIZE(names); checks++)
+		if (!strcmp(name, names[checks]))
+			return checks;
+	errx(EXIT_USAGE, "--memory-checks: '%s' is not auto, on or off", name);
 }
 
 static void parse_trace(struct watch *watch, int argc, char **argv)
@@ -95,6 +117,7 @@ static void parse_options(struct simulation *sim, int argc, char **argv)
 		{ "board", required_argument, NULL, 'b' },
 		{ "trace", optional_argument, NULL, 'r' },
 		{ "stats", no_argument, NULL, 'c' },
+		{ "memory-checks", required_argument, NULL, 'm' },
 		{ "threads", required_argument, NULL, 'j' },
 		{ "simd", required_argument, NULL, 'x' },
 		{ "vectors", required_argument, NULL, 'v' },
@@ -114,6 +137,9 @@ static void parse_options(struct simulation *sim, int argc, char **argv)
 			break;
 		case 'c':
 			sim->watch.counting = true;
+			break;
+		case 'm':
+			sim->checks = parse_checks(optarg);
 			break;
 		case 'j':
 			sim->config.threads = parse_number(optarg, 1, LGM_MAX_THREADS, "--threads");
@@ -157,13 +183,33 @@ static void report_time_out(const struct simulation *sim, struct machine *machin
 		warnx("%s", message);
 }
 
-enum verdict { GOOD, BAD, LOOK_CLOSER };
+enum verdict { GOOD, BAD, LOOK_CLOSER, HURRY };
+
+static void report_checks(const struct simulation *sim)
+{
+	static const char what[] = "load bounds, in: files and shared memory";
+
+	fflush(stdout);
+	if (sim->checks == CHECKS_OFF)
+		warnx("did not check %s", what);
+	else if (sim->watch.checks_ended)
+		warnx("checked %s only at the start of the run; --memory-checks=on checks all of it",
+		      what);
+	else
+		warnx("checked %s throughout", what);
+}
 
 static enum verdict judge(struct simulation *sim, struct machine *machine,
 			  enum machine_result result, bool closely)
 {
-	const struct argument *overrun;
+	const struct argument *overrun, *changed;
 
+	/* The checks must not be what makes a kernel miss its time-out. */
+	if (sim->watch.ends_with_checks && !sim->watch.reported &&
+	    (result == MACHINE_TIMED_OUT || (result != MACHINE_DONE && sim->watch.checks_ended))) {
+		sim->watch.checks_ended = true;
+		return HURRY;
+	}
 	if (result == MACHINE_TIMED_OUT)
 		report_time_out(sim, machine);
 	else if (result == MACHINE_STOPPED && !sim->watch.reported)
@@ -172,15 +218,24 @@ static enum verdict judge(struct simulation *sim, struct machine *machine,
 		return BAD;
 
 	overrun = launch_overrun(&sim->launch);
-	if (overrun && !closely)
+	changed = sim->checks == CHECKS_OFF ? NULL : memcheck_changed_input(&sim->launch);
+	if (((overrun || changed) && !closely) || (changed && sim->watch.checks_ended))
 		return LOOK_CLOSER;
+	if (changed) {
+		warnx("the kernel writes into in:%s, which is not written back; use inout: or out:",
+		      changed->path);
+		return BAD;
+	}
 	if (overrun) {
 		warnx("the kernel writes beyond the %zu bytes of %s", overrun->size, overrun->path);
 		return BAD;
 	}
 	if (sim->watch.counting)
 		stats_print(&sim->watch.stats, &sim->launch, sim->config.board);
-	return launch_save(&sim->launch) ? GOOD : BAD;
+	if (!launch_save(&sim->launch))
+		return BAD;
+	report_checks(sim);
+	return GOOD;
 }
 
 static enum verdict simulate(struct simulation *sim, bool closely)
@@ -201,23 +256,47 @@ static enum verdict simulate(struct simulation *sim, bool closely)
 			launch->arguments[i].buffer =
 				machine_alloc(machine, launch->arguments[i].size);
 	size = launch_fill(launch, block);
+	memcheck_init(&sim->watch.memcheck, launch, size);
 
 	verdict = judge(sim, machine, machine_run(machine, launch, block, size), closely);
 	machine_destroy(machine);
+	memcheck_free(&sim->watch.memcheck);
 	return verdict;
+}
+
+static uint64_t check_budget(const struct simulation *sim)
+{
+	const uint32_t *global = sim->launch.grid.global;
+
+	if (sim->checks != CHECKS_AUTO)
+		return sim->checks == CHECKS_ON ? UINT64_MAX : 0;
+	return (double)global[0] * global[1] * global[2] <= SMALL_GRID_ITEMS ? SMALL_GRID_BUDGET :
+									       LARGE_GRID_BUDGET;
 }
 
 static bool run_kernel(struct simulation *sim)
 {
-	enum verdict verdict = LOOK_CLOSER;
+	struct watch *watch = &sim->watch;
+	enum verdict verdict = HURRY;
+	bool may_hurry;
 
 	if (!launch_load(&sim->launch))
 		return false;
-	if (watch_prepare(&sim->watch) && !sim->watch.tracing && !sim->watch.counting)
-		verdict = simulate(sim, false);
-	if (verdict == LOOK_CLOSER)
+	may_hurry = watch_prepare(watch) && !watch->tracing && !watch->counting;
+	watch->check_budget = check_budget(sim);
+	watch->ends_with_checks = may_hurry && sim->checks == CHECKS_AUTO;
+	if (!may_hurry || watch->check_budget)
 		verdict = simulate(sim, true);
-	watch_free(&sim->watch);
+	watch->ends_with_checks = false;
+	if (verdict == HURRY)
+		verdict = simulate(sim, false);
+	if (verdict == LOOK_CLOSER) {
+		/* Something was stored where it must not be. Find the line, quietly. */
+		watch->check_budget = watch->check_budget ? UINT64_MAX : 0;
+		watch->tracing = false;
+		verdict = simulate(sim, true);
+	}
+	watch_free(watch);
 	return verdict == GOOD;
 }
 

@@ -14,6 +14,8 @@ if get_option('emulator')
   simulator_dep = declare_dependency(
     link_with: static_library('simulator',
       'sim/machine.c',
+      'sim/memcheck.c',
+      'sim/shared.c',
       'sim/stats.c',
       'sim/vectors.c',
       'sim/watch.c',

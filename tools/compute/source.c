@@ -114,3 +114,14 @@ void protect_source(const struct lgisa_program *program, const char *output)
 		if (same_file(program->paths[i], output))
 			errx(EXIT_USAGE, "%s is both part of the source and an output", output);
 }
+
+const char *line_name(const struct lgisa_program *program, size_t index, size_t from,
+		      char name[LINE_NAME_BYTES])
+{
+	struct lgisa_origin origin = program->origins[index];
+	bool here = origin.file == program->origins[from].file;
+
+	snprintf(name, LINE_NAME_BYTES, "line %u%s%s", origin.line, here ? "" : " of ",
+		 here ? "" : program->paths[origin.file]);
+	return name;
+}

@@ -13,6 +13,7 @@ struct lgm_wave_view lgm_wave_view(const struct lgm_wave *wave)
 		.v = wave->v,
 		.group = wave->group,
 		.index = wave->index,
+		.shared_size = wave->shared_size,
 		.state = wave->state,
 		.pc = wave->pc,
 		.lane = wave->lane,
@@ -40,6 +41,11 @@ uint32_t lgm_wave_lanes(const struct lgm_wave *wave, const struct lgm_op *op)
 	bool predicated = op->insn.desc->form->fields[0].kind == LGISA_PREDICATE;
 
 	return predicated ? wave->s[op->mask] : LGM_ALL_LANES;
+}
+
+uint32_t lgm_wave_shared_aperture(const struct lgm_wave *wave)
+{
+	return wave->config->shared_aperture;
 }
 
 const struct lgm_op *lgm_wave_execute(struct lgm_wave *wave, const struct lgm_op *op)

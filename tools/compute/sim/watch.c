@@ -13,6 +13,7 @@
 
 #define REMEMBERED_STORES	8
 #define NAME_BYTES		8
+#define COUNTING_BATCH		64	/* instructions, so that threads seldom meet */
 
 struct watched {
 	struct lgisa_step step;
@@ -36,7 +37,14 @@ struct notes {
 	unsigned int store_count;
 	struct store stores[REMEMBERED_STORES];
 	struct wave_stats stats;
+	unsigned int uncounted;
+	struct memcheck_notes memory;
+	struct finding finding;
 };
+
+/* Reasons to stop a wave that report_stop() does not print as they are. */
+static const char checks_ended[] = "the memory checks have ended";
+static const char memory_mistake[] = "see the wave's finding";
 
 static size_t index_of(uint64_t pc)
 {
@@ -128,7 +136,15 @@ static void report_stop(void *opaque, const struct lgm_wave *wave)
 	size_t count = watch->launch->program.count, index = index_of(view.pc);
 	char message[100];
 
+	if (watch->ends_with_checks && !strcmp(view.reason, checks_ended))
+		return;
 	watch->reported = true;
+	if (notes && !strcmp(view.reason, memory_mistake)) {
+		watch_report(watch, wave,
+			     MACHINE_CODE_ADDRESS + notes->finding.index * LGISA_INSN_BYTES,
+			     notes->finding.lane, "error", notes->finding.message);
+		return;
+	}
 	if (!notes || (index < count && !(view.pc % LGISA_INSN_BYTES))) {
 		watch_report(watch, wave, view.pc, view.lane, "error", view.reason);
 		return;
@@ -150,14 +166,15 @@ static bool check_read(struct lgm_wave *wave, const struct lgm_op *op, unsigned 
 	struct notes *notes = lgm_wave_notes(wave);
 	struct watched *watched = &notes->watch->instructions[op_index(op)];
 	unsigned int awaited = lgisa_flow_awaited(&notes->flow, number);
-	char name[NAME_BYTES], message[100];
+	char name[NAME_BYTES], line[LINE_NAME_BYTES], message[100];
 
 	if (awaited && (lanes & notes->lanes[number]))
 		return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL,
 				     __builtin_ctz(lanes & notes->lanes[number]),
-				     "%s is used before its check: line %u loads it, and 'check %s' must come between",
+				     "%s is used before its check: %s loads it, and 'check %s' must come between",
 				     register_name(number, name),
-				     line_of(notes->watch, notes->loaded_at[number]),
+				     line_name(&notes->watch->launch->program,
+					       notes->loaded_at[number], op_index(op), line),
 				     lgisa_wait_name(__builtin_ctz(awaited)));
 	if (lanes && lgisa_flow_unwritten(&notes->flow, number) &&
 	    !__atomic_exchange_n(&watched->warned, true, __ATOMIC_RELAXED)) {
@@ -206,7 +223,9 @@ static bool check_load(struct lgm_wave *wave, const struct lgm_op *op, uint32_t 
 {
 	struct notes *notes = lgm_wave_notes(wave);
 	unsigned int size = lgm_op_insn(op)->desc->variant;
+	const struct lgisa_program *program = &notes->watch->launch->program;
 	uint64_t addresses[LGISA_LANES];
+	char line[LINE_NAME_BYTES];
 
 	lgm_wave_addresses(wave, op, addresses);
 	for (unsigned int i = 0; i < MIN(notes->store_count, REMEMBERED_STORES); i++) {
@@ -221,8 +240,9 @@ static bool check_load(struct lgm_wave *wave, const struct lgm_op *op, uint32_t 
 				if (start < store->addresses[other] + store->size &&
 				    end > store->addresses[other])
 					return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, lane,
-							     "this loads what line %u stores, and 'check vs' must come between",
-							     line_of(notes->watch, store->index));
+							     "this loads what %s stores, and 'check vs' must come between",
+							     line_name(program, store->index,
+								       op_index(op), line));
 		}
 	}
 	return true;
@@ -325,6 +345,27 @@ static struct lgisa_image_shape image_shape(const struct lgm_wave *wave,
 	return (struct lgisa_image_shape){ lgpu_image_axes(type), lgpu_image_is_layered(type) };
 }
 
+static bool check_memory(struct lgm_wave *wave, const struct lgm_op *op,
+			 const struct lgisa_step *step)
+{
+	struct notes *notes = lgm_wave_notes(wave);
+	struct watch *watch = notes->watch;
+
+	if (__atomic_load_n(&watch->checks_ended, __ATOMIC_RELAXED))
+		return !watch->ends_with_checks ||
+		       lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, LGM_NO_LANE, "%s", checks_ended);
+	if (!memcheck_step(&watch->memcheck, &notes->memory, wave, op, step, op_index(op),
+			   &notes->finding))
+		return lgm_wave_stop(wave, op, LGM_WAVE_ILLEGAL, LGM_NO_LANE, "%s", memory_mistake);
+	if (++notes->uncounted == COUNTING_BATCH || lgm_op_insn(op)->desc->op == LGISA_OP_EXIT) {
+		if (__atomic_add_fetch(&watch->checked, notes->uncounted, __ATOMIC_RELAXED) >
+		    watch->check_budget)
+			__atomic_store_n(&watch->checks_ended, true, __ATOMIC_RELAXED);
+		notes->uncounted = 0;
+	}
+	return true;
+}
+
 static const struct lgm_op *observe(struct lgm_wave *wave, const struct lgm_op *op)
 {
 	const struct lgisa_insn *insn = lgm_op_insn(op);
@@ -350,7 +391,8 @@ static const struct lgm_op *observe(struct lgm_wave *wave, const struct lgm_op *
 		notes->store_count = 0;
 	if (!check_registers(wave, op, step, lanes) ||
 	    (step->loads && notes->store_count && !check_load(wave, op, lanes)) ||
-	    (step->stores && !note_store(wave, op, lanes)))
+	    (step->stores && !note_store(wave, op, lanes)) ||
+	    (watch->check_budget && !check_memory(wave, op, step)))
 		return NULL;
 	lgisa_flow_advance(&notes->flow, step);
 
@@ -371,6 +413,10 @@ static void start_wave(void *opaque, struct lgm_wave *wave)
 
 	notes->watch = opaque;
 	notes->previous = 0;
+	notes->uncounted = 0;
+	if (notes->watch->check_budget &&
+	    !__atomic_load_n(&notes->watch->checks_ended, __ATOMIC_RELAXED))
+		memcheck_start(&notes->watch->memcheck, &notes->memory, wave);
 	lgisa_flow_start(&notes->flow, LGPU_PRESET_SGPRS, LGPU_PRESET_VGPRS);
 	if (notes->watch->counting)
 		memset(&notes->stats, 0, sizeof(notes->stats));
@@ -439,6 +485,8 @@ void watch_attach(struct watch *watch, bool closely, struct lgm_compute_options 
 	if (!closely)
 		return;
 
+	watch->checked = 0;
+	watch->checks_ended = false;
 	options->observer = observe;
 	options->notes_size = sizeof(struct notes);
 	options->start = start_wave;

@@ -4,6 +4,7 @@
 #define TOOLS_COMPUTE_SIM_WATCH_H
 
 #include "loonggpu-model/debug.h"
+#include "sim/memcheck.h"
 #include "sim/stats.h"
 
 struct watch {
@@ -11,11 +12,17 @@ struct watch {
 	bool counting;
 	bool tracing;
 	uint32_t traced_group[3], traced_wave;
+	/* The memory checks cover this many instructions of all waves together. */
+	uint64_t check_budget;
+	bool ends_with_checks;	/* the run stops, in silence, when that is spent */
+	struct memcheck memcheck;
 
 	struct stats stats;
 	bool reported;		/* an error has been printed */
+	bool checks_ended;	/* before the kernel did */
 
 	/* private: */
+	uint64_t checked;
 	struct watched *instructions;
 	struct lgisa_origin last_rewrite;
 };

@@ -20,6 +20,11 @@ expect() {
 	shift 3
 	output=$("$@" 2>&1)
 	status=$?
+	# Each run that succeeds ends by saying what it checked.
+	case $name in
+	says-*) ;;
+	*) output=$(printf '%s\n' "$output" | grep -v '^loonggpu-sim: checked .* throughout$') ;;
+	esac
 	count=$((count + 1))
 	# shellcheck disable=SC2254
 	case $status:$output in
@@ -128,7 +133,7 @@ for n in $(seq 0 16); do echo ".include \"$((n + 1)).s\"" >"$n.s"; done
 echo '.quad 7' >17.s
 expect include-deep 0 7 data 1.s
 expect include-too-deep 1 '16.s:1:10: error: *more than 16 deep' data 0.s
-yes '.include "17.s"' | head -1025 >i.s
+seq 1025 | sed 's/.*/.include "17.s"/' >i.s
 expect include-count 1 'i.s:1025:10: error: *more than 1024 includes' data i.s
 
 printf '%s\n' '.ifndef N' '.ifdef BIG' 'N = 100' .else 'N = 8' .endif .endif '.quad N' >i.s
@@ -194,7 +199,8 @@ expect wild-branch 1 'k.s:7: error: the kernel jumps to*' run
 kernel "$load" 'check k vs sm' 'v_not_b32 p0, v3, v2' exit
 expect missing-check 1 "k.s:9: error: v2 is used before its check: line 7*'check vm'*lane 0*" run
 kernel 's_mov_b32 s0, 2' '1: v_not_b32 p0, v3, v1' 'load_sm_b32 p0, v1, v0' 's_sub_u32 s0, s0, 1' 'cb s0, 1b' exit
-expect missing-check-in-a-loop 1 "k.s:8: error: v1 is used*line 9*'check sm'*" run --shared 128
+expect missing-check-in-a-loop 1 "k.s:8: error: v1 is used*line 9*'check sm'*" \
+	run --shared 128 --memory-checks=off
 kernel 'v_mov_b32 p0, v2, 0' 'v_cmp_lt_u32 p0, p1, v0, 9' 's_not_b32 p2, p1' \
 	'load_v_buff_b32 p1, v2, v1, s[16:19], 0, 0 offen' 'v_not_b32 p2, v2, v2' exit
 expect other-lanes-need-no-check 0 '' run
@@ -226,6 +232,55 @@ kernel 's_movindex_b32 s0, s1, 0, 0' 's_movindex_b32 s0, s1, 1, 0' exit
 expect unknown-value 1 'k.s:8: error: nobody knows what s_movindex_b32 does with*' run
 kernel 'load_v_buff_fmtdesc_c1 p0, v2, v1, s[16:19], 0, 0 offen' exit
 expect format-0 1 'k.s:7: error: nobody knows what load_v_buff_fmtdesc_c1 does with format 0*' run
+
+head -c 256 /dev/zero >256.bin
+head -c 255 /dev/zero >255.bin
+# usage: over ARG [OPTION...]
+over() {
+	"$sim" k.s --global 192 --local 64 --threads 1 "$@"
+}
+
+kernel 'load_s_flat_w1 s20, s[6:7], 0, 8' exit
+expect argument-left-out 1 'k.s:7: error: *offset 8, beyond the 8 bytes of the arguments*' run
+expect argument-left-out-of-a-large-grid 1 'k.s:7: error: *the arguments*' run --global 1048576
+expect says-all-was-checked 0 '*: checked load bounds, in: files and shared memory throughout' run u32:1
+expect says-the-start-was-checked 0 '*: checked * only at the start*' run u32:1 --global 1048576
+expect says-all-of-a-large-grid-was-checked 0 '*throughout' run u32:1 --global 1048576 --memory-checks=on
+expect says-nothing-was-checked 0 '*: did not check *' run --memory-checks=off
+kernel 'load_s_flat_w4 s[20:23], s[6:7], 0, 8' 'check k' 's_mov_b32 s23, 0' 's_add_u32 s0, s22, s23' exit
+expect wide-load-with-a-spare-word 0 '' run u32:1 u32:2 u32:3
+expect wide-load-past-the-arguments 1 'k.s:7: error: *offset 16, beyond the 16 bytes of the arg*' run u64:1
+kernel "$load" exit
+expect load-to-the-end 0 '' over in:256.bin
+expect load-past-the-end 1 'k.s:7: error: *offset 252, beyond the 255 bytes of 255.bin*lane 31*' over in:255.bin
+kernel 'load_s_buff_w1 s20, s[16:19], 0, 256' exit
+expect scalar-load-past-the-end 1 'k.s:7: error: *offset 256, beyond the 256 bytes*' over in:256.bin
+kernel 'v_mov_b32 p0, v2, 0' 'atomic_v_buff_add_i32 p0, v2, s[16:19], 0, 8' exit
+expect atomic-on-an-input 1 'k.s:8: error: *offset 8 of in:256.bin*' over in:256.bin
+kernel "$store" exit
+expect store-into-an-input 1 'k.s:7: error: *offset 0 of in:256.bin*' over in:256.bin
+kernel 's_cmp_imm_eq_u32 scc, s11, 16383' 'czb scc, 1f' "$store" '1: exit'
+expect late-store-into-an-input 1 'k.s:9: error: *in:256.bin*workgroup 16383,*' over in:256.bin --global 1048576
+
+put='store_sm_b32 p0, v0, v1'
+get='load_sm_b32 p0, v3, v2'
+across='v_xor_imm_b32 p0, v2, v1, 128'
+kernel '.shared 256' 'cb s11, 1f' "$put" '1: check sm' 'load_sm_b32 p0, v3, v1' exit
+expect unwritten-in-this-group 1 'k.s:11: error: *offset 0 of shared memory, which nothing has written*workgroup 1,*' run
+kernel '.shared 256' 'store_sm_b16 p0, v0, v1' 'check sm' 'atomic_sm_add_u32 p0, v3, v1, v0' exit
+expect half-written 1 'k.s:10: error: *offset 2 of shared memory, which nothing*' run
+kernel '.shared 256' "$across" "$put" 'check sm' '.ifndef NO_FIRST' barrier .endif "$get" 'check sm' \
+	'.ifndef NO_SECOND' barrier .endif "$put" 'check sm' exit
+expect barriers-in-place 0 '' run --threads 3 --global 6400
+expect first-barrier-missing 1 'k.s:14: error: *a barrier is missing*' run -DNO_FIRST
+expect race-with-a-right-result 1 'k.s:14: error: race*reads offset 0, which wave 0 writes on line 19*wave 1*' \
+	run -DNO_SECOND
+kernel '.shared 4' 'v_mov_b32 p0, v2, 0' 'v_and_b32 p0, v3, v0, BITS' 'store_sm_b32 p0, v3, v2' exit
+expect waves-store-one-value 0 '' run -DBITS=0
+expect waves-store-two-values 1 'k.s:10: error: race*writes offset 0, which wave 0 writes on line 10*' run -DBITS=32
+kernel '.shared 256' "$across" "$put" 'check sm' barrier 'atomic_sm_add_u32 p0, v4, v1, v0' "$get" exit
+expect race-with-an-atomic 1 'k.s:12: error: race*updates offset 128, which wave 0 reads on line 13*' run
+
 kernel 'b .'
 expect endless 1 'k.s:7: error: the kernel has not ended after 1 s*' run --timeout 1
 kernel '.vgprs 252' exit

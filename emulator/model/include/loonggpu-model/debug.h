@@ -56,6 +56,7 @@ struct lgm_wave_view {
 	const uint32_t (*v)[LGISA_LANES];
 	const uint32_t *group;	/* X, Y and Z */
 	uint32_t index;		/* within the group */
+	uint32_t shared_size;
 	enum lgm_wave_state state;
 	/* Once it has stopped, or while the GPU is paused: */
 	uint64_t pc;
@@ -74,6 +75,8 @@ uint32_t lgm_wave_lanes(const struct lgm_wave *wave, const struct lgm_op *op);
 /* Where each lane of a flat, buffer or shared-memory access goes. */
 void lgm_wave_addresses(const struct lgm_wave *wave, const struct lgm_op *op,
 			uint64_t addresses[LGISA_LANES]);
+/* Bits 63:32 of the flat addresses that mean shared memory, or 0. For an observer. */
+uint32_t lgm_wave_shared_aperture(const struct lgm_wave *wave);
 
 /* An observer returns what one of these two does: it runs @op, or stops the wave there. */
 const struct lgm_op *lgm_wave_execute(struct lgm_wave *wave, const struct lgm_op *op);
