@@ -69,6 +69,10 @@ static enum lgm_outcome set_launch(struct turn *turn)
 
 	if (first + turn->count - 1 > LGPU_LAUNCH_REGISTERS)
 		return refuse(turn, "there are no such launch registers");
+	for (unsigned int i = first; i < first + turn->count - 1; i++)
+		if ((i >= 32 || !(LGPU_LAUNCH_KNOWN >> i & 1)) &&
+		    !lgm_gpu_trusts_client(turn->compute->gpu))
+			return refuse(turn, "the launch register is privileged");
 	if (!queue->open)
 		queue->picked_up = lgm_gpu_ticks(turn->compute->gpu);
 	queue->open = true;
@@ -185,10 +189,14 @@ static enum lgm_outcome run_command(struct turn *turn)
 	}
 	if (!read_word(turn, 0))
 		return LGM_FAULT;
-	while (command->opcode != (turn->words[0] & LGPU_MCS_OPCODE))
-		if (++command == commands + LGM_ARRAY_SIZE(commands))
+	while (command->opcode != (turn->words[0] & LGPU_MCS_OPCODE)) {
+		if (++command == commands + LGM_ARRAY_SIZE(commands)) {
+			lgm_gpu_trusts_client(turn->compute->gpu);
 			return refuse(turn, "this is not a command");
+		}
+	}
 	if (!command->execute) {
+		lgm_gpu_trusts_client(turn->compute->gpu);
 		lgm_gpu_unmodelled(turn->compute->gpu, turn->vmid,
 				   "compute: not modelled: the %s command", command->name);
 		return LGM_STALL;

@@ -55,6 +55,8 @@ static const struct control controls[] = {
 	FIGURE("interrupts", counters.interrupts, "Vectors written to the interrupt ring"),
 	FIGURE("tlb-flushes", counters.tlb_flushes, "TLB flushes, by mailbox or by packet"),
 	FIGURE("page-faults", counters.page_faults, "Memory accesses that faulted"),
+	FIGURE("privileged-packets", counters.privileged_packets,
+	       "Privileged or unknown packets met in clients' commands"),
 	FIGURE("firmware-boots", counters.firmware_boots, "Times that the firmware has started"),
 	FIGURE("core-mhz", firmware.core_mhz, "The core clock that the driver has chosen"),
 	{
@@ -64,6 +66,7 @@ static const struct control controls[] = {
 	},
 
 	SWITCH("strict", strict, "Recover from a hang only as silicon is reported to"),
+	SWITCH("trusts-clients", trusts_clients, "Obey privileged packets in clients' commands"),
 	SWITCH("dvfs", dvfs, "The system firmware allows power levels (LG200)"),
 
 	SWITCH("hang-gfx", hang[LGM_PIPE_GFX], "Stop the graphics ring until a firmware halt"),

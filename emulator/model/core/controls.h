@@ -16,12 +16,14 @@ struct lgm_counters {
 	uint64_t interrupts;
 	uint64_t tlb_flushes;
 	uint64_t page_faults;
+	uint64_t privileged_packets;
 	uint64_t firmware_boots;
 	uint64_t refusals;
 };
 
 struct lgm_options {
 	uint64_t strict;
+	uint64_t trusts_clients;
 	uint64_t dvfs;
 	uint64_t hang[LGM_PIPES];
 	uint64_t reset_fails;

@@ -43,7 +43,7 @@ struct lgm_packet {
 	void *engine;		/* from create() */
 	struct lgm_port *port;
 	unsigned int vmid;	/* of the packet's addresses */
-	bool from_client;	/* it is in an IB outside VMID 0 */
+	bool from_client;	/* it is in an IB outside VMID 0, or in one that such an IB called */
 	const uint32_t *words;	/* the header first */
 	unsigned int count;
 	const uint32_t *state;	/* LGM_STATE_DWORDS, as WRITE_STATE packets left them */
@@ -57,7 +57,7 @@ struct lgm_packet_type {
 	const char *name;	/* NULL ends a table */
 	uint8_t opcode;
 	uint8_t dwords;		/* with the header; on LG1xx the fewest */
-	bool privileged;	/* refused from clients */
+	bool privileged;	/* a client must not send it */
 	enum lgm_outcome (*execute)(struct lgm_packet *packet);	/* NULL for padding */
 };
 
@@ -97,6 +97,8 @@ void *lgm_gpu_engine(const struct lgm_gpu *gpu, enum lgm_pipe_id pipe);
 struct lgm_leftovers *lgm_gpu_leftovers(const struct lgm_gpu *gpu);
 /* Worker threads; 0 if the host runs the tasks one by one. */
 unsigned int lgm_gpu_threads(const struct lgm_gpu *gpu);
+/* Counts something privileged or unknown in a client's commands. Returns whether to obey it. */
+bool lgm_gpu_trusts_client(struct lgm_gpu *gpu);
 /* The free-running counter, which timestamps read. */
 uint64_t lgm_gpu_ticks(const struct lgm_gpu *gpu);
 

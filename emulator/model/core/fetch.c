@@ -15,10 +15,14 @@ enum lgm_outcome lgm_fetch_call(struct lgm_packet *packet, uint64_t address, uin
 {
 	struct lgm_fetch *fetch = &packet->pipe->fetch;
 	const struct lgm_pipe_info *info = packet->pipe->info;
+	/* A client's call names a VMID too. */
+	bool obeyed = !packet->from_client || lgm_gpu_trusts_client(packet->gpu);
+	unsigned int vmid = obeyed ? LGPU_FIELD_GET(LGPU_IB_VMID, control) : packet->vmid;
 	struct lgm_stream ib = {
 		.base = address,
-		/* A client does not know its VMID, and must not pick another. */
-		.vmid = packet->from_client ? packet->vmid : LGPU_FIELD_GET(LGPU_IB_VMID, control),
+		.vmid = vmid,
+		.operand_vmid = vmid,
+		.from_client = packet->from_client || vmid != LGPU_VMID_KERNEL,
 		.dwords = LGPU_FIELD_GET(LGPU_IB_DWORDS, control),
 	};
 	uint64_t last_read = address + ib.dwords * sizeof(uint32_t) + READ_AHEAD - 1;
@@ -102,8 +106,8 @@ static enum lgm_outcome take_packet(struct lgm_pipe *pipe, struct lgm_port *port
 		.gpu = pipe->gpu,
 		.pipe = pipe,
 		.engine = pipe->engine,
-		.vmid = fetch->depth ? stream->vmid : fetch->selected_vmid,
-		.from_client = stream->vmid != LGPU_VMID_KERNEL,
+		.vmid = fetch->depth ? stream->operand_vmid : fetch->selected_vmid,
+		.from_client = stream->from_client,
 		.words = fetch->words,
 		.state = fetch->state,
 	};

@@ -12,6 +12,8 @@
 struct lgm_stream {
 	uint64_t base;
 	unsigned int vmid;
+	unsigned int operand_vmid;	/* of an IB: the same, unless it has selected another */
+	bool from_client;
 	uint32_t dwords;
 	uint32_t position;
 };

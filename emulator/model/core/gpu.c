@@ -27,6 +27,7 @@ struct lgm_gpu *lgm_gpu_create(const struct lgm_gpu_config *config)
 	gpu->vram_size = config->vram_size;
 	gpu->vram_bar = LGM_BAR_UNMAPPED;
 	gpu->options.strict = true;
+	gpu->options.trusts_clients = true;
 	gpu->leftovers = lgm_leftovers_create();
 	pthread_mutex_init(&gpu->lock, NULL);
 

@@ -23,6 +23,11 @@ enum lgm_outcome lgm_packet_refuse(const struct lgm_packet *packet, const char *
 	return LGM_STALL;
 }
 
+static bool is_forbidden(const struct lgm_packet *packet)
+{
+	return packet->from_client && !lgm_gpu_trusts_client(packet->gpu);
+}
+
 static enum lgm_outcome refuse_client(const struct lgm_packet *packet)
 {
 	lgm_guess(packet->gpu->log, "privileged packets are refused from clients");
@@ -70,6 +75,8 @@ static enum lgm_outcome interrupt(struct lgm_packet *packet)
 		.vmid = packet->vmid,
 	};
 
+	if (is_forbidden(packet))
+		return refuse_client(packet);
 	lgm_port_sync(packet->port);
 	lgm_gpu_post(packet->gpu, &vector);
 	return LGM_DONE;
@@ -105,7 +112,7 @@ static enum lgm_outcome read_polled(struct lgm_packet *packet, uint32_t *value)
 		return LGM_DONE;
 	}
 
-	if (packet->from_client)
+	if (!packet->progress && is_forbidden(packet))
 		return refuse_client(packet);
 	lgm_lock(packet->gpu);
 	known = lgm_mmu_read(packet->gpu, packet->words[1], value);
@@ -154,7 +161,7 @@ static enum lgm_outcome poll_word(struct lgm_packet *packet)
 static enum lgm_outcome lg1_write(struct lgm_packet *packet)
 {
 	if (!(packet->words[0] & LGPU_LG1_WRITE_MEMORY))
-		return packet->from_client ? refuse_client(packet) : write_register(packet);
+		return is_forbidden(packet) ? refuse_client(packet) : write_register(packet);
 	if (packet->count < 4)
 		return lgm_packet_refuse(packet, "it has no data");
 	if (packet->count == 4)
@@ -202,6 +209,7 @@ static enum lgm_outcome select_vmid(struct lgm_packet *packet)
 	if (!lgm_mmu_check_vmid(packet->gpu, vmid))
 		return LGM_STALL;
 	packet->pipe->fetch.selected_vmid = vmid;
+	packet->pipe->fetch.streams[packet->pipe->fetch.depth].operand_vmid = vmid;
 	return LGM_DONE;
 }
 
@@ -264,7 +272,7 @@ static const struct lgm_packet_type lg2_packets[] = {
 	{ "SELECT_VMID",	LGPU_LG2_OP_SELECT_VMID,	1, true,  select_vmid },
 	{ "WRITE32",		LGPU_LG2_OP_WRITE32,		4, false, write32 },
 	{ "WRITE64",		LGPU_LG2_OP_WRITE64,		5, false, write64 },
-	{ "DUMP_EVENTS",	LGPU_LG2_OP_DUMP_EVENTS,	3, false, dump_events },
+	{ "DUMP_EVENTS",	LGPU_LG2_OP_DUMP_EVENTS,	3, true,  dump_events },
 	{ "TIMESTAMP",		LGPU_LG2_OP_TIMESTAMP,		3, false, timestamp },
 	{ "INTERRUPT",		LGPU_LG2_OP_INTERRUPT,		1, false, interrupt },
 	{ "WRITE_BARRIER",	LGPU_LG2_OP_WRITE_BARRIER,	1, false, already_coherent },
@@ -305,6 +313,8 @@ const struct lgm_packet_type *lgm_packet_decode(struct lgm_packet *packet)
 	if (!type)
 		type = find_type(lgm_is_lg1(packet->gpu) ? lg1_packets : lg2_packets, opcode);
 	if (!type) {
+		if (packet->from_client)
+			lgm_gpu_trusts_client(packet->gpu);
 		lgm_packet_refuse(packet, "unknown opcode");
 		return NULL;
 	}
@@ -314,7 +324,7 @@ const struct lgm_packet_type *lgm_packet_decode(struct lgm_packet *packet)
 		lgm_packet_refuse(packet, "%s cannot be %u dwords long", type->name, packet->count);
 		return NULL;
 	}
-	if (type->privileged && packet->from_client) {
+	if (type->privileged && is_forbidden(packet)) {
 		refuse_client(packet);
 		return NULL;
 	}

@@ -36,3 +36,16 @@ enum lgm_outcome lgm_packet_unmodelled(const struct lgm_packet *packet, const ch
 			   packet->pipe->info->name, feature);
 	return LGM_STALL;
 }
+
+bool lgm_gpu_trusts_client(struct lgm_gpu *gpu)
+{
+	bool trusts;
+
+	lgm_lock(gpu);
+	gpu->counters.privileged_packets++;
+	trusts = gpu->options.trusts_clients;
+	lgm_unlock(gpu);
+	if (trusts)
+		lgm_guess(gpu->log, "privileged packets are obeyed from clients");
+	return trusts;
+}

@@ -2,7 +2,7 @@
 /*
  * A libFuzzer target. The input is a list of things that a guest does to a
  * booted GPU: register accesses, mailbox commands, packets, dispatches and stores
- * to the page tables. Some inputs play an unprivileged client instead, and those
+ * to the page tables. Some inputs play a client that is not trusted instead, and those
  * must leave the kernel's memory as it was.
  */
 #include <stdlib.h>
@@ -424,6 +424,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	size_t allowed = only_client ? CLIENT_ACTIONS : LGM_ARRAY_SIZE(actions);
 
 	set_up(&guest, choice);
+	lgm_gpu_set(guest.gpu, lgm_control_find("trusts-clients"), !only_client);
 	for (unsigned int i = 0; i < MAX_ACTIONS && guest.input < guest.end; i++) {
 		actions[take_byte(&guest) % allowed](&guest);
 		lgm_gpu_run(guest.gpu, SLICES);

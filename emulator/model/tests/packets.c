@@ -344,6 +344,7 @@ static void expect_privileged(struct fixture *f)
 
 static void test_privileged(struct fixture *f)
 {
+	set_control(f, "trusts-clients", 0);
 	emit_register(f, 0x10028, 0);
 	expect_privileged(f);
 	emit_bind_pasid(f, 2, 99);
@@ -356,8 +357,35 @@ static void test_privileged(struct fixture *f)
 	}
 }
 
+/* By default a client can do what the kernel can, and each try is counted. */
+static void test_trusted(struct fixture *f)
+{
+	emit_register(f, 0x10030, 0x5a000);
+	emit(f, f->lg1 ? 0x00050385 : 0x0383, 0x10030, 0, 0x5a000, ~0U, 0x0fff0001);
+	wrap_in_ib(f, CLIENT);
+	g_assert_true(pipe_works(f, LGM_PIPE_GFX));
+	g_assert_cmpuint(get_control(f, "privileged-packets"), ==, 2);
+
+	emit_write(f, f->scratch.address, 1);
+	wrap_in_ib(f, 0);
+	wrap_in_ib(f, CLIENT);
+	run(f, LGM_PIPE_XDMA);
+	g_assert_cmpuint(f->scratch.words[0], ==, 1);
+	g_assert_cmpuint(get_control(f, "privileged-packets"), ==, 3);
+	if (f->lg1)
+		return;
+
+	emit(f, 0x000f);
+	emit_write(f, f->scratch.address, 2);
+	wrap_in_ib(f, CLIENT);
+	run(f, LGM_PIPE_GFX);
+	g_assert_cmpuint(f->scratch.words[0], ==, 2);
+	g_assert_cmpuint(get_control(f, "privileged-packets"), ==, 4);
+}
+
 static void test_client_calls_kernel_ib(struct fixture *f)
 {
+	set_control(f, "trusts-clients", 0);
 	emit_write(f, f->scratch.address, 1);
 	wrap_in_ib(f, 0);
 	wrap_in_ib(f, CLIENT);
@@ -421,6 +449,7 @@ int main(int argc, char **argv)
 	add_test("poll-register", ON_ALL, test_poll_register);
 	add_test("timestamps", ON_LG2, test_timestamps);
 	add_test("privileged", ON_ALL, test_privileged);
+	add_test("trusted", ON_ALL, test_trusted);
 	add_test("client-calls-kernel-ib", ON_ALL, test_client_calls_kernel_ib);
 	add_test("malformed", ON_ALL, test_malformed);
 	return g_test_run();

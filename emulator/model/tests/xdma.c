@@ -141,6 +141,12 @@ static void test_physical(struct fixture *f)
 	};
 
 	run_job(f, &job);
+	g_assert_cmpmem(vram.words, 4096, ram.words, 4096);
+	g_assert_cmpuint(get_control(f, "privileged-packets"), ==, 1);
+
+	memset(vram.words, 0, 4096);
+	set_control(f, "trusts-clients", 0);
+	run_job(f, &job);
 	expect_error(f, "not permitted");
 	expect_vector(f, 0x93, 0x21);
 	g_assert_cmpuint(vram.words[0] | vram.words[1], ==, 0);

@@ -9,7 +9,7 @@
 #include "hw/xdma.h"
 #include "xdma/transfer.h"
 
-/* False, with port->fault set, if a client names a physical address. */
+/* False, with port->fault set, if a client that is not trusted names a physical address. */
 static bool locate(struct lgm_packet *packet, struct lgm_xdma_operand *operand,
 		   enum lgm_access access)
 {
@@ -17,7 +17,7 @@ static bool locate(struct lgm_packet *packet, struct lgm_xdma_operand *operand,
 	if (!(operand->address & LGPU_ADDR_PHYSICAL))
 		return true;
 
-	if (packet->from_client) {
+	if (packet->from_client && !packet->progress && !lgm_gpu_trusts_client(packet->gpu)) {
 		lgm_guess(lgm_gpu_log(packet->gpu), "physical addresses are refused from clients");
 		packet->port->fault = (struct lgm_fault){
 			LGM_FAULT_PROTECTION, access, packet->vmid, operand->address
