@@ -12,12 +12,12 @@ loonggpu-y := $(addprefix drm/, \
 loonggpu-$(CONFIG_DEBUG_FS) += drm/debugfs.o
 
 loonggpu-y += $(addprefix drm/mem/, \
-	bo.o gem.o gem_ioctl.o heaps.o mmu.o move.o page_table.o trace.o transfer.o userptr.o \
-	vm.o vm_ioctl.o window.o)
+	bo.o gem.o gem_ioctl.o heaps.o mmu.o move.o page_table.o read.o trace.o transfer.o \
+	userptr.o vm.o vm_ioctl.o window.o)
 
 loonggpu-y += $(addprefix drm/submit/, \
-	bo_list.o check.o clean_state.o cpipe.o cs.o ctx.o fence.o job.o packets.o ring.o userq.o \
-	vmid.o wait.o xdma.o)
+	bo_list.o check.o clean_state.o commands.o cpipe.o cs.o ctx.o fence.o job.o packets.o \
+	ring.o userq.o vmid.o wait.o xdma.o)
 
 loonggpu-y += $(addprefix drm/kms/, \
 	audio_jack.o backlight.o board.o bridge.o carveout.o color.o crc.o crtc.o ddc_gpio.o \

@@ -4,9 +4,16 @@
 
 #include <linux/jiffies.h>
 
+enum loonggpu_check_mode {
+	LOONGGPU_CHECK_ENFORCE,	/* run checked copies of clients' commands */
+	LOONGGPU_CHECK_AUDIT,	/* log what would be refused, and run the client's own */
+	LOONGGPU_CHECK_OFF,
+};
+
 /**
  * struct loonggpu_params - the module's parameters
  * @lockup_timeout: milliseconds that a job may run; 0 for no limit
+ * @check_commands: what is done about clients' commands
  * @accel: start the GPU
  * @display: drive the display
  * @dp_hbr2: DisplayPort may use 5.4 Gbit/s
@@ -14,6 +21,7 @@
  */
 struct loonggpu_params {
 	unsigned int lockup_timeout;
+	enum loonggpu_check_mode check_commands;
 	bool accel;
 	bool display;
 	bool dp_hbr2;

@@ -26,6 +26,35 @@ struct loonggpu_params loonggpu_params = {
 	.display = true,
 };
 
+static const char * const check_modes[] = {
+	[LOONGGPU_CHECK_ENFORCE] = "enforce",
+	[LOONGGPU_CHECK_AUDIT] = "audit",
+	[LOONGGPU_CHECK_OFF] = "off",
+};
+
+static int check_mode_set(const char *text, const struct kernel_param *param)
+{
+	int mode = sysfs_match_string(check_modes, text);
+
+	if (mode < 0)
+		return mode;
+	WRITE_ONCE(loonggpu_params.check_commands, mode);
+	return 0;
+}
+
+static int check_mode_get(char *text, const struct kernel_param *param)
+{
+	return sprintf(text, "%s\n", check_modes[loonggpu_params.check_commands]);
+}
+
+static const struct kernel_param_ops check_mode_ops = {
+	.set = check_mode_set,
+	.get = check_mode_get,
+};
+
+module_param_cb(check_commands, &check_mode_ops, NULL, 0644);
+MODULE_PARM_DESC(check_commands,
+		 "enforce (default); audit or off, which let any client reach all memory");
 module_param_named(lockup_timeout, loonggpu_params.lockup_timeout, uint, 0644);
 MODULE_PARM_DESC(lockup_timeout, "Milliseconds that a job may run, 0 for no limit (default 10000)");
 module_param_named(accel, loonggpu_params.accel, bool, 0444);

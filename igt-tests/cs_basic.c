@@ -111,7 +111,7 @@ static void test_nested_ib(uint32_t engine)
 	struct igt_job *inner;
 
 	open_with_job(engine);
-	igt_require_emulator();	/* how a client's call is treated is known only for the model */
+	igt_require_ours(gpu);
 	inner = igt_job_create(gpu, engine);
 	igt_job_write(inner, buf.va, 2);
 	igt_job_write(inner, buf.va + 4, 2);

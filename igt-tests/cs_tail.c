@@ -6,6 +6,8 @@
 #define IGT_BLIT	LOONGGPU_HW_IP_BPIPE
 #define RING_DWORDS	512
 #define CALL		0x00000080
+/* Of the address of a job's checked copy. */
+#define WINDOW_HIGH	0xff
 #define FLUSH_ALL	0x00000f05
 
 static struct igt_job *create_job(uint32_t engine)
@@ -47,7 +49,7 @@ static void test_flush(uint32_t engine, const char *name)
 		igt_job_run(job);
 	read_ring(name, words);
 	for (int i = 0; i < RING_DWORDS; i++) {
-		if (words[i] != CALL || words[(i + 1) % RING_DWORDS] != (uint32_t)job->ib.va)
+		if (words[i] != CALL || words[(i + 2) % RING_DWORDS] != WINDOW_HIGH)
 			continue;
 		igt_assert_eq_u32(words[(i + 4) % RING_DWORDS], FLUSH_ALL);
 		calls++;

@@ -53,6 +53,7 @@ igt_tests = [
   'core_unbind',
   'core_unload',
   'cs_basic',
+  'cs_check',
   'cs_clients',
   'cs_context',
   'cs_exit',

@@ -104,21 +104,25 @@ static void test_other_files_address(void)
 	igt_assert(!(igt_ctx_flags(other->fd, other->ctx) & GUILTY));
 }
 
+/* Only without the check does the GPU fetch from a client's own address. */
 static void test_unmapped_ib(void)
 {
 	struct igt_job *job;
 
 	open_gpu();
+	igt_set_check_commands("off");
 	job = igt_job_create(gpu, IGT_GFX);
 	job->ib.va = IGT_UNMAPPED_VA;
 	assert_fails(job, EFAULT);
 }
 
-/* What silicon does with these is unknown, and it might obey. The model refuses. */
+/* Silicon might refuse these itself, and the driver must recover from that too. */
 static struct igt_job *open_with_forbidden_job(void)
 {
 	igt_require_emulator();
 	open_gpu();
+	igt_set_check_commands("off");
+	igt_emulator_set_for_subtest(igt_emulated_gpu(), "trusts-clients", "off");
 	igt_set_lockup_timeout(IGT_SHORT_TIMEOUT_MS);
 	return igt_job_create(gpu, IGT_DMA);
 }

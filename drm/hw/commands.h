@@ -16,11 +16,12 @@
 
 /* What reads the packets. LG200 and LG210 agree. */
 enum lgpu_reader {
-	LGPU_READER_LG1		= 1 << 0,	/* both rings */
-	LGPU_READER_GPIPE	= 1 << 1,
-	LGPU_READER_BPIPE	= 1 << 2,
-	LGPU_READER_XDMA	= 1 << 3,
-	LGPU_READER_QUEUE	= 1 << 4,	/* a compute queue */
+	LGPU_READER_LG1_GFX	= 1 << 0,
+	LGPU_READER_LG1_XDMA	= 1 << 1,
+	LGPU_READER_GPIPE	= 1 << 2,
+	LGPU_READER_BPIPE	= 1 << 3,
+	LGPU_READER_XDMA	= 1 << 4,
+	LGPU_READER_QUEUE	= 1 << 5,	/* a compute queue */
 };
 
 enum lgpu_command_kind {
@@ -54,6 +55,7 @@ struct lgpu_command {
 	unsigned char kind;
 };
 
+#define LGPU_READERS_LG1	(LGPU_READER_LG1_GFX | LGPU_READER_LG1_XDMA)
 #define LGPU_READERS_STATE	(LGPU_READER_GPIPE | LGPU_READER_BPIPE)
 #define LGPU_READERS_LG2	(LGPU_READERS_STATE | LGPU_READER_XDMA)
 #define LGPU_READERS_LG2_QUEUE	(LGPU_READERS_LG2 | LGPU_READER_QUEUE)
@@ -62,7 +64,7 @@ struct lgpu_command {
 #define LGPU_ROW(readers, name, header, fields, dwords, kind) \
 	{ name, header, fields, readers, dwords, LGPU_COMMAND_##kind }
 #define LGPU_ROW_LG1(op, flags, fields, dwords, kind) \
-	LGPU_ROW(LGPU_READER_LG1, #op, LGPU_LG1_PKT(LGPU_LG1_OP_##op, (dwords) - 1) | (flags), \
+	LGPU_ROW(LGPU_READERS_LG1, #op, LGPU_LG1_PKT(LGPU_LG1_OP_##op, (dwords) - 1) | (flags), \
 		 fields, dwords, kind)
 #define LGPU_ROW_LG2(readers, op, param, fields, dwords, kind) \
 	LGPU_ROW(readers, #op, LGPU_LG2_PKT(LGPU_LG2_OP_##op, param), fields, dwords, kind)
@@ -74,7 +76,7 @@ struct lgpu_command {
 	LGPU_ROW_LG2(LGPU_READER_GPIPE, RESET_COUNTER, selector, 0, 1, PLAIN), \
 	LGPU_ROW_LG2(LGPU_READER_GPIPE, DUMP_COUNTER, selector, 0, 3, STORE64)
 
-static const struct lgpu_command lgpu_commands[] = {
+static const struct lgpu_command lgpu_commands[] __attribute__((__unused__)) = {
 	LGPU_ROW_LG2(LGPU_READERS_LG2_QUEUE, NOP, 0, 0, 1, NOP),
 	LGPU_ROW_LG2(LGPU_READERS_LG2_QUEUE, WRITE32, 0, 0, 4, STORE32),
 	LGPU_ROW_LG2(LGPU_READERS_LG2_QUEUE, WRITE64, 0, 0, 5, STORE64),
@@ -123,10 +125,11 @@ static const struct lgpu_command lgpu_commands[] = {
 	LGPU_ROW_UNKNOWN(LGPU_READER_QUEUE, "DISPATCH", LGPU_MCS_DISPATCH),
 
 	LGPU_ROW_LG1(NOP, 0, 0, 1, NOP),
-	LGPU_ROW(LGPU_READER_LG1, "TRANSFER", LGPU_LG1_XDMA_HEADER,
+	/* Its count is narrower than the others', and nothing shows that GFX knows that. */
+	LGPU_ROW(LGPU_READER_LG1_XDMA, "TRANSFER", LGPU_LG1_XDMA_HEADER,
 		 LGPU_LG1_XDMA_FORMAT | LGPU_LG1_XDMA_MODE | LGPU_LG1_XDMA_SUBMODE,
 		 LGPU_LG1_XDMA_DWORDS, TRANSFER),
-	LGPU_ROW(LGPU_READER_LG1, "WRITE", LGPU_LG1_OP_WRITE | LGPU_LG1_WRITE_MEMORY,
+	LGPU_ROW(LGPU_READERS_LG1, "WRITE", LGPU_LG1_OP_WRITE | LGPU_LG1_WRITE_MEMORY,
 		 LGPU_LG1_WRITE_WAIT | LGPU_LG1_PKT_COUNT, 4, STORE_MANY),
 	LGPU_ROW_LG1(WRITE, 0, LGPU_LG1_WRITE_WAIT, 3, PRIVILEGED),
 	LGPU_ROW_LG1(CALL, 0, 0, 4, CALL),
@@ -139,10 +142,10 @@ static const struct lgpu_command lgpu_commands[] = {
 	LGPU_ROW_LG1(POLL, 0, LGPU_POLL_CONDITION, 6, PRIVILEGED),
 	LGPU_ROW_LG1(POLL, 0, LGPU_POLL_CONDITION, 7, PRIVILEGED),
 	LGPU_ROW_LG1(BIND_PASID, 0, 0, 4, PRIVILEGED),
-	LGPU_ROW_UNKNOWN(LGPU_READER_LG1, "TRAP", 0x84),
-	LGPU_ROW_UNKNOWN(LGPU_READER_LG1, "WRITE_AND_POLL", 0x86),
-	LGPU_ROW_UNKNOWN(LGPU_READER_LG1, "READ", 0x87),
-	LGPU_ROW_UNKNOWN(LGPU_READER_LG1, "DRAW", 0x89),
+	LGPU_ROW_UNKNOWN(LGPU_READERS_LG1, "TRAP", 0x84),
+	LGPU_ROW_UNKNOWN(LGPU_READERS_LG1, "WRITE_AND_POLL", 0x86),
+	LGPU_ROW_UNKNOWN(LGPU_READERS_LG1, "READ", 0x87),
+	LGPU_ROW_UNKNOWN(LGPU_READERS_LG1, "DRAW", 0x89),
 };
 
 #endif

@@ -11,6 +11,7 @@
 #include <linux/dma-mapping.h>
 #include <linux/mm.h>
 #include <linux/mmu_notifier.h>
+#include <linux/uaccess.h>
 
 #include <drm/drm_prime.h>
 #include <drm/ttm/ttm_tt.h>
@@ -209,6 +210,16 @@ int loonggpu_userptr_refresh(struct loonggpu_bo *bo)
 	ret = userptr_install(bo, up);
 	ttm_bo_unreserve(&bo->tbo);
 	return ret;
+}
+
+/* Copies what the process has mapped now, as a refresh would show it. No reservation may be held. */
+int loonggpu_userptr_read(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
+{
+	if (!loonggpu_userptr_is_callers(bo))
+		return -EPERM;
+	if (copy_from_user(to, u64_to_user_ptr(bo->userptr->addr + offset), size))
+		return -EFAULT;
+	return 0;
 }
 
 /* Takes the old pages of a buffer that could not be refreshed out of the GPU's reach. */

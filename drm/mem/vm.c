@@ -473,6 +473,33 @@ static void add_mapping(struct loonggpu_vm *vm, struct loonggpu_mapping *mapping
 	vm_unlock_with(vm, obj, &ticket);
 }
 
+/**
+ * loonggpu_vm_lookup() - find what the GPU would read at an address
+ * @vm: the address space, whose lock is not needed: its holder may be waiting for the GPU
+ * @addr: the address
+ * @offset: receives where in the buffer that is
+ * @size: receives how many bytes of the mapping are left from there
+ *
+ * Return: a reference to the buffer, -EINVAL if there is none, or -ERESTARTSYS.
+ */
+struct loonggpu_bo *loonggpu_vm_lookup(struct loonggpu_vm *vm, u64 addr, u64 *offset, u64 *size)
+{
+	struct loonggpu_bo *bo = ERR_PTR(-EINVAL);
+	struct drm_gpuva *va;
+
+	if (dma_resv_lock_interruptible(drm_gpuvm_resv(&vm->base), NULL))
+		return ERR_PTR(-ERESTARTSYS);
+	va = drm_gpuva_find_first(&vm->base, addr, 1);
+	if (va && to_mapping(va)->pte_flags && !mapping_lingers(va)) {
+		drm_gem_object_get(va->gem.obj);
+		bo = gem_to_loonggpu_bo(va->gem.obj);
+		*offset = va->gem.offset + (addr - va->va.addr);
+		*size = end_of(va) - addr;
+	}
+	dma_resv_unlock(drm_gpuvm_resv(&vm->base));
+	return bo;
+}
+
 /* Adds a mapping. A failure changes nothing. */
 int loonggpu_vm_map(struct loonggpu_vm *vm, const struct loonggpu_map_args *args)
 {

@@ -124,6 +124,7 @@ void loonggpu_vm_print(struct loonggpu_vm *vm, struct drm_printer *p);
 int loonggpu_vm_alloc_tables(struct loonggpu_vm *vm, u64 addr, u64 end);
 void loonggpu_vm_entries_changed(struct loonggpu_vm *vm);
 
+struct loonggpu_bo *loonggpu_vm_lookup(struct loonggpu_vm *vm, u64 addr, u64 *offset, u64 *size);
 int loonggpu_vm_map(struct loonggpu_vm *vm, const struct loonggpu_map_args *args);
 int loonggpu_vm_unmap(struct loonggpu_vm *vm, struct loonggpu_bo *bo, u64 addr);
 int loonggpu_vm_clear(struct loonggpu_vm *vm, u64 addr, u64 end);

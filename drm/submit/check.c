@@ -258,8 +258,8 @@ static enum loonggpu_verdict check_packet(struct walk *walk, const struct lgpu_c
 	case LGPU_COMMAND_PREAMBLE:
 		return check_preamble(packet, at_start);
 	case LGPU_COMMAND_TRANSFER:
-		return check->reader == LGPU_READER_LG1 ? check_lg1_transfer(check, packet) :
-							  check_lg2_transfer(check, packet);
+		return check->reader == LGPU_READER_XDMA ? check_lg2_transfer(check, packet) :
+							   check_lg1_transfer(check, packet);
 	case LGPU_COMMAND_SET_LAUNCH:
 		walk->in_dispatch = true;
 		return check_launch_registers(packet, dwords - 1);

@@ -13,8 +13,11 @@
 #include "mem/bo.h"
 #include "mem/userptr.h"
 #include "mem/vm.h"
+#include "mem/window.h"
 #include "recovery.h"
+#include "refuse.h"
 #include "submit/bo_list.h"
+#include "submit/commands.h"
 #include "submit/cs.h"
 #include "submit/ctx.h"
 #include "submit/job.h"
@@ -44,25 +47,29 @@ struct sync {
 
 /**
  * struct submission - what the chunks ask for, with references to all of it
+ * @drm: the device
  * @file: the caller
  * @client: its state
  * @ring: the engine of the IBs
  * @list: the buffers, or NULL
  * @fence_bo: the user fence's buffer, or NULL
  * @fence_offset: where in it
+ * @commands: the checked copies of @ibs, until the job has them; or NULL
  * @syncs: waits and signals
  * @num_syncs: entries of @syncs in use
  * @max_syncs: room in @syncs
  * @num_ibs: entries of @ibs in use
- * @ibs: what to run
+ * @ibs: the client's IBs
  */
 struct submission {
+	struct drm_device *drm;
 	struct drm_file *file;
 	struct loonggpu_client *client;
 	struct loonggpu_ring *ring;
 	struct loonggpu_bo_list *list;
 	struct loonggpu_bo *fence_bo;
 	u32 fence_offset;
+	struct loonggpu_block *commands;
 	struct sync *syncs;
 	unsigned int num_syncs;
 	unsigned int max_syncs;
@@ -85,15 +92,17 @@ static int parse_ib(struct submission *sub, const union payload *payload)
 	struct loonggpu_ring *ring = loonggpu_ring_lookup(sub->client->ldev, ib->ip_type,
 							  ib->ip_instance, ib->ring);
 
-	if (!ring || (sub->ring && sub->ring != ring) || ib->flags & ~IB_FLAGS)
-		return -EINVAL;
+	if (!ring || (sub->ring && sub->ring != ring))
+		return loonggpu_refuse(sub->drm, -EINVAL, "no such engine, or not the other IBs'");
+	if (ib->flags & ~IB_FLAGS)
+		return loonggpu_refuse(sub->drm, -EINVAL, "unknown IB flags");
 	if (!ib->ib_bytes || !IS_ALIGNED(ib->va_start | ib->ib_bytes, sizeof(u32)))
-		return -EINVAL;
+		return loonggpu_refuse(sub->drm, -EINVAL, "an IB is empty or unaligned");
 	if (ib->ib_bytes > MAX_IB_BYTES || sub->num_ibs == LOONGGPU_MAX_IBS)
-		return -E2BIG;
-	/* Above the address space lie the bits that mean a physical address. */
+		return loonggpu_refuse(sub->drm, -E2BIG, "an IB is too long, or one too many");
+	/* Above lie the window, and the bits that mean a physical address. */
 	if (ib->va_start > LOONGGPU_VA_END - ib->ib_bytes)
-		return -EINVAL;
+		return loonggpu_refuse(sub->drm, -EINVAL, "an IB is outside the address space");
 
 	sub->ring = ring;
 	sub->ibs[sub->num_ibs++] = (struct loonggpu_ib){ ib->va_start, ib->ib_bytes / sizeof(u32) };
@@ -103,13 +112,14 @@ static int parse_ib(struct submission *sub, const union payload *payload)
 static int parse_fence(struct submission *sub, const union payload *payload)
 {
 	if (sub->fence_bo)
-		return -EINVAL;
+		return loonggpu_refuse(sub->drm, -EINVAL, "a second user fence");
 	sub->fence_bo = loonggpu_bo_lookup(sub->file, payload->fence.handle);
 	sub->fence_offset = payload->fence.offset;
 	if (!sub->fence_bo || sub->fence_bo->userptr || loonggpu_bo_compression(sub->fence_bo) ||
 	    !IS_ALIGNED(sub->fence_offset, sizeof(u64)) ||
 	    sub->fence_offset >= sub->fence_bo->tbo.base.size)
-		return -EINVAL;
+		return loonggpu_refuse(sub->drm, -EINVAL,
+				       "bad buffer or offset for the user fence");
 	return 0;
 }
 
@@ -118,7 +128,7 @@ static int parse_list(struct submission *sub, const union payload *payload)
 	struct loonggpu_bo_list *list;
 
 	if (sub->list)
-		return -EINVAL;
+		return loonggpu_refuse(sub->drm, -EINVAL, "a second buffer list");
 	list = loonggpu_bo_list_create(sub->file, &payload->list);
 	if (!IS_ERR(list))
 		sub->list = list;
@@ -146,9 +156,11 @@ static int parse_wait(struct submission *sub, const union payload *payload)
 	int ret;
 
 	ret = drm_syncobj_find_fence(sub->file, wait->handle, wait->point, wait->flags, &fence);
-	if (!ret)
-		sub->syncs[sub->num_syncs++] = (struct sync){ .fence = fence };
-	return ret;
+	if (ret)
+		return loonggpu_refuse(sub->drm, ret, "sync object %u has no fence for point %llu",
+				       wait->handle, wait->point);
+	sub->syncs[sub->num_syncs++] = (struct sync){ .fence = fence };
+	return 0;
 }
 
 static int parse_signal(struct submission *sub, const union payload *payload)
@@ -160,7 +172,7 @@ static int parse_signal(struct submission *sub, const union payload *payload)
 		.point = payload->syncobj.point,
 	};
 	if (!sync->syncobj)
-		return -EINVAL;
+		return loonggpu_refuse(sub->drm, -EINVAL, "no such sync object to signal");
 	if (sync->point)
 		sync->chain = dma_fence_chain_alloc();
 	return sync->point && !sync->chain ? -ENOMEM : 0;
@@ -191,7 +203,7 @@ static int reserve_syncs(struct submission *sub, u64 count)
 
 	count += sub->num_syncs;
 	if (count > MAX_SYNCS)
-		return -E2BIG;
+		return loonggpu_refuse(sub->drm, -E2BIG, "too many waits and signals");
 	if (count <= sub->max_syncs)
 		return 0;
 
@@ -212,24 +224,27 @@ static int parse_chunk(struct submission *sub, const struct drm_loonggpu_cs_chun
 	int ret = 0;
 
 	if (chunk->chunk_id >= ARRAY_SIZE(chunk_kinds))
-		return -EINVAL;
+		return loonggpu_refuse(sub->drm, -EINVAL, "no chunk id %u", chunk->chunk_id);
 	kind = &chunk_kinds[array_index_nospec(chunk->chunk_id, ARRAY_SIZE(chunk_kinds))];
 	if (!kind->parse)
-		return -EINVAL;
+		return loonggpu_refuse(sub->drm, -EINVAL, "no chunk id %u", chunk->chunk_id);
 
 	if (kind->syncs) {
 		count = bytes / kind->size;
-		ret = reserve_syncs(sub, count) ?: bytes % kind->size ? -EINVAL : 0;
-	} else if (bytes < kind->size) {
-		ret = -EINVAL;
+		ret = reserve_syncs(sub, count);
 	}
+	if (!ret && (kind->syncs ? bytes % kind->size : bytes < kind->size))
+		return loonggpu_refuse(sub->drm, -EINVAL,
+				       "wrong length for chunk id %u", chunk->chunk_id);
 
 	for (; !ret && count; count--, item += kind->size) {
 		union payload payload;
 
 		memset(&payload, 0, sizeof(payload));
-		ret = copy_from_user(&payload, item, kind->size) ? -EFAULT :
-		      kind->parse(sub, &payload);
+		if (copy_from_user(&payload, item, kind->size))
+			return loonggpu_refuse(sub->drm, -EFAULT,
+					       "a chunk's payload is unreadable");
+		ret = kind->parse(sub, &payload);
 	}
 	return ret;
 }
@@ -239,7 +254,7 @@ static int cs_parse(struct submission *sub, const struct drm_loonggpu_cs_in *in)
 	const u64 __user *pointers = u64_to_user_ptr(in->chunks);
 
 	if (in->num_chunks > MAX_CHUNKS)
-		return -E2BIG;
+		return loonggpu_refuse(sub->drm, -E2BIG, "too many chunks");
 
 	for (u32 i = 0; i < in->num_chunks; i++) {
 		struct drm_loonggpu_cs_chunk chunk;
@@ -248,18 +263,20 @@ static int cs_parse(struct submission *sub, const struct drm_loonggpu_cs_in *in)
 
 		if (copy_from_user(&pointer, pointers + i, sizeof(pointer)) ||
 		    copy_from_user(&chunk, u64_to_user_ptr(pointer), sizeof(chunk)))
-			return -EFAULT;
+			return loonggpu_refuse(sub->drm, -EFAULT, "a chunk is unreadable");
 		ret = parse_chunk(sub, &chunk);
 		if (ret)
 			return ret;
 	}
 
-	if (!sub->num_ibs || (sub->list && in->bo_list_handle))
-		return -EINVAL;
+	if (!sub->num_ibs)
+		return loonggpu_refuse(sub->drm, -EINVAL, "no IB");
+	if (sub->list && in->bo_list_handle)
+		return loonggpu_refuse(sub->drm, -EINVAL, "a list's handle beside a list chunk");
 	if (in->bo_list_handle) {
 		sub->list = loonggpu_bo_list_lookup(sub->client, in->bo_list_handle);
 		if (!sub->list)
-			return -ENOENT;
+			return loonggpu_refuse(sub->drm, -ENOENT, "no such buffer list");
 	}
 	return 0;
 }
@@ -273,6 +290,7 @@ static void cs_release(struct submission *sub)
 			drm_syncobj_put(sub->syncs[i].syncobj);
 	}
 	kvfree(sub->syncs);
+	loonggpu_window_free(sub->commands, NULL);
 	loonggpu_bo_put(sub->fence_bo);
 	loonggpu_bo_list_put(sub->list);
 	kfree(sub);
@@ -358,6 +376,7 @@ static int cs_validate_all(struct submission *sub, struct drm_exec *exec, struct
 
 static void cs_publish(struct submission *sub, struct dma_fence *fence)
 {
+	loonggpu_window_free(no_free_ptr(sub->commands), fence);
 	dma_resv_add_fence(drm_gpuvm_resv(&sub->client->vm->base), fence, DMA_RESV_USAGE_BOOKKEEP);
 	if (sub->fence_bo && !sub->fence_bo->resv_obj)
 		dma_resv_add_fence(sub->fence_bo->tbo.base.resv, fence, DMA_RESV_USAGE_READ);
@@ -410,21 +429,27 @@ static int cs_try_queue(struct submission *sub, struct loonggpu_job *job, u64 *s
 static int cs_submit(struct submission *sub, struct loonggpu_ctx *ctx, u64 *seq)
 {
 	struct drm_sched_entity *entity = loonggpu_ctx_prepare(ctx, sub->ring);
+	struct loonggpu_block *commands;
 	struct loonggpu_job *job;
-	int ret = 0;
+	int ret;
 
 	if (IS_ERR(entity))
 		return PTR_ERR(entity);
 	job = loonggpu_job_create(sub->ring, entity, ctx, sub->num_ibs);
 	if (IS_ERR(job))
 		return PTR_ERR(job);
-	memcpy(job->ibs, sub->ibs, flex_array_size(job, ibs, sub->num_ibs));
+	job->origin = sub->ibs[0].address;
+	commands = loonggpu_commands_copy(sub->client, sub->ring, sub->ibs, job->ibs, sub->num_ibs);
+	ret = PTR_ERR_OR_ZERO(commands);
+	if (!ret)
+		sub->commands = commands;
 
 	for (unsigned int i = 0; !ret && i < sub->num_syncs; i++)
 		ret = drm_sched_job_add_dependency(&job->base, dma_fence_get(sub->syncs[i].fence));
 
 	for (int tries = 0; !ret; tries++) {
-		ret = tries < MAX_USERPTR_TRIES ? cs_try_queue(sub, job, seq) : -EDEADLK;
+		ret = tries < MAX_USERPTR_TRIES ? cs_try_queue(sub, job, seq) :
+		      loonggpu_refuse(sub->drm, -EDEADLK, "user pointers keep being evicted");
 		if (!ret)
 			return 0;
 		if (ret == -EAGAIN)
@@ -446,15 +471,16 @@ int loonggpu_cs_ioctl(struct drm_device *drm, void *data, struct drm_file *file)
 
 	ret = loonggpu_gpu_check(client->ldev);
 	if (ret)
-		return ret;
+		return loonggpu_refuse(drm, ret, "the GPU is not running");
 	if (!ctx)
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "no such context");
 	if (loonggpu_ctx_is_banned(ctx))
-		return -ECANCELED;
+		return loonggpu_refuse(drm, -ECANCELED, "the context is banned");
 
 	sub = kzalloc(sizeof(*sub), GFP_KERNEL);
 	if (!sub)
 		return -ENOMEM;
+	sub->drm = drm;
 	sub->file = file;
 	sub->client = client;
 

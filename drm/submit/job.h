@@ -29,6 +29,7 @@ struct loonggpu_ring;
  * @user_fence.offset: the offset in it
  * @user_fence.value: the context's sequence number
  * @user_fence.gart: the address that the ring writes to
+ * @origin: the address of the first IB as it was submitted, for messages
  * @num_ibs: entries in @ibs
  * @ibs: what to run
  */
@@ -51,6 +52,7 @@ struct loonggpu_job {
 		u64 value;
 		u64 gart;
 	} user_fence;
+	u64 origin;
 	unsigned int num_ibs;
 	struct loonggpu_ib ibs[] __counted_by(num_ibs);
 };

@@ -428,7 +428,7 @@ void loonggpu_ring_print(struct loonggpu_ring *ring, struct drm_printer *p)
 			   job->hw_fence->seqno, job->ring_start & RING_MASK,
 			   job->ctx ? job->ctx->client->comm : "kernel",
 			   job->ctx ? job->ctx->client->pid : 0, job->vmid, job->num_ibs,
-			   job->ibs[0].address, job->error);
+			   job->origin ?: job->ibs[0].address, job->error);
 	loonggpu_ring_print_words(ring_memory_of(ring)->words, p);
 }
 

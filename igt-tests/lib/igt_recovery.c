@@ -39,6 +39,12 @@ void igt_set_lockup_timeout(unsigned int milliseconds)
 	igt_write_for_subtest(igt_format("%u", milliseconds), MODULE "/parameters/lockup_timeout");
 }
 
+void igt_set_check_commands(const char *mode)
+{
+	require_root_and_risk();
+	igt_write_for_subtest(mode, MODULE "/parameters/check_commands");
+}
+
 struct igt_job *igt_job_create_faulting(struct igt_gpu *gpu, uint32_t engine)
 {
 	struct igt_job *job = igt_job_create(gpu, engine);

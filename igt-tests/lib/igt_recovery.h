@@ -15,6 +15,8 @@ struct igt_gpu *igt_gpu_open_for_hangs(void);
 void igt_set_lockup_timeout(unsigned int milliseconds);
 /* Short, but far more than a good job needs on a loaded machine. */
 #define IGT_SHORT_TIMEOUT_MS 1000
+/* Sets check_commands. Anything but "enforce" is risky. */
+void igt_set_check_commands(const char *mode);
 
 /* A job, yet to be submitted, that writes to IGT_UNMAPPED_VA. */
 #define IGT_UNMAPPED_VA 0xabcdef0000ULL

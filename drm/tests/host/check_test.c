@@ -11,7 +11,9 @@
 #define HELD		(1 << 3)
 #define PHYSICAL	0x20000		/* in the high half of an address */
 
-#define LG1	LGPU_READER_LG1
+#define GFX1	LGPU_READER_LG1_GFX
+#define XDMA1	LGPU_READER_LG1_XDMA
+#define LG1	(GFX1 | XDMA1)
 #define GPIPE	LGPU_READER_GPIPE
 #define BPIPE	LGPU_READER_BPIPE
 #define XDMA	LGPU_READER_XDMA
@@ -112,13 +114,13 @@ static const struct sample {
 	{ LG1, NO(PRIVILEGED), WORDS(0x00050385, 0x10020, 0, 1, ~0U, 0x0fff0001) },
 	{ LG1, ACCEPTED, WORDS(0x00061485, BASE, 0, 1, ~0U, 0x0fff0001, 0x13) },
 	{ LG1, NO(SEMAPHORE), WORDS(0x00061485, BASE, 0, 1, ~0U, 0x0fff0001, 0x14) },
-	{ LG1, ACCEPTED, WORDS(0x070800c0, 0x10001, 0, 0, BASE, 0, 0, 4, 0x02323000) },
-	{ LG1, NO(SEMAPHORE), WORDS(0x070800c0, 0x10001, 0, 0, BASE, 0, 0, 4, 0x00033000) },
-	{ LG1, NO(SEMAPHORE), WORDS(0x070800c0, 0x10001, 0, 0, BASE, 0, 0, 4, 0x02000000) },
-	{ LG1, NO(SOURCE), WORDS(0x010801c0, 0x10001, 0, PHYSICAL, BASE, 0, 8, 8, 0) },
+	{ XDMA1, ACCEPTED, WORDS(0x070800c0, 0x10001, 0, 0, BASE, 0, 0, 4, 0x02323000) },
+	{ XDMA1, NO(SEMAPHORE), WORDS(0x070800c0, 0x10001, 0, 0, BASE, 0, 0, 4, 0x00033000) },
+	{ XDMA1, NO(SEMAPHORE), WORDS(0x070800c0, 0x10001, 0, 0, BASE, 0, 0, 4, 0x02000000) },
+	{ XDMA1, NO(SOURCE), WORDS(0x010801c0, 0x10001, 0, PHYSICAL, BASE, 0, 8, 8, 0) },
 	/* One row of tiles, of 64 bytes. */
-	{ LG1, ACCEPTED, WORDS(0x020800c0, 0x10001, BASE, 0, 0xefffffc0, 0xff, 4, 64, 0) },
-	{ LG1, NO(DESTINATION), WORDS(0x020800c0, 0x10001, BASE, 0, 0xefffffc4, 0xff, 4, 64, 0) },
+	{ XDMA1, ACCEPTED, WORDS(0x020800c0, 0x10001, BASE, 0, 0xefffffc0, 0xff, 4, 64, 0) },
+	{ XDMA1, NO(DESTINATION), WORDS(0x020800c0, 0x10001, BASE, 0, 0xefffffc4, 0xff, 4, 64, 0) },
 
 	{ QUEUE, ACCEPTED, WORDS(0x00101e89, 0, 0x787, 1, 1, 1, 0x8a, 0xefffffc0, 0xff, 0x16) },
 	{ QUEUE, NO(DESTINATION), WORDS(0x787, 1, 1, 1, 0x8a, 0xefffffc4, 0xff, 0x16) },
@@ -134,7 +136,7 @@ static void test_samples(void)
 {
 	for (const struct sample *s = samples; s < samples + G_N_ELEMENTS(samples); s++) {
 		put(0, s->words, s->count);
-		for (unsigned int reader = LG1; reader <= QUEUE; reader <<= 1) {
+		for (unsigned int reader = GFX1; reader <= QUEUE; reader <<= 1) {
 			if (!(s->readers & reader))
 				continue;
 			if (judge(reader, s->count, s->count) != s->verdict)
@@ -150,7 +152,8 @@ static void test_samples(void)
 static void test_opcodes(void)
 {
 	const struct sample allowed[] = {
-		{ LG1, ACCEPTED, WORDS(0x80, 0x81, 0x82, 0x83, 0x85, 0xc0) },
+		{ LG1, ACCEPTED, WORDS(0x80, 0x81, 0x82, 0x83, 0x85) },
+		{ XDMA1, ACCEPTED, WORDS(0xc0) },
 		{ LG2, ACCEPTED, WORDS(0, 1, 0x10, 0x11, 0x13, 0x16, 0x80, 0x83) },
 		{ GPIPE | BPIPE, ACCEPTED, WORDS(3, 4, 5, 0xa) },
 		{ GPIPE, ACCEPTED, WORDS(0xc, 0xd, 0xa1) },
@@ -200,9 +203,9 @@ static void test_calls(void)
 	g_assert_cmpint(judge(GPIPE, 11, 64), ==, NO(PREAMBLE));
 
 	put(0, WORDS(0x00030082, AT(MEMORY_DWORDS), 0, 1));
-	g_assert_cmpint(judge(LG1, 4, 64), ==, NO(UNREADABLE));
+	g_assert_cmpint(judge(GFX1, 4, 64), ==, NO(UNREADABLE));
 	put(0, WORDS(0x00030082, BASE + 2, 0, 1));
-	g_assert_cmpint(judge(LG1, 4, 64), ==, NO(UNREADABLE));
+	g_assert_cmpint(judge(GFX1, 4, 64), ==, NO(UNREADABLE));
 }
 
 static void test_limits(void)

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Reading a file's address space with the CPU. No buffer is moved for it, and no job waited for. */
+
+#include <linux/dma-buf.h>
+#include <linux/highmem.h>
+
+#include <drm/drm_cache.h>
+
+#include "compat.h"
+#include "mem/bo.h"
+#include "mem/read.h"
+#include "mem/userptr.h"
+#include "mem/vm.h"
+
+static int read_vram(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
+{
+	struct iosys_map src = IOSYS_MAP_INIT_VADDR_IOMEM(loonggpu_bo_vram_map(bo) + offset);
+	struct iosys_map dst = IOSYS_MAP_INIT_VADDR(to);
+	int idx;
+
+	if (!drm_dev_enter(bo->tbo.base.dev, &idx))
+		return -ENODEV;
+	drm_memcpy_from_wc(&dst, &src, size);
+	drm_dev_exit(idx);
+	return 0;
+}
+
+static int read_system_pages(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
+{
+	struct ttm_operation_ctx ctx = { .interruptible = true, .gfp_retry_mayfail = true };
+	int ret = ttm_bo_populate(&bo->tbo, &ctx);
+
+	while (!ret && size) {
+		size_t part = min_t(size_t, size, PAGE_SIZE - offset_in_page(offset));
+
+		memcpy_from_page(to, bo->tbo.ttm->pages[offset >> PAGE_SHIFT],
+				 offset_in_page(offset), part);
+		offset += part;
+		to += part;
+		size -= part;
+	}
+	return ret;
+}
+
+static int read_import(struct dma_buf *dma_buf, u64 offset, void *to, size_t size)
+{
+	struct iosys_map map;
+	long ret = dma_resv_wait_timeout(dma_buf->resv, DMA_RESV_USAGE_KERNEL, true,
+					 MAX_SCHEDULE_TIMEOUT);
+
+	if (ret >= 0)
+		ret = dma_buf_vmap(dma_buf, &map);
+	if (ret)
+		return ret;
+	iosys_map_memcpy_from(to, &map, offset, size);
+	dma_buf_vunmap(dma_buf, &map);
+	return 0;
+}
+
+static int read_bo(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
+{
+	int ret;
+
+	if (bo->userptr)
+		return loonggpu_userptr_read(bo, offset, to, size);
+	/* The CPU would see other words than the GPU. */
+	if (loonggpu_bo_compression(bo))
+		return -EINVAL;
+
+	ret = ttm_bo_reserve(&bo->tbo, true, false, NULL);
+	if (ret)
+		return ret;
+	if (bo->tbo.base.import_attach)
+		ret = read_import(bo->tbo.base.import_attach->dmabuf, offset, to, size);
+	else if (loonggpu_bo_in_vram(bo))
+		ret = read_vram(bo, offset, to, size);
+	else
+		ret = read_system_pages(bo, offset, to, size);
+	ttm_bo_unreserve(&bo->tbo);
+	return ret;
+}
+
+/**
+ * loonggpu_vm_read() - copy what a range of an address space holds now
+ * @vm: the address space
+ * @addr: start of the range, which may cover several mappings
+ * @to: where to
+ * @size: its length
+ *
+ * Context: the file's process, with no reservation held.
+ *
+ * Return: 0; -EINVAL if part of the range is not mapped readable, or is
+ * compressed; or another error.
+ */
+int loonggpu_vm_read(struct loonggpu_vm *vm, u64 addr, void *to, size_t size)
+{
+	while (size) {
+		u64 offset, part;
+		struct loonggpu_bo *bo = loonggpu_vm_lookup(vm, addr, &offset, &part);
+		int ret;
+
+		if (IS_ERR(bo))
+			return PTR_ERR(bo);
+		/* VRAM is slow to read, so others get a turn at the buffer and the CPU. */
+		part = min3(part, (u64)size, (u64)SZ_256K);
+		ret = read_bo(bo, offset, to, part);
+		loonggpu_bo_put(bo);
+		if (ret)
+			return ret;
+		addr += part;
+		to += part;
+		size -= part;
+		cond_resched();
+	}
+	return 0;
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LOONGGPU_COMMANDS_H
+#define LOONGGPU_COMMANDS_H
+
+#include "submit/check.h"
+#include "submit/packets.h"
+
+struct loonggpu_block;
+struct loonggpu_client;
+struct loonggpu_ring;
+
+void loonggpu_commands_log(const struct loonggpu_client *client, const char *engine,
+			   const struct loonggpu_check *check, enum loonggpu_verdict verdict);
+struct loonggpu_block *loonggpu_commands_copy(struct loonggpu_client *client,
+					      const struct loonggpu_ring *ring,
+					      const struct loonggpu_ib *ibs,
+					      struct loonggpu_ib *to_run, unsigned int count);
+
+#endif
