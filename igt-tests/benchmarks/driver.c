@@ -10,6 +10,8 @@
 
 #define IN_FLIGHT	16
 #define CLIENTS		8
+#define TURNS		101
+#define CHECK_COMMANDS	"/sys/module/loonggpu/parameters/check_commands"
 
 static const char *const counters[] = {
 	"register-reads", "register-writes", "ring-words", "interrupts", "tlb-flushes",
@@ -266,6 +268,91 @@ static void time_copy(void)
 		igt_assert_eq_u32(dst.cpu[word], word);
 }
 
+static void set_checking(bool on)
+{
+	igt_assert_ok(igt_write(on ? "enforce" : "off", CHECK_COMMANDS));
+}
+
+static struct client client_open_for_checking(void)
+{
+	struct client client = client_open();
+
+	igt_require_ours(client.gpu);
+	igt_require_root();
+	igt_write_for_subtest("enforce", CHECK_COMMANDS);
+	return client;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+	return (*(const uint64_t *)a > *(const uint64_t *)b) -
+	       (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static void report_median(const char *name, uint64_t times[TURNS], unsigned int operations)
+{
+	qsort(times, TURNS, sizeof(*times), compare_times);
+	printf("%s\tus\t%.1f\n", name, (double)times[TURNS / 2] / 1e3 / operations);
+}
+
+/* The two settings take short turns, so that the host's load falls on both alike. */
+static void check_small_job(void)
+{
+	struct client client = client_open_for_checking();
+	const unsigned int jobs = 20;
+	uint64_t times[2][TURNS];
+
+	for (int turn = 0; turn < 2 * TURNS; turn++) {
+		uint64_t start;
+
+		set_checking(turn % 2);
+		run_one(&client);
+		start = igt_now();
+		for (unsigned int i = 0; i < jobs; i++)
+			run_one(&client);
+		times[turn % 2][turn / 2] = igt_now() - start;
+	}
+	report_median("job-unchecked", times[0], jobs);
+	report_median("job-checked", times[1], jobs);
+}
+
+/* The whole CS call for an IB of @unit over and over, in turns with a copy of as many bytes. */
+static void check_mebibyte(const char *name, const uint32_t *unit, uint32_t dwords)
+{
+	struct client client = client_open_for_checking();
+	struct igt_buf ib = igt_buf_create(client.gpu, MIB, IGT_GTT);
+	void *target = igt_shared_memory(MIB);
+	uint64_t times[2][TURNS];
+
+	igt_require_f(client.gpu->lg2, "the packets are LG200's");
+	for (uint32_t at = 0; at + dwords <= MIB / 4; at += dwords)
+		memcpy(&ib.cpu[at], unit, dwords * sizeof(*unit));
+	for (uint32_t at = 0; unit[0] == 0x10 && at < MIB / 4; at += dwords)
+		memcpy(&ib.cpu[at + 1], &client.result.va, sizeof(client.result.va));
+	client.job->ib.va = ib.va;
+	client.job->dwords = MIB / 4;
+
+	for (int turn = 0; turn < TURNS; turn++) {
+		uint64_t start = igt_now(), seq;
+		struct igt_job *gate;
+
+		memcpy(target, ib.cpu, MIB);
+		times[0][turn] = igt_now() - start;
+		/* An emulated GPU at work would take the CPU's time. */
+		gate = igt_job_create_gated(client.gpu, IGT_GFX);
+		igt_job_submit(gate);
+		igt_job_wait_at_gate(gate);
+		start = igt_now();
+		seq = submit(&client);
+		times[1][turn] = igt_now() - start;
+		igt_job_release(gate);
+		wait_for(&client, seq);
+		igt_job_free(gate);
+	}
+	report_median(igt_format("memcpy-1mib-%s", name), times[0], 1);
+	report_median(igt_format("submit-1mib-%s", name), times[1], 1);
+}
+
 igt_main
 {
 	igt_subtest("load")
@@ -284,6 +371,13 @@ igt_main
 		map_gibibyte();
 	igt_subtest("copy")
 		time_copy();
+	igt_subtest("check-small")
+		check_small_job();
+	/* A draw's record, with a NOP for the draw itself. */
+	igt_subtest("check-draws")
+		check_mebibyte("draws", (uint32_t[528]){ 0xf04, 0xa, 0x20000001, [516] = 0xf05 }, 528);
+	igt_subtest("check-writes")
+		check_mebibyte("writes", (uint32_t[4]){ 0x10 }, 4);
 	for (unsigned int buffers = 100; buffers <= 1000; buffers *= 10)
 		igt_subtest("list-%u", buffers)
 			listed(buffers);

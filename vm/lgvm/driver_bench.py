@@ -20,6 +20,12 @@ IDLE_SECONDS = 20
 COPY_BYTES = 64 << 20
 # Rows whose peer is this driver with fewer buffers.
 SCALING = {"always-valid-10000": "always-valid-10", "list-1000": "list-100"}
+# Rows that were measured in turns with their peer.
+CHECKING = {
+    "job-checked": "job-unchecked",
+    "submit-1mib-draws": "memcpy-1mib-draws",
+    "submit-1mib-writes": "memcpy-1mib-writes",
+}
 _SCRIPT = f"""
 set -e
 cp /usr/lib/modules/{RELEASE}/loonggpu.ko /tmp
@@ -65,6 +71,8 @@ def driver(rounds: int, peer_module: str, kernel: str) -> Iterator[Row]:
             # Loongson's driver recovers without a firmware upload.
             peer = [f"--kernel={kernel}", f"--module={peer_module}", "--set=gpu0.strict=off"]
             _measure(peer, theirs, ours=False)
+    for checked, plain in CHECKING.items():
+        yield Row(checked, "us", ours.pop((checked, "us")), plain, ours.pop((plain, "us")))
     for key, figures in ours.items():
         yield Row(*key, figures, Path(peer_module).name if theirs[key] else "", theirs[key])
     for many, few in SCALING.items():
