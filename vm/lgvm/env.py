@@ -8,10 +8,12 @@ import sys
 from pathlib import Path
 
 from . import targets, tree
-from .layout import ROOT
+from .layout import LOONG64, ROOT
 from .steps import Failure, say
 
 _TREE_OWNS = {Path(name) for name in ("/", "/etc", "/usr", "/usr/bin", "/usr/lib", "/var")}
+# Only the cross compiler's pkg-config looks here.
+_CROSS_PKG_CONFIG = Path(f"/usr/local/lib/{LOONG64.triplet}/pkgconfig")
 
 
 def _visible_folders(here: Path) -> dict[Path, Path]:
@@ -26,11 +28,13 @@ def main() -> int:
         print("usage: vm/env [COMMAND...]\n\nRun COMMAND, or a shell, in the build environment.")
         return 0
     tree.require()
+    here = Path.cwd()
+    binds = _visible_folders(here)
     try:
         targets.host_tools()
+        binds[_CROSS_PKG_CONFIG] = targets.pkg_config_files(LOONG64)
     except Failure as failure:
         # The command may well be the one that investigates.
-        say(f"{sys.argv[0]}: the assembler and simulator are out of date: {failure}")
-    here = Path.cwd()
-    line = tree.enter(command, cwd=here, binds=_visible_folders(here), network=True)
+        say(f"{sys.argv[0]}: the tools or the library are out of date: {failure}")
+    line = tree.enter(command, cwd=here, binds=binds, network=True)
     return os.execvp(line[0], line)

@@ -135,6 +135,8 @@ def _serial_ports(arch: Arch) -> list[str]:
 def guest(options: Options, kernel: Path, initramfs: Path, disks: Sequence[Path]) -> list[str]:
     """Return the words for what is booted, and for the devices."""
     arguments = [*kernel_arguments(options.arch, options.verbose), *options.kernel_args]
+    # The addresses in vmlinux have to be the real ones.
+    arguments += ["nokaslr"] if options.gdb else []
     words = ["-kernel", str(kernel), "-initrd", str(inside(initramfs)), "-append", " ".join(arguments)]
     for index, disk in enumerate(disks):
         words += ["-drive", f"id=disk{index},if=none,format=raw,readonly=on,file={inside(disk)}"]
@@ -142,15 +144,13 @@ def guest(options: Options, kernel: Path, initramfs: Path, disks: Sequence[Path]
     words += _serial_ports(options.arch)
     for port in PORTS:
         words += _device("virtserialport", {"chardev": port, "name": port})
-    if options.interactive:
-        words += ["-chardev", "stdio,id=shell,signal=off", "-device", "virtconsole,chardev=shell"]
     if options.share:
         words += ["-fsdev", f"local,id=share,path={SHARE},security_model=none,multidevs=remap"]
         words += _device("virtio-9p-pci", {"fsdev": "share", "mount_tag": "share", "addr": "5"})
     if options.vnc:
         words += ["-vnc", "127.0.0.1:0,to=99", "-device", "virtio-keyboard-pci,addr=1"]
     if options.trace:
-        words += ["-trace", "loonggpu_*", "-D", str(TRACE)]
+        words += ["-trace", "loonggpu_*", "-D", str(TRACE), "-msg", "timestamp=on"]
     if options.trace or options.verbose:
         words += ["-d", "guest_errors,unimp"]
     return [*words, *gpu_devices(options), *options.qemu_args]

@@ -18,12 +18,18 @@ class Monitor:
         self._writer = writer
         self._scratch = scratch
         self._turn = asyncio.Lock()
+        self._calls = 0
 
     async def call(self, command: str, **arguments: object) -> Any:
         async with self._turn:
-            self._writer.write(json.dumps({"execute": command, "arguments": arguments}).encode())
+            self._calls += 1
+            request = {"execute": command, "arguments": arguments, "id": self._calls}
+            self._writer.write(json.dumps(request).encode())
             while line := await self._reader.readline():
                 message = json.loads(line)
+                # The answer to a call that was cancelled.
+                if message.get("id", self._calls) != self._calls:
+                    continue
                 if "error" in message:
                     raise Failure(message["error"]["desc"])
                 if "return" in message:

@@ -54,9 +54,12 @@ class Options(argparse.Namespace):
     head: int
     vnc: bool
     trace: Path | None
+    trace_devices: list[str]
+    gdb: bool
     timeout: int | None
     verbose: bool
     command: list[str]
+    # The command runs on a terminal.
     interactive: bool
     # With a screenshot: the same picture as PPM, for a program to judge.
     screen_pixels: Path | None = None
@@ -161,14 +164,18 @@ def _parser() -> _Parser:
     repeatable("--module-arg", "module_args", _module_arg, "NAME=VALUE", "set a module parameter")
     add("--no-firmware", dest="firmware", action="store_false", help="leave out the GPU firmware")
     add("--share", type=_folder, metavar="DIR", help="mount DIR, writable, at /share")
+    add("-t", "--tty", dest="interactive", action="store_true", help="run COMMAND on a terminal")
 
     add = parser.add_argument_group("watching").add_argument
     add("--screenshot", type=_new_file, metavar="FILE.png", help="save the screen when COMMAND ends")
     add("--head", type=_between(0, 2), default=0, metavar="N", help="the output to save")
     add("--vnc", action="store_true", help="serve the screen on localhost")
     add("--trace", type=_new_file, metavar="FILE", help="record registers, commands and packets")
+    add("--trace-device", dest="trace_devices", action="extend", default=[], metavar="A,B",
+        type=lambda text: text.split(","), help="trace only these, such as gpu0")  # fmt: skip
+    add("--gdb", action="store_true", help="before COMMAND, wait for vm/gdb to debug the kernel")
     add("--timeout", type=_between(1, MAX_TIMEOUT), metavar="SECONDS",
-        help=f"default: {DEFAULT_TIMEOUT}, or none for a shell and with --vnc")  # fmt: skip
+        help=f"default: {DEFAULT_TIMEOUT}, or none on a terminal and with --vnc or --gdb")  # fmt: skip
     add("--verbose", action="store_true", help="show the kernel's log and the model's complaints")
     return parser
 
@@ -184,6 +191,13 @@ def _conflict(options: Options) -> str | None:
         (options.board == CARD and options.functions == "display", "the 9A1000 has no display function"),
         (options.cards > MAX_CARDS, f"there is room for {MAX_CARDS} cards"),
         (len(options.packages) > MAX_PACKAGES, f"--package takes at most {MAX_PACKAGES} names"),
+        (options.trace_devices and not options.trace, "--trace-device needs --trace"),
+        (
+            set(options.trace_devices) - set(options.devices),
+            f"--trace-device: this machine's devices are {', '.join(options.devices)}",
+        ),
+        (options.interactive and not sys.stdin.isatty(), "--tty needs a terminal on standard input"),
+        (options.gdb and not options.load_module, "--gdb needs a module that is loaded at boot"),
         (unknown, f"--set: this machine's devices are {', '.join(options.devices)}"),
         ((options.screenshot or options.vnc) and "dc0" not in options.devices, "this machine has no screen"),
     )
@@ -216,9 +230,9 @@ def parse(words: Sequence[str]) -> Options:
     except argparse.ArgumentTypeError as error:
         parser.error(f"argument --module: {error}")
     command = list(words[split + 1 :])
-    options.interactive = not command and sys.stdin.isatty()
-    options.command = command or ["sh"]
-    if not (options.timeout or options.interactive or options.vnc):
+    options.interactive |= not command and sys.stdin.isatty()
+    options.command = command or (["sh", "-l"] if options.interactive else ["sh"])
+    if not (options.timeout or options.interactive or options.vnc or options.gdb):
         options.timeout = DEFAULT_TIMEOUT
     if message := _conflict(options):
         parser.error(message)

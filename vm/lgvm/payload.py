@@ -62,9 +62,10 @@ def _add_modules(step: Step, root: Path, options: Options, kernel: Kernel) -> No
 def _describe_run(options: Options, end_marker: str) -> bytes:
     variables = {
         "end_marker": end_marker,
+        "gdb": "yes" if options.gdb else "",
         "load_module": "yes" if options.load_module else "",
         "share": "/share" if options.share else "",
-        "terminal": os.environ.get("TERM", "vt100") if options.interactive else "",
+        "terminal": (os.environ.get("TERM") or "vt100") if options.interactive else "",
     }
     lines = [f"{name}={shlex.quote(value)}" for name, value in variables.items()]
     return os.fsencode("\n".join([*lines, f"set -- {shlex.join(options.command)}\n"]))
@@ -79,6 +80,8 @@ def make_disk(step: Step, folder: Path, options: Options, kernel: Kernel, end_ma
         _write(root / "usr/lib/firmware/loonggpu" / name, PLACEHOLDER_FIRMWARE)
     for sample in EDID_SAMPLES.glob("*.bin"):
         _write(root / "usr/share/edid-samples" / sample.name, sample.read_bytes())
+    if options.interactive:
+        shutil.copy(targets.guest_terminal(options.arch), root / "usr/sbin")
     _write(root / "etc/guest-run", _describe_run(options, end_marker))
     image.pack(step, root, folder / "payload.img")
     return folder / "payload.img"

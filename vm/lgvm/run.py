@@ -3,15 +3,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import secrets
 import shutil
+import signal
 import sys
 import tempfile
 from pathlib import Path
 
-from . import image, kernels, machine, payload, targets, tree
-from .guest import Guest, TimedOut
+from . import debugger, image, kernels, machine, payload, recording, targets, tree
+from .guest import Guest, Interrupted, TimedOut
 from .layout import BUILD
 from .options import Options, parse
 from .steps import Step, say
@@ -45,12 +47,15 @@ def boot(options: Options) -> int:
         words += machine.guest(options, _KERNEL, initramfs, [*disks, *layers])
         step.finish()
 
-        if options.trace:
-            options.trace.touch()
-        files = {_KERNEL: kernel.image, machine.SHARE: options.share, machine.TRACE: options.trace}
-        binds = {name: file for name, file in files.items() if file} | machine.property_files(options)
-        enter = functools.partial(tree.enter, binds=binds, network=options.vnc)
-        return Guest(options, folder, end_marker).run(words, enter)
+        with contextlib.ExitStack() as stack:
+            if options.gdb:
+                module = options.module or targets.module(kernel)
+                words += stack.enter_context(debugger.offered(module, kernel.image))
+            trace = stack.enter_context(recording.trace_sink(options, folder))
+            files = {_KERNEL: kernel.image, machine.SHARE: options.share, machine.TRACE: trace}
+            binds = {name: file for name, file in files.items() if file} | machine.property_files(options)
+            enter = functools.partial(tree.enter, binds=binds, network=options.vnc)
+            return Guest(options, folder, end_marker).run(words, enter)
     except TimedOut as failure:
         say(f"{sys.argv[0]}: {failure}")
         return TIMEOUT_STATUS
@@ -59,4 +64,11 @@ def boot(options: Options) -> int:
 
 
 def main() -> int:
-    return boot(parse(sys.argv[1:]))
+    try:
+        return boot(parse(sys.argv[1:]))
+    except KeyboardInterrupt as interrupt:
+        # A shell leaves its script or loop only if the signal is seen to have ended the command.
+        number = interrupt.number if isinstance(interrupt, Interrupted) else signal.SIGINT
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+        return 128 + number

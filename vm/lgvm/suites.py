@@ -36,6 +36,7 @@ QUICK = [
 ]
 
 SLOW = [
+    script("sessions", "vm/tests/sessions.py"),
     script("packages", "vm/tests/packages.py"),
     driver("debug-amd64", "--kernel debug --arch amd64", "--full --times", 7200, then="check-leaks"),
     driver("debug", "--kernel debug", f"--full --times {_NO_ENDURANCE}", 7200, then="check-leaks"),

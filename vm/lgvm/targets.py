@@ -93,6 +93,30 @@ def user_space(arch: Arch) -> Path:
     return _meson(f"user-{arch.name}", options, ["install"]) / "root"
 
 
+def guest_terminal(arch: Arch) -> Path:
+    source = VM / "guest/terminal.c"
+
+    def compile_program(step: Step, folder: Path) -> None:
+        compiler = [f"{arch.triplet}-gcc", "-O2", "-Wall", "-Wextra", "-Werror"]
+        step.run(tree.enter([*compiler, "-o", str(inside(folder / "guest-terminal")), str(inside(source))]))
+
+    name = f"guest-terminal-{arch.name}"
+    return built(name, digest(source), f"Building {name}", compile_program) / "guest-terminal"
+
+
+def pkg_config_files(arch: Arch) -> Path:
+    """Return a folder of files that lead pkg-config, in the build tree, to a guest's libraries."""
+    root = user_space(arch)
+    originals = sorted(root.glob("usr/lib/*/pkgconfig/*.pc"))
+
+    def relocate(_: Step, folder: Path) -> None:
+        for file in originals:
+            text = re.sub("(?m)^prefix=", f"prefix={inside(root)}", file.read_text())
+            (folder / file.name).write_text(text)
+
+    return built(f"pkgconfig-{arch.name}", digest(*originals), "Describing the library", relocate)
+
+
 def emulator(arch: Arch) -> Path:
     library = _meson("host", HOST_OPTIONS, [MODEL_LIBRARY], "model") / MODEL_LIBRARY
     return qemu.build(arch, library)

@@ -2,14 +2,28 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """vm/run, vm/env and `make run` as a user meets them."""
 
+import functools
 import random
+import re
+import signal
 import subprocess
 import tempfile
+from datetime import datetime, timezone
 from pathlib import Path
+from types import SimpleNamespace
 
 from harness import run_tests
+from running import ROOT, job, press_ctrl_c, read_until
 
-ROOT = Path(__file__).resolve().parents[2]
+INTERRUPTED = """
+{ echo set dc0 trace-phase mine >&0; read -r _; } <>/dev/loonggpu-emulator
+loonggpu-first >&2
+yes
+echo "yes ended with $?" >&2
+trap 'sleep 1; echo interrupted >&2; trap - INT; kill -INT $$' INT
+echo ready >&2
+while :; do sleep 1; done
+"""
 
 
 def call(*command, stdin=b"", cwd=ROOT):
@@ -31,6 +45,47 @@ def test_streams_status_and_share_are_the_commands():
         assert result.stdout == data
         assert result.stderr.endswith(awkward.encode()), result.stderr
         assert Path(share, "out").read_bytes() == data[:1000]
+
+
+@functools.cache
+def interrupted_run():
+    """One boot for several tests: its reader goes away, and then its user presses Ctrl-C."""
+    with tempfile.TemporaryDirectory() as folder:
+        picture, trace = Path(folder, "a.png"), Path(folder, "trace")
+        options = ["--screenshot", picture, "--trace", trace, "--trace-device", "gpu0"]
+        start = datetime.now(timezone.utc)
+        with job(*options, "--", "sh", "-c", INTERRUPTED) as process:
+            read_until(process.stdout, b"y\n")
+            process.stdout.close()
+            errors = read_until(process.stderr, b"ready\n")
+            press_ctrl_c(process)
+            errors += process.stderr.read()
+            status = process.wait()
+        return SimpleNamespace(
+            start=start, status=status, errors=errors, trace=trace.read_text(),
+            picture=picture.read_bytes() if picture.exists() else b"",
+            compared=call(ROOT / "vm/compare-traces", trace, trace),
+        )  # fmt: skip
+
+
+def test_closed_pipe_reaches_the_command():
+    assert b"yes ended with 141\n" in interrupted_run().errors
+
+
+def test_ctrl_c_reaches_the_command():
+    result = interrupted_run()
+    assert result.errors.endswith(b"ready\ninterrupted\n"), result.errors
+    assert result.status == -signal.SIGINT
+    assert result.picture.startswith(b"\x89PNG")
+
+
+def test_trace_has_times_and_one_device():
+    result = interrupted_run()
+    lines = [line.split() for line in result.trace.splitlines()]
+    times = [datetime.fromisoformat(line[0].replace("Z", "+00:00")) for line in lines]
+    assert result.start < times[0] < times[-1] < datetime.now(timezone.utc)
+    assert {line[2].rstrip(":") for line in lines if line[1] != "loonggpu_phase"} == {"gpu0"}
+    assert re.fullmatch(rb"load: [1-9].*\nmine: [1-9].*\n", result.compared.stdout), result.compared
 
 
 def test_kernel_warning_fails_the_run():
@@ -72,6 +127,10 @@ def test_bad_options_name_their_cause():
         ("--package", ","): b"cannot be the name of a Debian package",
         ("--package", "gdb," * 257): b"at most 256 names",
         ("--board", "7a2000-laptop", "--boot", "dt"): b"boots by ACPI",
+        ("--trace", "a", "--trace-device", "gpu0,gpu7"): b"--trace-device: this machine's devices are gpu0",
+        ("--trace-device", "gpu0"): b"needs --trace",
+        ("--tty",): b"needs a terminal",
+        ("--gdb", "--no-load"): b"needs a module",
         ("--set", "gpu7.strict=on"): b"devices are gpu0",
     }
     for words, message in cases.items():
@@ -82,8 +141,9 @@ def test_bad_options_name_their_cause():
 
 def test_env_compiles_in_the_current_folder():
     with tempfile.TemporaryDirectory(suffix=" space") as folder:
-        Path(folder, "a.c").write_text("int main(void) { return 0; }\n")
-        result = call(ROOT / "vm/env", "loongarch64-linux-gnu-gcc", "a.c", cwd=folder)
+        Path(folder, "a.c").write_text((ROOT / "examples/first.c").read_text())
+        script = "$0-gcc a.c $($0-pkg-config --cflags --libs loonggpu) && ! pkg-config loonggpu"
+        result = call(ROOT / "vm/env", "sh", "-c", script, "loongarch64-linux-gnu", cwd=folder)
         assert result.returncode == 0, result.stderr
         em_loongarch = 258
         assert int.from_bytes(Path(folder, "a.out").read_bytes()[18:20], "little") == em_loongarch

@@ -37,7 +37,7 @@ def compare(first, second, *options):
 def test_addresses_polls_and_noise_are_no_difference():
     poll = "loonggpu_read gpu0 STATUS 0x4 0xd02ed02e\n"
     other = DRIVER.replace("0x4000", "0x7700").replace("0x18 0x00000010", "0x18 0x00000020")
-    other = other.replace(poll, f"{poll}\xff not an event\n12@1700000000.5:{poll}")
+    other = other.replace(poll, f"{poll}\xff not an event\n2026-01-02T03:04:05.678901Z {poll}")
     assert compare(DRIVER, other) == (0, ["load: 5 and 6 events", "submit: 4 and 4 events"])
 
 
