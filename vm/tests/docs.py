@@ -9,14 +9,6 @@ from pathlib import Path
 
 from transcript import ROOT, Note, Page, blocks, follow
 
-# A board's own cc and pkg-config, made of the cross compiler and what a guest has installed.
-AS_ON_A_BOARD = """vm/build user-loong64 >/dev/null && vm/env sh -c '
-    root=/loonggpu/build/user-loong64/root
-    sed "s|^prefix=|&$root|" $root/usr/lib/*/pkgconfig/loonggpu.pc >loonggpu.pc
-    export PKG_CONFIG_PATH=.
-    cc() { loongarch64-linux-gnu-gcc -Wall -Werror "$@"; }
-    eval "$0"' {}"""
-IN_A_GUEST = "vm/run --share . -- sh -c {}"
 SQUARES = "squares.s --global 128 --local 64 out:squares.bin:400 u32:100"
 MAKE_RUN = Note(not_run="the runner suite runs make run, and two at once would share one screenshot")
 
@@ -29,8 +21,6 @@ PAGES = [
             "loonggpu: make check": Note(not_run="it runs this suite"),
             "Using it: vm/run --vnc": Note(not_run="an interactive shell"),
             "Using it: make run INPUT=my-file": MAKE_RUN,
-            "Using it: cc first.c $(pkg-config --cflags --libs loonggpu)": Note(through=AS_ON_A_BOARD),
-            "Using it: ./a.out": Note(through=IN_A_GUEST),
         },
     ),
     Page(
@@ -44,6 +34,7 @@ PAGES = [
             ),
         },
     ),
+    Page("docs/workbench.md", listings={"c": "answer.c"}, prompts=("(gdb) ",)),
 ]
 
 RIGHT_PAGE = """\
