@@ -36,6 +36,13 @@ if get_option('emulator')
       timeout: 300,
     )
   endforeach
+  test('isa-reference', find_program('reference/page.sh'),
+    args: [
+      executable('reference-tables', 'reference/main.c', 'reference/meanings.c', dependencies: isa_dep),
+      meson.project_source_root() / 'docs' / 'instructions.md',
+    ],
+    protocol: 'tap',
+  )
 endif
 
 fuzzers += {
