@@ -120,7 +120,8 @@ static void test_register_counts(void)
 		struct lgisa_error error;
 		int result;
 
-		igt_assert(lgisa_assemble(cases[i].source, strlen(cases[i].source), &program, &error));
+		igt_assert(lgisa_assemble(cases[i].source, strlen(cases[i].source), &program,
+					  &error));
 		result = lgpu_kernel_create(client.device, program.words,
 					    program.count * sizeof(*program.words),
 					    &cases[i].resources, &kernel);

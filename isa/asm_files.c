@@ -74,7 +74,7 @@ static void load(struct assembler *as, const char *where, const char *name)
 			 LGISA_MAX_INCLUDE_DEPTH);
 	else if (++source->includes > LGISA_MAX_INCLUDES)
 		asm_fail(as, where, "there are more than %d includes", LGISA_MAX_INCLUDES);
-	if (as->failed)
+	if (!options->read || as->failed)
 		return;
 
 	problem = options->read(options->opaque, path, LGISA_MAX_SOURCE_BYTES - source->bytes,

@@ -13,12 +13,10 @@ static const char *const by_operation[LGISA_OP_COUNT] = {
 	[LGISA_OP_BRANCH_ZERO] = "Goes to target if a is 0",
 	[LGISA_OP_BRANCH_NONZERO] = "Goes to target unless a is 0",
 	[LGISA_OP_CALL] =
-		"Goes to the address a; d = the next instruction's address. What an offset does"
-		" is unknown.",
+		"Goes to the address a; d = the next instruction's address. What an offset does is unknown.",
 	[LGISA_OP_GETPC] = "d = the next instruction's address (assumed)",
 	[LGISA_OP_QUAD_PREFIX] =
-		"Lane i of each four takes the source of the next `v_mov_b32` from the lane "
-		"that bits 2i and 2i + 1 of offset name (assumed). Other uses are unknown.",
+		"Lane i of each four takes the source of the next `v_mov_b32` from the lane that bits 2i and 2i + 1 of offset name (assumed). Other uses are unknown.",
 	[LGISA_OP_OTHER_PREFIX] = "Unknown: it changes the next instruction somehow",
 	[LGISA_OP_MOVE_INDEX] = "Unknown. The scalar form gives a when b and c are 0.",
 	[LGISA_OP_LOAD_SCALAR] = "d = consecutive words of memory",
@@ -26,8 +24,7 @@ static const char *const by_operation[LGISA_OP_COUNT] = {
 	[LGISA_OP_LOAD_SIGNED] = "d = $n of memory, with the sign extended",
 	[LGISA_OP_STORE] = "Stores the low $n of data",
 	[LGISA_OP_LOAD_MATRIX] =
-		"Each 8 lanes point at the 16-byte rows of one tile, and each register of d "
-		"takes one tile, laid out for `v_mma_8816`",
+		"Each 8 lanes point at the 16-byte rows of one tile, and each register of d takes one tile, laid out for `v_mma_8816`",
 	[LGISA_OP_LOAD_FORMAT] =
 		"d = an element's components, converted from the descriptor's format",
 	[LGISA_OP_STORE_FORMAT] =
@@ -48,12 +45,9 @@ static const char *const by_operation[LGISA_OP_COUNT] = {
 	[LGISA_OP_LANE_SEND] = "Sends data to d of lane address / 4, touching no memory (assumed)",
 	[LGISA_OP_LANE_FETCH] = "d = data of lane address / 4, touching no memory (assumed)",
 	[LGISA_OP_MMA_8816] =
-		"Matrices across the wave: d (8 x 8) = a (8 x 16) * b (16 x 8) + c. Lane 4g + t"
-		" has bytes 4t to 4t + 3 of row g of a and of column g of b, and columns 2t and"
-		" 2t + 1 of row g of c and d$s",
+		"Matrices across the wave: d (8 x 8) = a (8 x 16) * b (16 x 8) + c. Lane 4g + t has bytes 4t to 4t + 3 of row g of a and of column g of b, and columns 2t and 2t + 1 of row g of c and d$s",
 	[LGISA_OP_MMA_323216] =
-		"Matrices across the wave: d (32 x 32) = a (32 x 16) * b (16 x 32) + c, assumed"
-		" to be 4 x 4 tiles as in `v_mma_8816`$s",
+		"Matrices across the wave: d (32 x 32) = a (32 x 16) * b (16 x 32) + c, assumed to be 4 x 4 tiles as in `v_mma_8816`$s",
 	[LGISA_OP_ADD] = "d = a + b",
 	[LGISA_OP_SUB] = "d = $a - $b",
 	[LGISA_OP_ADDC] = "d = a + b + $c",
@@ -127,8 +121,7 @@ static const char *const by_operation[LGISA_OP_COUNT] = {
 	[LGISA_OP_BITALIGN] = "d = 32 bits, from bit c up, of the pair with a below b",
 	[LGISA_OP_BYTEALIGN] = "d = 4 bytes, from byte c (modulo 4) up, of the pair with a below b",
 	[LGISA_OP_BYTEPERM] =
-		"Each byte of c chooses that byte of d: 0 to 7 from the pair with a below b; 8 "
-		"to 12 for 0; more for 255",
+		"Each byte of c chooses that byte of d: 0 to 7 from the pair with a below b; 8 to 12 for 0; more for 255",
 	[LGISA_OP_BCNT0] = "d = the number of zeros in a",
 	[LGISA_OP_BCNT1] = "d = the number of ones in a",
 	[LGISA_OP_CLO] = "d = the number of ones at the top of a, up to 32",
@@ -199,25 +192,18 @@ static const char *const by_operation[LGISA_OP_COUNT] = {
 	[LGISA_OP_LOG2_F32] = "d = about the logarithm of a to base 2",
 	[LGISA_OP_EXP2_F32] = "d = about 2 to the power a",
 	[LGISA_OP_CUBEFACE_F32] =
-		"d = the cube face that the direction (a, b, c) meets: 0.0 to 5.0 for +X, -X, "
-		"+Y, -Y, +Z, -Z",
+		"d = the cube face that the direction (a, b, c) meets: 0.0 to 5.0 for +X, -X, +Y, -Y, +Z, -Z",
 	[LGISA_OP_CUBEMA_F32] = "d = 2 * whichever of a, b and c has the largest magnitude",
 	[LGISA_OP_CUBES_F32] =
 		"d = the component of the direction (a, b, c) that runs across its cube face",
 	[LGISA_OP_CUBET_F32] =
 		"d = the component of the direction (a, b, c) that runs down its cube face",
 	[LGISA_OP_CMPCLASS_F16] =
-		"d = whether b has the bit for what a is. From bit 0: signalling NaN, quiet "
-		"NaN; negative infinity, normal, denormal, zero; positive zero, denormal, "
-		"normal, infinity",
+		"d = whether b has the bit for what a is. From bit 0: signalling NaN, quiet NaN; negative infinity, normal, denormal, zero; positive zero, denormal, normal, infinity",
 	[LGISA_OP_CMPCLASS_F32] =
-		"d = whether b has the bit for what a is. From bit 0: signalling NaN, quiet "
-		"NaN; negative infinity, normal, denormal, zero; positive zero, denormal, "
-		"normal, infinity",
+		"d = whether b has the bit for what a is. From bit 0: signalling NaN, quiet NaN; negative infinity, normal, denormal, zero; positive zero, denormal, normal, infinity",
 	[LGISA_OP_CMPCLASS_F64] =
-		"d = whether b has the bit for what a is. From bit 0: signalling NaN, quiet "
-		"NaN; negative infinity, normal, denormal, zero; positive zero, denormal, "
-		"normal, infinity",
+		"d = whether b has the bit for what a is. From bit 0: signalling NaN, quiet NaN; negative infinity, normal, denormal, zero; positive zero, denormal, normal, infinity",
 	[LGISA_OP_CVT_I32_F32] = "d = a as an integer, rounded towards zero and clamped",
 	[LGISA_OP_CVT_U32_F32] = "d = a as an integer, rounded towards zero and clamped",
 	[LGISA_OP_CVT_I32_F64] = "d = a as an integer, rounded towards zero and clamped",
@@ -231,8 +217,7 @@ static const char *const by_operation[LGISA_OP_COUNT] = {
 		"d = a below b, each scaled from 0.0 to 1.0 into an unsigned 16 bits",
 	[LGISA_OP_PACK_F16RTZ_F32] = "d = a below b, each as FP16 rounded towards zero",
 	[LGISA_OP_PACK_U8_F32] =
-		"d = c, but its byte b (modulo 4) is a, rounded towards zero and clamped to 8 "
-		"bits",
+		"d = c, but its byte b (modulo 4) is a, rounded towards zero and clamped to 8 bits",
 	[LGISA_OP_ATOMIC32] = "$m",
 	[LGISA_OP_ATOMIC64] = "$m",
 	[LGISA_OP_GRAPHICS] = "Graphics only: $g",

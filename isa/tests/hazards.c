@@ -163,7 +163,8 @@ static void test_register_counts(void)
 
 		if (!lgisa_assemble(cases[i].source, strlen(cases[i].source), &program, &error))
 			g_error("%s: %s", cases[i].source, error.message);
-		g_assert_cmpint(lgisa_count_registers(program.words, program.count, &needed), ==, 0);
+		g_assert_cmpint(lgisa_count_registers(program.words, program.count, &needed), ==,
+				0);
 		g_assert_cmpuint(needed.sgprs, ==, cases[i].sgprs);
 		g_assert_cmpuint(needed.vgprs, ==, cases[i].vgprs);
 		lgisa_program_free(&program);

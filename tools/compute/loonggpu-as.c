@@ -39,7 +39,8 @@ static bool write_words(const char *output, struct lgisa_program *program)
 
 static bool write_header(const struct request *request, const struct lgisa_program *program)
 {
-	char *own_name = header_default_name(strcmp(request->input, "-") ? request->input : "kernel");
+	const char *path = strcmp(request->input, "-") ? request->input : "kernel";
+	char *own_name = header_default_name(path);
 	const char *name = request->name ? request->name : own_name;
 	bool ok;
 

@@ -127,7 +127,7 @@ static bool run_kernel(struct run *run)
 	else if (ret == -ECANCELED || ret == -ETIME)
 		warnx("the kernel was lost in a GPU reset");
 	else if (ret == -EINVAL && !run->kernel)
-		warnx("the kernel uses registers beyond its .sgprs or .vgprs; loonggpu-sim shows where");
+		warnx("the kernel exceeds its .sgprs or .vgprs; loonggpu-sim shows where");
 	else if (ret)
 		warnx("cannot run the kernel: %s", strerror(-ret));
 	else if (launch_overrun(launch))

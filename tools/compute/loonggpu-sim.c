@@ -193,7 +193,7 @@ static void report_checks(const struct simulation *sim)
 	if (sim->checks == CHECKS_OFF)
 		warnx("did not check %s", what);
 	else if (sim->watch.checks_ended)
-		warnx("checked %s only at the start of the run; --memory-checks=on checks all of it",
+		warnx("checked %s only at the start; --memory-checks=on checks it all",
 		      what);
 	else
 		warnx("checked %s throughout", what);

@@ -92,12 +92,14 @@ bool assemble_file(const char *path, const struct defines *defines, struct lgisa
 	text.data = read_file(path, LGISA_MAX_SOURCE_BYTES, &text.size);
 	if (!text.data)
 		return false;
-	if (!(strcmp(path, "-") ? stat(path, &status) : fstat(STDIN_FILENO, &status)))
-		text = (struct lgisa_text){ text.data, text.size, { status.st_dev, status.st_ino } };
+	if (!(strcmp(path, "-") ? stat(path, &status) : fstat(STDIN_FILENO, &status))) {
+		text.identity[0] = status.st_dev;
+		text.identity[1] = status.st_ino;
+	}
 	ok = lgisa_assemble_with(&text, &options, program, &error);
 	/* Words that happen to start with ';' or '#' read as a comment. */
 	if (!program->count && is_assembled(text.data, text.size)) {
-		warnx("%s holds assembled words, not source; 'loonggpu-as -d' turns them into source",
+		warnx("%s holds assembled words, not source; 'loonggpu-as -d' gives their source",
 		      path);
 		lgisa_program_free(program);
 		ok = false;

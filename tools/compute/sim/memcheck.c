@@ -162,7 +162,8 @@ static bool check_scalar_load(const struct visit *visit)
 {
 	const struct lgisa_insn *insn = visit->insn;
 	struct memcheck_notes *notes = visit->notes;
-	unsigned int first = insn->value[LGISA_DST], count = lgisa_field(insn->desc, LGISA_DST)->regs;
+	unsigned int first = insn->value[LGISA_DST];
+	unsigned int count = lgisa_field(insn->desc, LGISA_DST)->regs;
 	uint64_t address = lgisa_field(insn->desc, LGISA_ADDR) ?
 		scalar_pair(&visit->view, insn->value[LGISA_ADDR]) :
 		scalar_pair(&visit->view, insn->value[LGISA_RESOURCE]) &
@@ -239,12 +240,13 @@ static bool check_shared(const struct visit *visit, int lane, uint32_t offset, u
 	if (!visit->notes->group || (uint64_t)offset + size > visit->view.shared_size)
 		return true;
 	for (unsigned int i = 0; i < size; i++) {
+		unsigned int vgpr = visit->insn->value[LGISA_DATA] + i / 4;
 		enum shared_finding found;
 
 		if (kind == TOUCH_WRITE)
-			touch.value = (uint8_t)(visit->view.v[visit->insn->value[LGISA_DATA] + i / 4]
-							     [lane] >> i % 4 * 8);
-		found = shared_history_add(visit->notes->group->history, offset + i, &touch, &other);
+			touch.value = (uint8_t)(visit->view.v[vgpr][lane] >> i % 4 * 8);
+		found = shared_history_add(visit->notes->group->history, offset + i, &touch,
+					   &other);
 		if (found == SHARED_RACE)
 			return find_race(visit, lane, offset + i, &touch, &other);
 		if (found == SHARED_UNWRITTEN)
@@ -328,7 +330,9 @@ bool memcheck_step(struct memcheck *check, struct memcheck_notes *notes,
 	if (!notes->has_strays && !step->pending)
 		return true;
 
-	visit = (struct visit){ check, notes, lgm_wave_view(wave), lgm_op_insn(op), index, finding };
+	visit = (struct visit){
+		check, notes, lgm_wave_view(wave), lgm_op_insn(op), index, finding,
+	};
 	if (notes->has_strays && !check_strays(&visit, step))
 		return false;
 	if (operation == LGISA_OP_LOAD_SCALAR)
