@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include <loonggpu-isa/asm.h>
-#include <loonggpu-isa/isa.h>
+#include <loonggpu-isa/hazard.h>
 
 #define MAX_WORDS 64
 
