@@ -185,6 +185,7 @@ def _conflict(options: Options) -> str | None:
     laptop_fits = (options.arch, options.boot, options.functions) == (LOONG64, "acpi", "both")
     checks = (
         (options.laptop and not laptop_fits, "a laptop is loong64, boots by ACPI and has both functions"),
+        (options.laptop and options.kernel == "debug", "a laptop's UEFI cannot load the debug kernel"),
         (options.boot == "dt" and options.arch != LOONG64, "amd64 cannot boot from a device tree"),
         (options.overlays and options.boot != "dt", "--overlay needs --boot dt"),
         (options.acpi_tables and options.boot != "acpi", "--acpi-table needs --boot acpi"),
