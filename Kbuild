@@ -16,8 +16,8 @@ loonggpu-y += $(addprefix drm/mem/, \
 	userptr.o vm.o vm_ioctl.o window.o)
 
 loonggpu-y += $(addprefix drm/submit/, \
-	bo_list.o check.o clean_state.o commands.o cpipe.o cs.o ctx.o fence.o job.o packets.o \
-	ring.o userq.o vmid.o wait.o xdma.o)
+	bo_list.o check.o clean_state.o commands.o compute.o compute_job.o compute_ring.o cpipe.o \
+	cs.o ctx.o fence.o job.o packets.o ring.o userq.o vmid.o wait.o xdma.o)
 
 loonggpu-y += $(addprefix drm/kms/, \
 	audio_jack.o backlight.o board.o bridge.o carveout.o color.o crc.o crtc.o ddc_gpio.o \

@@ -38,7 +38,7 @@ static const struct loonggpu_family lg100 = {
 
 #define LG2XX_COMMON				\
 	.gen = LOONGGPU_GEN_LG2XX,		\
-	.num_engines = LOONGGPU_MAX_ENGINES,	\
+	.num_engines = LOONGGPU_RING_ENGINES,	\
 	.num_vmids = LGPU_LG2_VMIDS,		\
 	.has_compute = true,			\
 	.has_counter = true,			\

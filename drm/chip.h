@@ -19,13 +19,16 @@ enum loonggpu_gen {
 	LOONGGPU_GEN_LG2XX,
 };
 
-/* The rings that the scheduler feeds. */
+/* What the scheduler feeds. All but the last have a ring of the kernel's. */
 enum loonggpu_engine {
 	LOONGGPU_ENGINE_GFX,
 	LOONGGPU_ENGINE_DMA,
 	LOONGGPU_ENGINE_BLIT,
+	LOONGGPU_ENGINE_COMPUTE,
 	LOONGGPU_MAX_ENGINES,
 };
+
+#define LOONGGPU_RING_ENGINES		LOONGGPU_ENGINE_COMPUTE
 
 /* Shader figures that all families share. No register reports them. */
 #define LOONGGPU_SIMD_PER_CU		4
@@ -42,11 +45,11 @@ enum loonggpu_engine {
  * @firmware: the command processor's firmware file
  * @gen: register and packet generation
  * @cu_count: compute units
- * @num_engines: how many of &enum loonggpu_engine exist
+ * @num_engines: how many of the engines with a ring exist
  * @num_vmids: address spaces, the kernel's included
  * @ih_size_code: how the interrupt ring's size is spelt (LG2xx)
  * @scale_command: mailbox command that runs the clock at so many eighths, or 0
- * @has_compute: has the CPIPE ring and user queues
+ * @has_compute: has the CPIPE ring and compute queues
  * @has_counter: has a free-running time counter
  * @has_doorbells: has a doorbell aperture
  * @has_atomics_command: wants to be told whether PCIe atomics work

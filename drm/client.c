@@ -18,18 +18,25 @@
 /* Lower ones have not been seen in use. */
 #define FIRST_PASID	0x8001
 
+static void client_await_jobs(struct loonggpu_client *client, int waiters)
+{
+	atomic_add(waiters, &client->job_waiters);
+}
+
 static const struct loonggpu_vm_ops client_vm_ops = {
 	.running_jobs = loonggpu_vmid_running,
-	.flush_queue_tlb = loonggpu_userq_flush_tlb,
+	.flush_queue_tlb = loonggpu_compute_flush_tlb,
 	.pause_queue = loonggpu_userq_pause,
 	.defer_queue_resume = loonggpu_userq_defer_resume,
 	.resume_queue = loonggpu_userq_resume,
+	.await_jobs = client_await_jobs,
 };
 
 static void client_release(struct kref *ref)
 {
 	struct loonggpu_client *client = container_of(ref, struct loonggpu_client, ref);
 
+	loonggpu_compute_ring_destroy(client->compute_ring);
 	loonggpu_window_destroy(client->window);
 	ida_free(&client->ldev->vms->pasids, client->pasid);
 	kfree(client);
@@ -63,6 +70,8 @@ int loonggpu_client_open(struct drm_device *drm, struct drm_file *file)
 	get_task_comm(client->comm, current->group_leader);
 	xa_init_flags(&client->contexts, XA_FLAGS_ALLOC1);
 	xa_init_flags(&client->bo_lists, XA_FLAGS_ALLOC1);
+	loonggpu_lane_init(&client->job_lane, client);
+	loonggpu_lane_init(&client->userq_lane, client);
 
 	client->window = loonggpu_window_create(client);
 	if (client->window)
@@ -80,6 +89,8 @@ void loonggpu_client_close(struct drm_device *drm, struct drm_file *file)
 	struct loonggpu_client *client = to_loonggpu_client(file);
 	unsigned int id;
 
+	/* Nobody is left who could end an endless kernel. */
+	WRITE_ONCE(client->fences_public, true);
 	loonggpu_ctx_close_all(client);
 	loonggpu_bo_list_close_all(client);
 	loonggpu_vmid_unreserve(client);
@@ -95,9 +106,11 @@ void loonggpu_client_show_fdinfo(struct drm_printer *p, struct drm_file *file)
 {
 	struct loonggpu_client *client = to_loonggpu_client(file);
 
-	loonggpu_for_each_ring(ring, client->ldev)
-		drm_printf(p, "drm-engine-%s:\t%lld ns\n", ring->name,
-			   atomic64_read(&client->busy_ns[ring->engine]));
+	for (int engine = 0; engine < LOONGGPU_MAX_ENGINES; engine++)
+		if (client->ldev->rings[engine])
+			drm_printf(p, "drm-engine-%s:\t%lld ns\n",
+				   client->ldev->rings[engine]->name,
+				   atomic64_read(&client->busy_ns[engine]));
 	loonggpu_gem_show_fdinfo(p, file);
 }
 

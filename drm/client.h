@@ -9,6 +9,7 @@
 #include <drm/drm_file.h>
 
 #include "device.h"
+#include "submit/compute.h"
 
 /**
  * struct loonggpu_client - an open file, and what its jobs need once it is closed
@@ -22,12 +23,18 @@
  * @pid: the opener, for messages
  * @comm: its name
  * @window: the module's own memory in the address space
+ * @compute_ring: where the firmware finds its dispatches, from the first on; in the window
+ * @job_lane: its compute jobs that wait for nothing but their turn
+ * @userq_lane: what its user queue has been given
+ * @computing: one of the two has a turn. Changing it takes the compute engine's lock.
+ * @job_waiters: buffer moves that wait for its jobs
+ * @fences_public: it has shared a buffer or a fence, or is closed. From then on
+ *	anybody may be waiting for its jobs, unknown to the driver.
  * @vm: the address space. Like all that follows, it ends with the file.
  * @contexts: &struct loonggpu_ctx by id
  * @bo_lists: &struct loonggpu_bo_list by id
  * @semaphores: bitmap of the hardware semaphore ids that it holds
- * @userq: its user queue. Changing it takes both &loonggpu_vm.lock and the queues' lock.
- * @userq_pauses: buffer moves that keep the queue unmapped
+ * @userq: its user queue. Changing it takes &loonggpu_vm.lock.
  */
 struct loonggpu_client {
 	struct kref ref;
@@ -40,13 +47,18 @@ struct loonggpu_client {
 	pid_t pid;
 	char comm[TASK_COMM_LEN];
 	struct loonggpu_window *window;
+	struct loonggpu_compute_ring *compute_ring;
+	struct loonggpu_lane job_lane;
+	struct loonggpu_lane userq_lane;
+	bool computing;
+	atomic_t job_waiters;
+	bool fences_public;
 
 	struct loonggpu_vm *vm;
 	struct xarray contexts;
 	struct xarray bo_lists;
 	unsigned long semaphores;
 	struct loonggpu_userq *userq;
-	atomic_t userq_pauses;
 };
 
 static inline struct loonggpu_client *to_loonggpu_client(struct drm_file *file)

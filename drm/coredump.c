@@ -11,8 +11,8 @@
 #include "coredump.h"
 #include "cp.h"
 #include "hw/cp.h"
+#include "submit/compute.h"
 #include "submit/ring.h"
-#include "submit/userq.h"
 
 #define DUMP_BYTES	SZ_32K
 
@@ -55,7 +55,7 @@ static void coredump_print_state(struct loonggpu_device *ldev, const char *cause
 		drm_printf(p, "  %#04x: %08x\n", reg, loonggpu_read(ldev, reg));
 	loonggpu_for_each_ring(ring, ldev)
 		loonggpu_ring_print(ring, p);
-	loonggpu_userqs_print(ldev, p);
+	loonggpu_compute_print(ldev, p);
 }
 
 void loonggpu_coredump_capture(struct loonggpu_device *ldev)

@@ -12,8 +12,8 @@
 #include "mem/heaps.h"
 #include "mem/vm.h"
 #include "recovery.h"
+#include "submit/compute.h"
 #include "submit/ring.h"
-#include "submit/userq.h"
 
 static struct loonggpu_device *seq_to_device(struct seq_file *m)
 {
@@ -27,7 +27,7 @@ static int show_rings(struct seq_file *m, void *unused)
 
 	loonggpu_for_each_ring(ring, ldev)
 		loonggpu_ring_print(ring, &p);
-	loonggpu_userqs_print(ldev, &p);
+	loonggpu_compute_print(ldev, &p);
 	return 0;
 }
 

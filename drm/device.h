@@ -49,8 +49,8 @@ struct loonggpu_vram {
  * @vmids: owners of the hardware address spaces
  * @xdma: the kernel's own jobs on the DMA ring
  * @transfer_ops: how the memory manager asks for those
- * @cpipe: the ring that manages user queues; NULL without &loonggpu_family.has_compute
- * @userqs: those queues; likewise
+ * @cpipe: the ring that manages compute queues; NULL without &loonggpu_family.has_compute
+ * @compute: who has those queues; likewise
  * @coredump: what a reset found
  * @semaphores: bitmap of the hardware semaphore ids in use
  *
@@ -86,7 +86,7 @@ struct loonggpu_device {
 	struct loonggpu_xdma *xdma;
 	const struct loonggpu_transfer_ops *transfer_ops;
 	struct loonggpu_cpipe *cpipe;
-	struct loonggpu_userqs *userqs;
+	struct loonggpu_compute *compute;
 	struct loonggpu_coredump *coredump;
 	unsigned long semaphores;
 };

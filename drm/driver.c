@@ -87,14 +87,34 @@ static int check_request(unsigned int cmd)
 	}
 }
 
+/* Through these a fence of the file's can reach others, at once or later. */
+static void note_sharing(struct file *filp, unsigned int cmd)
+{
+	switch (DRM_IOCTL_NR(cmd)) {
+	case DRM_IOCTL_NR(DRM_IOCTL_GEM_FLINK):
+	case DRM_IOCTL_NR(DRM_IOCTL_GEM_OPEN):
+	case DRM_IOCTL_NR(DRM_IOCTL_PRIME_HANDLE_TO_FD):
+	case DRM_IOCTL_NR(DRM_IOCTL_PRIME_FD_TO_HANDLE):
+	case DRM_IOCTL_NR(DRM_IOCTL_SYNCOBJ_HANDLE_TO_FD):
+	case DRM_IOCTL_NR(DRM_IOCTL_SYNCOBJ_FD_TO_HANDLE):
+	case DRM_IOCTL_NR(DRM_IOCTL_MODE_ADDFB):
+	case DRM_IOCTL_NR(DRM_IOCTL_MODE_ADDFB2):
+	case DRM_IOCTL_NR(DRM_IOCTL_MODE_GETFB):
+	case DRM_IOCTL_NR(DRM_IOCTL_MODE_GETFB2):
+		WRITE_ONCE(to_loonggpu_client(filp->private_data)->fences_public, true);
+	}
+}
+
 static long file_ioctl(struct file *filp, unsigned int cmd, unsigned long arg)
 {
+	note_sharing(filp, cmd);
 	return check_request(cmd) ?: drm_ioctl(filp, cmd, arg);
 }
 
 #ifdef CONFIG_COMPAT
 static long file_compat_ioctl(struct file *filp, unsigned int cmd, unsigned long arg)
 {
+	note_sharing(filp, cmd);
 	return check_request(cmd) ?: drm_compat_ioctl(filp, cmd, arg);
 }
 #else

@@ -15,10 +15,10 @@
 #include "hw/mmu.h"
 #include "irq.h"
 #include "recovery.h"
+#include "submit/compute.h"
 #include "submit/ctx.h"
 #include "submit/job.h"
 #include "submit/ring.h"
-#include "submit/userq.h"
 
 static struct loonggpu_client *fault_owner(struct loonggpu_job *job)
 {
@@ -110,8 +110,8 @@ void loonggpu_fault_handle(struct loonggpu_device *ldev, const struct loonggpu_f
 {
 	unsigned int suspects = 0;
 
-	if (ldev->userqs && fault->vmid >= LGPU_VMID_FIRST_COMPUTE) {
-		loonggpu_userqs_fault(ldev, fault);
+	if (ldev->compute && fault->vmid >= LGPU_VMID_FIRST_COMPUTE) {
+		loonggpu_compute_fault(ldev, fault);
 	} else {
 		loonggpu_for_each_ring(ring, ldev)
 			suspects += find_suspects(ring, fault);

@@ -18,9 +18,10 @@
 #include "params.h"
 #include "power.h"
 #include "recovery.h"
+#include "submit/compute.h"
+#include "submit/compute_job.h"
 #include "submit/cpipe.h"
 #include "submit/ring.h"
-#include "submit/userq.h"
 #include "submit/vmid.h"
 #include "submit/xdma.h"
 
@@ -55,9 +56,10 @@ static int check_cpipe(struct loonggpu_device *ldev, int ret)
 {
 	if (!ret || ldev->accel)
 		return ret;
-	drm_notice(&ldev->drm, "going on without user queues\n");
+	drm_notice(&ldev->drm, "going on without the compute engine\n");
 	ldev->cpipe = NULL;
-	ldev->userqs = NULL;
+	ldev->compute = NULL;
+	ldev->rings[LOONGGPU_ENGINE_COMPUTE] = NULL;
 	return -EAGAIN;
 }
 
@@ -133,7 +135,8 @@ static int init_blocks(struct loonggpu_device *ldev)
 		ret = loonggpu_ring_init(ldev, engine);
 	ret = ret ?: loonggpu_xdma_init(ldev);
 	if (!ret && ldev->family->has_compute)
-		ret = loonggpu_cpipe_init(ldev) ?: loonggpu_userqs_init(ldev);
+		ret = loonggpu_cpipe_init(ldev) ?: loonggpu_compute_init(ldev) ?:
+		      loonggpu_compute_jobs_init(ldev);
 	return ret;
 }
 
@@ -187,7 +190,8 @@ ALLOW_ERROR_INJECTION(loonggpu_vmids_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_ring_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_xdma_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_cpipe_init, ERRNO);
-ALLOW_ERROR_INJECTION(loonggpu_userqs_init, ERRNO);
+ALLOW_ERROR_INJECTION(loonggpu_compute_init, ERRNO);
+ALLOW_ERROR_INJECTION(loonggpu_compute_jobs_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_cp_start, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_ring_test, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_irq_request, ERRNO);

@@ -21,9 +21,9 @@
 #include "params.h"
 #include "power.h"
 #include "recovery.h"
+#include "submit/compute.h"
 #include "submit/job.h"
 #include "submit/ring.h"
-#include "submit/userq.h"
 
 #define MAX_REGISTERS	64
 /* Firmware types that are answered: 1 to 8 and 0xa to 0x11. */
@@ -73,8 +73,9 @@ static int query_engine(struct loonggpu_device *ldev, const struct drm_loonggpu_
 {
 	static const struct drm_loonggpu_info_hw_ip engines[] = {
 		[LOONGGPU_HW_IP_GFX] = ENGINE(8, 32, 8, 1),
-		[LOONGGPU_HW_IP_COMPUTE] = ENGINE(1, 64, 64, BIT(LOONGGPU_MAX_USERQS) - 1),
+		[LOONGGPU_HW_IP_COMPUTE] = ENGINE(1, 64, 64, BIT(LOONGGPU_HW_QUEUES) - 1),
 		[LOONGGPU_HW_IP_DMA] = ENGINE(1, 256, 8, 1),
+		[LOONGGPU_HW_IP_DISPATCH] = ENGINE(1, 64, 8, 1),
 		[LOONGGPU_HW_IP_BPIPE] = ENGINE(1, 32, 8, 1),
 	};
 	u32 type = args->query_hw_ip.type;
@@ -87,7 +88,7 @@ static int query_engine(struct loonggpu_device *ldev, const struct drm_loonggpu_
 	    type != LOONGGPU_HW_IP_EPIPE)
 		return -EINVAL;
 
-	present = type == LOONGGPU_HW_IP_COMPUTE ? ldev->accel && ldev->userqs :
+	present = type == LOONGGPU_HW_IP_COMPUTE ? ldev->accel && ldev->compute :
 						   !!loonggpu_ring_lookup(ldev, type, 0, 0);
 	if (args->query == LOONGGPU_INFO_HW_IP_COUNT)
 		return info_word(answer, present);
@@ -215,7 +216,7 @@ static int query_gpu(struct loonggpu_device *ldev, const struct drm_loonggpu_inf
 			 (ldev->kms ? LOONGGPU_GPU_FLAG_DISPLAY : 0),
 		.features = LOONGGPU_FEATURE_CTX_STATE3 | LOONGGPU_FEATURE_FENCE_STATUS |
 			    LOONGGPU_FEATURE_RECOVERY |
-			    (ldev->accel && ldev->userqs ? LOONGGPU_FEATURE_USERQ : 0),
+			    (ldev->accel && ldev->compute ? LOONGGPU_FEATURE_USERQ : 0),
 		.cu_count = ldev->family->cu_count,
 		.simd_per_cu = LOONGGPU_SIMD_PER_CU,
 		.max_waves_per_simd = LOONGGPU_WAVES_PER_SIMD,

@@ -224,7 +224,7 @@ static bool irq_process(struct loonggpu_device *ldev)
 	lockdep_assert_held(&ldev->irq->lock);
 
 	for (round = 0; round < MAX_ROUNDS; round++) {
-		u32 reached[LOONGGPU_MAX_ENGINES];
+		u32 reached[LOONGGPU_RING_ENGINES];
 		bool any;
 
 		loonggpu_for_each_ring(ring, ldev)

@@ -1,36 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * How long the GPU has been busy. Rings say when they fill and empty, which is
- * exact and costs an idle GPU nothing. User queues say nothing, so while there
- * are any the busy register is sampled.
+ * How long the GPU has been busy. Rings and compute queues say when they fill
+ * and empty, which costs an idle GPU nothing.
  */
 
 #include <drm/drm_managed.h>
 
-#include "cp.h"
-#include "hw/cp.h"
+#include "device.h"
 #include "load.h"
 
 /* Eight periods of 134 ms make the second over which the load is given. */
 #define PERIOD_SHIFT	27
 #define PERIODS		8
-#define SAMPLE_INTERVAL	msecs_to_jiffies(10)
 
 /**
  * struct loonggpu_load - the busy time
- * @ldev: the device
- * @sampler: reads the busy register
- * @sampled_busy: its last finding
  * @lock: guards what follows; taken inside a ring's lock
- * @engines: how many are busy, with the sampler as one
+ * @engines: how many are busy
  * @time: up to when @busy_ns counts
  * @busy_ns: time for which @engines was not zero
  * @history: @busy_ns at the start of the latest periods
  */
 struct loonggpu_load {
-	struct loonggpu_device *ldev;
-	struct delayed_work sampler;
-	bool sampled_busy;
 	spinlock_t lock; /* see above */
 	int engines;
 	u64 time;
@@ -86,41 +77,12 @@ unsigned int loonggpu_load_recent(struct loonggpu_device *ldev)
 			 load->time - (first << PERIOD_SHIFT));
 }
 
-static void load_set_sampled(struct loonggpu_load *load, bool busy)
-{
-	loonggpu_load_change(load->ldev, ktime_get(), busy - load->sampled_busy);
-	load->sampled_busy = busy;
-}
-
-static void load_sample(struct work_struct *work)
-{
-	struct loonggpu_load *load = container_of(work, struct loonggpu_load, sampler.work);
-
-	load_set_sampled(load, loonggpu_read(load->ldev, LGPU_LG2_BUSY));
-	schedule_delayed_work(&load->sampler, SAMPLE_INTERVAL);
-}
-
-/* Starts or stops the sampling. Callers serialise, and stop it before the GPU. */
-void loonggpu_load_sample(struct loonggpu_device *ldev, bool on)
-{
-	struct loonggpu_load *load = ldev->load;
-
-	if (on) {
-		schedule_delayed_work(&load->sampler, SAMPLE_INTERVAL);
-	} else {
-		cancel_delayed_work_sync(&load->sampler);
-		load_set_sampled(load, false);
-	}
-}
-
 int loonggpu_load_init(struct loonggpu_device *ldev)
 {
 	struct loonggpu_load *load = drmm_kzalloc(&ldev->drm, sizeof(*load), GFP_KERNEL);
 
 	if (!load)
 		return -ENOMEM;
-	load->ldev = ldev;
-	INIT_DELAYED_WORK(&load->sampler, load_sample);
 	spin_lock_init(&load->lock);
 	ldev->load = load;
 	return 0;

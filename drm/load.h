@@ -10,7 +10,6 @@ struct loonggpu_device;
 
 int loonggpu_load_init(struct loonggpu_device *ldev);
 void loonggpu_load_change(struct loonggpu_device *ldev, ktime_t now, int engines);
-void loonggpu_load_sample(struct loonggpu_device *ldev, bool on);
 u64 loonggpu_load_busy_ns(struct loonggpu_device *ldev, ktime_t now);
 unsigned int loonggpu_load_recent(struct loonggpu_device *ldev);
 

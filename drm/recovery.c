@@ -25,8 +25,8 @@
 #include "gpu.h"
 #include "params.h"
 #include "recovery.h"
+#include "submit/compute.h"
 #include "submit/ring.h"
-#include "submit/userq.h"
 #include "trace.h"
 
 #define GRACE	msecs_to_jiffies(200)
@@ -117,7 +117,7 @@ static bool rings_are_idle(struct loonggpu_device *ldev)
 static void recovery_stop_gpu(struct loonggpu_recovery *rec)
 {
 	struct loonggpu_device *ldev = rec->ldev;
-	bool queues_left = loonggpu_userqs_stop(ldev);
+	bool queues_left = loonggpu_compute_stop(ldev);
 
 	rec->was_reset = queues_left || READ_ONCE(rec->requested) || !rings_are_idle(ldev);
 	loonggpu_gpu_stop(ldev, rec->was_reset);
@@ -131,6 +131,7 @@ static void recovery_lose_gpu(struct loonggpu_recovery *rec)
 	recovery_set_state(rec, LOONGGPU_GPU_LOST);
 	loonggpu_for_each_ring(ring, rec->ldev)
 		loonggpu_ring_abandon(ring);
+	loonggpu_compute_abandon(rec->ldev);
 }
 
 /* Jobs end only once the outcome is known, so that their owners can ask for it. */
@@ -153,7 +154,8 @@ static void recovery_restart_gpu(struct loonggpu_recovery *rec)
 		loonggpu_ring_fail_started(ring);
 		loonggpu_ring_resubmit(ring);
 	}
-	loonggpu_userqs_start(ldev);
+	loonggpu_compute_fail_started(ldev);
+	loonggpu_compute_start(ldev);
 }
 
 static void recovery_reset_work(struct work_struct *work)
@@ -214,7 +216,7 @@ void loonggpu_recovery_enable(struct loonggpu_device *ldev)
 {
 	guard(mutex)(&ldev->recovery->lock);
 	recovery_set_state(ldev->recovery, LOONGGPU_GPU_RUNNING);
-	loonggpu_userqs_start(ldev);
+	loonggpu_compute_start(ldev);
 }
 
 /* Stops the GPU for good, and ends its jobs. May be repeated. */
@@ -222,8 +224,8 @@ void loonggpu_recovery_shut_down(struct loonggpu_device *ldev)
 {
 	struct loonggpu_recovery *rec = ldev->recovery;
 
-	/* Nobody should be kept waiting for a user queue now. */
-	if (loonggpu_userqs_exist(ldev))
+	/* Nobody should be kept waiting for a kernel now. */
+	if (loonggpu_compute_is_busy(ldev))
 		WRITE_ONCE(rec->requested, true);
 
 	scoped_guard(mutex, &rec->lock) {
@@ -257,6 +259,7 @@ void loonggpu_recovery_suspend(struct loonggpu_device *ldev)
 	recovery_stop_gpu(rec);
 	loonggpu_for_each_ring(ring, ldev)
 		loonggpu_ring_fail_started(ring);
+	loonggpu_compute_fail_started(ldev);
 }
 
 /* VRAM must have its contents back. */

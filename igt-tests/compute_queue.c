@@ -30,6 +30,31 @@ static void test_full_ring(uint32_t ring_size, uint32_t dispatches)
 	add_up(&client, igt_kernel(&client, IGT_KERNEL_ADD), dispatches);
 }
 
+/* The library makes a new queue whenever the ring is full, and others must not get its place. */
+static void test_contended(uint32_t dispatches)
+{
+	struct igt_compute client = igt_compute_open(SMALL_RING, IGT_GTT);
+	bool *done = igt_shared_memory(sizeof(*done));
+
+	for (int i = 1; i < CLIENTS; i++)
+		igt_compute_open(SMALL_RING, IGT_GTT);
+	igt_fork(child, 1) {
+		struct lgpu_device *device = igt_lgpu_open();
+		struct lgpu_queue *queue = NULL;
+
+		while (!__atomic_load_n(done, __ATOMIC_RELAXED)) {
+			int ret = lgpu_queue_create(device, SMALL_RING, &queue);
+
+			usleep(1000);
+			if (!ret)
+				lgpu_queue_free(queue);
+		}
+	}
+	add_up(&client, igt_kernel(&client, IGT_KERNEL_ADD), dispatches);
+	__atomic_store_n(done, true, __ATOMIC_RELAXED);
+	igt_waitchildren();
+}
+
 /* All run at once, at the same addresses, each in its own address space. */
 static void test_clients(void)
 {
@@ -153,6 +178,10 @@ igt_main
 		test_full_ring(SMALL_RING, 100);
 	igt_slow_subtest("full-ring-largest")
 		test_full_ring(0, 5600);
+	igt_subtest("contended")
+		test_contended(300);
+	igt_slow_subtest("contended-long")
+		test_contended(20000);
 	igt_subtest("clients")
 		test_clients();
 	igt_subtest("eviction")

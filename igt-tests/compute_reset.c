@@ -228,6 +228,7 @@ static void test_tool(const char *kernel, const char *message)
 		      1);
 	igt_assert_f(strstr(output, message), "%s", output);
 	client.queue = NULL;
+	igt_assert(igt_wait_until(igt_resets(gpu) > resets));
 	assert_recovers();
 }
 

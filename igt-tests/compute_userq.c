@@ -103,13 +103,29 @@ static void test_life_cycle(void)
 	igt_assert_ok(try_good(&client, CREATE));
 }
 
-/* The ring is all zeros, which do nothing. */
-static void test_positions(void)
+static struct igt_buf wrap_memory(struct igt_gpu *gpu, uint64_t size)
+{
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	struct igt_buf buf;
+	uint32_t handle;
+
+	igt_assert_ok(igt_try_userptr(gpu->fd, memory, size, LOONGGPU_GEM_USERPTR_REGISTER, &handle));
+	buf = igt_buf_bind(gpu, handle, size);
+	buf.cpu = memory;
+	return buf;
+}
+
+/* The ring is all zeros, which do nothing. Without @domains it is in the process's own memory. */
+static void test_positions(uint64_t domains)
 {
 	struct client client = open_compute_client();
-	uint64_t *positions = (uint64_t *)((char *)client.buf.cpu + RING_OFFSET - 64);
+	uint64_t *positions;
 
 	igt_require_emulator();
+	client.buf = domains ? igt_buf_create(client.gpu, BUF_SIZE, domains) :
+			       wrap_memory(client.gpu, BUF_SIZE);
+	client.good.queue_va = client.buf.va + RING_OFFSET;
+	positions = (uint64_t *)((char *)client.buf.cpu + RING_OFFSET - 64);
 	igt_assert_ok(try_good(&client, CREATE));
 	for (uint64_t wptr = 64; wptr < RING_SIZE; wptr *= 3) {
 		__atomic_store_n(&positions[0], wptr, __ATOMIC_RELEASE);
@@ -129,22 +145,14 @@ static void test_doorbell_refreshes_first(void)
 	struct igt_buf targets[2];
 
 	igt_require_emulator();
-	for (size_t i = 0; i < ARRAY_SIZE(targets); i++) {
-		void *memory = mmap(NULL, MIB, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
-				    -1, 0);
-		uint32_t handle;
-
-		igt_assert_ok(igt_try_userptr(client.gpu->fd, memory, MIB,
-					      LOONGGPU_GEM_USERPTR_REGISTER, &handle));
-		targets[i] = igt_buf_bind(client.gpu, handle, MIB);
-		targets[i].cpu = memory;
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(targets); i++)
+		targets[i] = wrap_memory(client.gpu, MIB);
 
 	for (uint32_t round = 1; round <= 20; round++) {
-		/* A new queue that has run some NOPs has no earlier doorbell still on its way. */
 		positions[0] = 64;
 		positions[1] = 0;
 		igt_assert_ok(try_good(&client, CREATE));
+		igt_assert_ok(try_good(&client, DOORBELL));
 		igt_assert(igt_wait_until(__atomic_load_n(&positions[1], __ATOMIC_ACQUIRE) == 64));
 
 		for (size_t i = 0; i < ARRAY_SIZE(targets); i++) {
@@ -194,27 +202,40 @@ static void test_outlives_its_handle(void)
 	igt_assert_ok(try_good(&client, FREE));
 }
 
-static void test_all_taken(void)
+static void test_many_files(void)
 {
-	struct client clients[MOST_QUEUES + 1];
-	uint32_t ids = 0;
-	int count, ret = 0;
+	for (int i = 0; i < 2 * MOST_QUEUES; i++) {
+		struct client client = open_compute_client();
 
-	for (count = 0; count <= MOST_QUEUES; count++) {
-		clients[count] = open_compute_client();
-		ret = try_good(&clients[count], CREATE);
-		if (ret)
-			break;
-		igt_assert_lt(clients[count].good.queue_id, MOST_QUEUES);
-		ids |= 1U << clients[count].good.queue_id;
+		igt_assert_ok(try_good(&client, CREATE));
+		igt_assert_lt(client.good.queue_id, MOST_QUEUES);
 	}
-	igt_assert_err(ret, ENOSPC);
-	igt_assert_eq(__builtin_popcount(ids), count);
+}
 
-	/* Closing a file gives its queue back. */
-	munmap(clients[0].buf.cpu, BUF_SIZE);
-	igt_gpu_close(clients[0].gpu);
-	igt_assert_ok(try_good(&clients[count], CREATE));
+/* The store lies across the ring's end and two doorbells, and runs once it is whole. */
+static void test_wraps(void)
+{
+	struct client client = open_compute_client();
+	uint32_t *ring = client.buf.cpu + RING_OFFSET / 4;
+	const uint32_t packet[] = { WRITE32, client.buf.va, client.buf.va >> 32, 42 };
+	uint64_t *positions = (uint64_t *)ring - 8;
+
+	igt_require_emulator();
+	igt_assert_ok(try_good(&client, CREATE));
+	memcpy(ring + RING_SIZE / 4 - 2, packet, 8);
+	positions[0] = RING_SIZE - 4;
+	igt_assert_ok(try_good(&client, DOORBELL));
+	igt_assert(igt_wait_until(__atomic_load_n(&positions[1], __ATOMIC_ACQUIRE) == RING_SIZE - 8));
+	igt_assert_eq(client.buf.cpu[0], 0);
+
+	memcpy(ring, packet + 2, 8);
+	positions[0] = 64;
+	igt_assert_ok(try_good(&client, DOORBELL));
+	igt_assert(igt_wait_until(__atomic_load_n(&positions[1], __ATOMIC_ACQUIRE) == 64));
+	igt_assert_eq(client.buf.cpu[0], 42);
+
+	positions[0] = 66;
+	igt_assert_err(try_good(&client, DOORBELL), EINVAL);
 }
 
 static void test_lg100(void)
@@ -235,15 +256,21 @@ igt_main
 	igt_subtest("life-cycle")
 		test_life_cycle();
 	igt_subtest("positions")
-		test_positions();
+		test_positions(IGT_GTT);
+	igt_subtest("positions-in-vram")
+		test_positions(IGT_VRAM);
+	igt_subtest("positions-in-user-memory")
+		test_positions(0);
 	igt_subtest("doorbell-refreshes-first")
 		test_doorbell_refreshes_first();
 	igt_subtest("holds-its-mapping")
 		test_holds_its_mapping();
 	igt_subtest("outlives-its-handle")
 		test_outlives_its_handle();
-	igt_subtest("all-taken")
-		test_all_taken();
+	igt_subtest("many-files")
+		test_many_files();
+	igt_subtest("wraps")
+		test_wraps();
 	igt_subtest("lg100")
 		test_lg100();
 }

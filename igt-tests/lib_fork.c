@@ -377,16 +377,21 @@ static void test_compute(void)
 {
 	struct igt_compute client = igt_compute_open(0, IGT_GTT);
 	struct lgpu_kernel *add = igt_kernel(&client, IGT_KERNEL_ADD);
+	const struct lgpu_grid grid = { { 1, 1, 1 }, { 1, 1, 1 } };
 	uint64_t address = lgpu_bo_address(client.bo);
 
+	igt_compute_add(&client, add, 10);
 	igt_compute_start(&client, add, 1);
 	igt_fork(child, 1) {
 		struct igt_compute own;
 
 		assert_refused(igt_compute_try_start(&client, add, 1, address, 100));
 		assert_refused(lgpu_queue_wait(client.queue, 0));
+		assert_refused(lgpu_job_dispatch(client.job, add, &grid, NULL, 0));
 		own = igt_compute_open(0, IGT_GTT);
 		assert_refused(igt_compute_try_start(&own, add, 1, address, 100));
+		assert_refused(lgpu_job_dispatch(own.job, add, &grid, NULL, 0));
+		lgpu_job_free(client.job);
 		lgpu_queue_free(client.queue);
 		lgpu_kernel_free(add);
 		igt_compute_assert_healthy(&own);
@@ -394,7 +399,8 @@ static void test_compute(void)
 	igt_waitchildren();
 	igt_compute_start(&client, add, 2);
 	igt_compute_wait(&client);
-	igt_assert_eq_u32(client.words[0], 3);
+	igt_lgpu_run(client.job);
+	igt_assert_eq_u32(client.words[0], 13);
 }
 
 /* A second device object would hand out the addresses that the parent's does. */

@@ -72,6 +72,25 @@ static void test_transfer(enum lgpu_transfer transfer)
 	igt_assert_memeq(to, expected, IGT_PAGE);
 }
 
+static int try_tiling_with(const char *assumed)
+{
+	struct lgpu_surface src = { .pitch = 64 }, dst = { .pitch = 64 };
+	struct lgpu_device *device;
+
+	igt_assert_sys(setenv("LOONGGPU_ASSUMED", assumed, 1));
+	device = igt_lgpu_open();
+	src.bo = igt_lgpu_bo(device, IGT_PAGE, IGT_GTT, NULL);
+	dst.bo = igt_lgpu_bo(device, IGT_PAGE, IGT_GTT, NULL);
+	return lgpu_job_transfer(igt_lgpu_job(igt_lgpu_context(device), IGT_DMA),
+				 LGPU_TRANSFER_TILE, &dst, &src, 4, 4);
+}
+
+static void test_assumed_by_environment(void)
+{
+	igt_assert_err(try_tiling_with("0"), igt_is_lg2(igt_device()) ? EOPNOTSUPP : 0);
+	igt_assert_ok(try_tiling_with("1"));
+}
+
 static void test_refusals(void)
 {
 	static const struct { uint32_t transfer, pitch, width, height; } cases[] = {
@@ -105,6 +124,8 @@ igt_main
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		igt_subtest("%s", names[i])
 			test_transfer(i);
+	igt_subtest("assumed-by-environment")
+		test_assumed_by_environment();
 	igt_subtest("refusals")
 		test_refusals();
 }

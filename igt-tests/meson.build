@@ -41,6 +41,9 @@ igt_dep = declare_dependency(
 # One binary for each area, built from the file of its name.
 igt_tests = [
   'compute_basic',
+  'compute_check',
+  'compute_job',
+  'compute_job_reset',
   'compute_queue',
   'compute_reset',
   'compute_userptr',

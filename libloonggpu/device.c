@@ -68,12 +68,14 @@ static void destroy(struct lgpu_device *device)
 
 static int create(struct lgpu_process *process, int fd, struct lgpu_device **result)
 {
+	const char *assumed = secure_getenv("LOONGGPU_ASSUMED");
 	struct lgpu_device *device = calloc(1, sizeof(*device));
 	int ret;
 
 	if (!device)
 		return -ENOMEM;
 	atomic_init(&device->references, 1);
+	device->allow_assumed = assumed && !strcmp(assumed, "1");
 	device->process = process;
 	device->generation = process->generation;
 	pthread_mutex_init(&device->va_lock, NULL);

@@ -56,6 +56,7 @@ void lgpu_job_free(struct lgpu_job *job)
 	if (!job)
 		return;
 	lgpu_release_bos(&job->bos);
+	lgpu_bo_free(job->arguments.bo);
 	lgpu_context_free(job->context);
 	free(job->packets.data);
 	free(job->bos.data);

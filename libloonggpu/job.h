@@ -16,6 +16,13 @@ struct lgpu_blit_buffers {
 	uint64_t color_count;
 };
 
+/* Where the next dispatch's arguments go. It outlasts a reset of the job, and has a reference. */
+struct lgpu_argument_store {
+	struct lgpu_bo *bo;
+	void *memory;
+	size_t used;
+};
+
 struct lgpu_job {
 	struct lgpu_context *context;
 	struct lgpu_device *device;
@@ -26,6 +33,7 @@ struct lgpu_job {
 	struct lgpu_array bos;		/* references to struct lgpu_bo */
 	struct lgpu_array listed;	/* a bool for each GEM handle: is it among @bos? */
 	struct lgpu_blit_buffers blit;
+	struct lgpu_argument_store arguments;
 
 	/* The payloads of the chunks. */
 	struct lgpu_array entries;

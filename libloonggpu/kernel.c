@@ -61,8 +61,8 @@ int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size
 	made->resources.vgprs = max_u64(resources->vgprs, LGPU_PRESET_VGPRS);
 
 	/* Instruction fetch runs ahead by up to a page. */
-	ret = lgpu_bo_create(device, size + device->info.va_alignment, LOONGGPU_GEM_DOMAIN_GTT, 0,
-			     &made->code);
+	ret = lgpu_bo_create(device, size + device->info.va_alignment, LOONGGPU_GEM_DOMAIN_GTT,
+			     LOONGGPU_GEM_CREATE_EXPLICIT_SYNC, &made->code);
 	if (!ret)
 		ret = lgpu_bo_map(made->code, &memory);
 	if (ret) {

@@ -70,7 +70,10 @@ void lgpu_device_close(struct lgpu_device *device);
 /* For libdrm's own calls, such as drmSyncobjCreate(). The library closes it. Or -ESTALE. */
 int lgpu_device_fd(const struct lgpu_device *device);
 const struct lgpu_device_info *lgpu_device_info(const struct lgpu_device *device);
-/* Lets jobs use encodings that no source shows to work on this family's silicon. */
+/*
+ * Lets jobs use encodings that no source shows to work on this family's silicon.
+ * A device starts that way if the environment has LOONGGPU_ASSUMED=1.
+ */
 void lgpu_device_allow_assumed(struct lgpu_device *device, bool allow);
 
 /* Asks a LOONGGPU_INFO_* query. @argument is its type or id, where it takes one. */

@@ -21,6 +21,7 @@ extern "C" {
 
 struct lgpu_bo;
 struct lgpu_device;
+struct lgpu_job;
 struct lgpu_kernel;
 struct lgpu_queue;
 
@@ -33,9 +34,20 @@ int lgpu_kernel_create(struct lgpu_device *device, const void *code, size_t size
 void lgpu_kernel_free(struct lgpu_kernel *kernel);
 
 /*
+ * Adds a kernel to a job of LOONGGPU_HW_IP_DISPATCH (else -EINVAL). It starts when
+ * the job's earlier ones have ended, and sees their results. @arguments are copied
+ * (-E2BIG beyond LGPU_MAX_ARGUMENT_BYTES), and the job keeps the kernel. Name the
+ * buffers that it uses with lgpu_job_use(). An empty grid runs nothing.
+ */
+int lgpu_job_dispatch(struct lgpu_job *job, struct lgpu_kernel *kernel,
+		      const struct lgpu_grid *grid, const void *arguments, size_t size);
+
+/*
+ * A queue runs kernels without fences, and in no order against jobs.
+ *
  * @ring_size is a power of two from 4 KiB to 1 MiB, or 0 for the largest.
  * -ENODEV: the GPU has no compute units. -EOPNOTSUPP: the driver has no user
- * queues. -EBUSY: this device object has a queue. -ENOSPC: others have them all.
+ * queues. -EBUSY: this device object has a queue.
  */
 int lgpu_queue_create(struct lgpu_device *device, uint32_t ring_size, struct lgpu_queue **queue);
 /* A running kernel gets the driver's lockup_timeout to end, and then costs a GPU reset. */

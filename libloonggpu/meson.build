@@ -9,6 +9,7 @@ lgpu_sources = files(
   'bo.c',
   'context.c',
   'device.c',
+  'dispatch.c',
   'fence.c',
   'info.c',
   'job.c',

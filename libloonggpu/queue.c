@@ -170,18 +170,6 @@ static int make_room(struct lgpu_queue *queue)
 	return operate(queue, LOONGGPU_USERQ_OP_CREATE);
 }
 
-/*
- * A doorbell has the driver fetch the current pages of wrapped memory. That must
- * be over before new work is stored, which the GPU may find without a doorbell.
- */
-static int refresh_user_memory(struct lgpu_queue *queue, struct lgpu_bo *const *bos, uint32_t count)
-{
-	for (uint32_t i = 0; i < count; i++)
-		if (bos[i]->user_memory)
-			return operate(queue, LOONGGPU_USERQ_OP_DOORBELL);
-	return 0;
-}
-
 int lgpu_queue_dispatch(struct lgpu_queue *queue, struct lgpu_kernel *kernel,
 			const struct lgpu_grid *grid, const void *arguments, size_t size,
 			struct lgpu_bo *const *bos, uint32_t count)
@@ -209,8 +197,6 @@ int lgpu_queue_dispatch(struct lgpu_queue *queue, struct lgpu_kernel *kernel,
 		ret = hold(queue, bos[i]);
 	if (!ret)
 		ret = make_room(queue);
-	if (!ret)
-		ret = refresh_user_memory(queue, bos, count);
 	if (ret) {
 		lgpu_release_bos(&queue->held);
 		return ret;

@@ -562,11 +562,18 @@ union drm_loonggpu_sched {
 #define LOONGGPU_HW_IP_GFX		0
 #define LOONGGPU_HW_IP_COMPUTE		1	/* through USERQ only */
 #define LOONGGPU_HW_IP_DMA		2
+#define LOONGGPU_HW_IP_DISPATCH		3	/* compute jobs, from LG200 on; our addition */
 #define LOONGGPU_HW_IP_DPIPE		5	/* not driven */
 #define LOONGGPU_HW_IP_EPIPE		6	/* not driven */
 #define LOONGGPU_HW_IP_BPIPE		8	/* the 2D engine of LG200 and later */
 #define LOONGGPU_HW_IP_NUM		11
 #define LOONGGPU_HW_IP_INSTANCE_MAX_COUNT 1
+
+/*
+ * The IBs of LOONGGPU_HW_IP_DISPATCH hold what a user queue does: whole
+ * dispatches, each of which sets all the launch registers that it needs. A
+ * file's compute jobs run one at a time, and those of four files at once.
+ */
 
 /* Chunks and their payloads. All but FENCE and BO_HANDLES may be repeated. */
 #define LOONGGPU_CHUNK_ID_IB			1	/* a drm_loonggpu_cs_chunk_ib */
@@ -888,7 +895,12 @@ struct drm_loonggpu_hw_sema {
 
 /*
  * User queues: a compute ring in the caller's memory. ENODEV on LG100 and
- * without acceleration. CREATE gives ENOSPC once other files have all the queues.
+ * without acceleration. Every file may have one.
+ *
+ * DOORBELL copies the whole dispatches up to the stored write position, checks
+ * them and queues the copy. If one is refused (EINVAL) or too long (E2BIG), or
+ * if 8 MiB of copies have yet to run (ENOSPC), it queues nothing.
+ * The driver stores the read position as dispatches finish.
  */
 
 #define LOONGGPU_USERQ_OP_CREATE	1	/* one queue a file, else EBUSY */
@@ -913,7 +925,7 @@ struct drm_loonggpu_hw_sema {
  *	its positions lie in one mapping, which the queue then holds.
  * @queue_size: For CREATE, its bytes: a power of two within the limits above.
  * @wptr: For DOORBELL, a multiple of 64 below the ring's size. It is only
- *	checked: the device reads the stored write position.
+ *	checked: the stored write position counts.
  */
 struct drm_loonggpu_userq_in {
 	__u32 op;

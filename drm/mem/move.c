@@ -197,8 +197,7 @@ static int bo_move(struct ttm_buffer_object *tbo, bool evict, struct ttm_operati
 		return -EBUSY;
 
 	if (busy_matters) {
-		ret = dma_resv_wait_timeout(tbo->base.resv, DMA_RESV_USAGE_BOOKKEEP,
-					    ctx->interruptible, MAX_SCHEDULE_TIMEOUT);
+		ret = loonggpu_vm_bo_wait(bo, ctx->interruptible);
 		if (ret < 0)
 			return ret;
 	}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reading a file's address space with the CPU. No buffer is moved for it, and no job waited for. */
+/* The CPU's own access to clients' buffers. None is moved for it, and no job waited for. */
 
 #include <linux/dma-buf.h>
 #include <linux/highmem.h>
@@ -57,7 +57,8 @@ static int read_import(struct dma_buf *dma_buf, u64 offset, void *to, size_t siz
 	return 0;
 }
 
-static int read_bo(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
+/* As loonggpu_vm_read(), for one buffer. */
+int loonggpu_bo_read(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
 {
 	int ret;
 
@@ -78,6 +79,34 @@ static int read_bo(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
 		ret = read_system_pages(bo, offset, to, size);
 	ttm_bo_unreserve(&bo->tbo);
 	return ret;
+}
+
+/* Stores an aligned word, as the GPU would, if that can reach the buffer. It is not reserved. */
+void loonggpu_bo_store64(struct loonggpu_bo *bo, u64 offset, u64 value)
+{
+	struct drm_gem_object *obj = &bo->tbo.base;
+	pgoff_t index = offset >> PAGE_SHIFT;
+	struct iosys_map map;
+	int idx;
+
+	dma_resv_lock(obj->resv, NULL);
+	if (loonggpu_bo_is_resident(bo) && drm_dev_enter(obj->dev, &idx)) {
+		if (loonggpu_bo_in_vram(bo)) {
+			writeq(value, loonggpu_bo_vram_map(bo) + offset);
+		} else if (!obj->import_attach) {
+			struct page *page = bo->userptr ? loonggpu_userptr_page(bo, index) :
+							  bo->tbo.ttm->pages[index];
+			__le64 *word = kmap_local_page(page) + offset_in_page(offset);
+
+			WRITE_ONCE(*word, cpu_to_le64(value));
+			kunmap_local(word);
+		} else if (!dma_buf_vmap(obj->import_attach->dmabuf, &map)) {
+			iosys_map_wr(&map, offset, u64, value);
+			dma_buf_vunmap(obj->import_attach->dmabuf, &map);
+		}
+		drm_dev_exit(idx);
+	}
+	dma_resv_unlock(obj->resv);
 }
 
 /**
@@ -103,7 +132,7 @@ int loonggpu_vm_read(struct loonggpu_vm *vm, u64 addr, void *to, size_t size)
 			return PTR_ERR(bo);
 		/* VRAM is slow to read, so others get a turn at the buffer and the CPU. */
 		part = min3(part, (u64)size, (u64)SZ_256K);
-		ret = read_bo(bo, offset, to, part);
+		ret = loonggpu_bo_read(bo, offset, to, part);
 		loonggpu_bo_put(bo);
 		if (ret)
 			return ret;

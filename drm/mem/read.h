@@ -4,8 +4,11 @@
 
 #include <linux/types.h>
 
+struct loonggpu_bo;
 struct loonggpu_vm;
 
+int loonggpu_bo_read(struct loonggpu_bo *bo, u64 offset, void *to, size_t size);
+void loonggpu_bo_store64(struct loonggpu_bo *bo, u64 offset, u64 value);
 int loonggpu_vm_read(struct loonggpu_vm *vm, u64 addr, void *to, size_t size);
 
 #endif

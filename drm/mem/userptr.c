@@ -222,6 +222,12 @@ int loonggpu_userptr_read(struct loonggpu_bo *bo, u64 offset, void *to, size_t s
 	return 0;
 }
 
+/* A page that the GPU reaches through the resident, reserved buffer. */
+struct page *loonggpu_userptr_page(struct loonggpu_bo *bo, pgoff_t index)
+{
+	return bo->userptr->pinned->pages[index];
+}
+
 /* Takes the old pages of a buffer that could not be refreshed out of the GPU's reach. */
 int loonggpu_userptr_withdraw(struct loonggpu_bo *bo)
 {

@@ -569,8 +569,11 @@ int loonggpu_vm_clear(struct loonggpu_vm *vm, u64 addr, u64 end)
 	return 0;
 }
 
-/* Keeps the mapping that holds a user queue's ring, which the GPU must be able to write. */
-int loonggpu_vm_hold_queue(struct loonggpu_vm *vm, u64 addr, u64 end)
+/*
+ * Keeps the mapping that holds a user queue's ring, and returns its buffer and where
+ * in that @addr is. NULL unless one mapping lets the GPU write all of the range.
+ */
+struct loonggpu_bo *loonggpu_vm_hold_queue(struct loonggpu_vm *vm, u64 addr, u64 end, u64 *offset)
 {
 	struct drm_gpuva *va = drm_gpuva_find_first(&vm->base, addr, 1);
 
@@ -578,9 +581,10 @@ int loonggpu_vm_hold_queue(struct loonggpu_vm *vm, u64 addr, u64 end)
 
 	if (!va || end > end_of(va) || mapping_lingers(va) ||
 	    !(to_mapping(va)->pte_flags & LGPU_PTE_WRITABLE))
-		return -EINVAL;
+		return NULL;
 	vm->queue_mapping = to_mapping(va);
-	return 0;
+	*offset = va->gem.offset + (addr - va->va.addr);
+	return gem_to_loonggpu_bo(va->gem.obj);
 }
 
 void loonggpu_vm_release_queue(struct loonggpu_vm *vm)
@@ -704,6 +708,26 @@ static void set_present(struct drm_gpuvm_bo *vm_bo, bool present)
 	drm_gpuvm_bo_for_each_va(va, vm_bo)
 		write_entries(vm, va, present);
 	loonggpu_vm_entries_changed(vm);
+}
+
+static void await_jobs(struct loonggpu_bo *bo, int waiters)
+{
+	struct drm_gpuvm_bo *vm_bo;
+
+	drm_gem_for_each_gpuvm_bo(vm_bo, &bo->tbo.base)
+		to_vm(vm_bo->vm)->ops->await_jobs(to_vm(vm_bo->vm)->client, waiters);
+}
+
+/* Waits for a reserved buffer's jobs, which puts a time limit on compute kernels among them. */
+long loonggpu_vm_bo_wait(struct loonggpu_bo *bo, bool interruptible)
+{
+	long ret;
+
+	await_jobs(bo, 1);
+	ret = dma_resv_wait_timeout(bo->tbo.base.resv, DMA_RESV_USAGE_BOOKKEEP, interruptible,
+				    MAX_SCHEDULE_TIMEOUT);
+	await_jobs(bo, -1);
+	return ret;
 }
 
 /* Until loonggpu_vm_bo_end_moves(), no user queue runs between the reserved buffer's moves. */

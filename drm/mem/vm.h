@@ -24,16 +24,17 @@ struct loonggpu_device;
 #define LOONGGPU_VA_END		(BIT_ULL(LGPU_VA_BITS) - LOONGGPU_WINDOW_BYTES)
 
 #define LOONGGPU_CLIENT_VMIDS	(LGPU_VMID_FIRST_COMPUTE - LGPU_VMID_FIRST_CLIENT)
-#define LOONGGPU_MAX_RUNNING	(LOONGGPU_CLIENT_VMIDS * LOONGGPU_MAX_ENGINES)
+#define LOONGGPU_MAX_RUNNING	(LOONGGPU_CLIENT_VMIDS * LOONGGPU_RING_ENGINES)
 
 /**
  * struct loonggpu_vm_ops - what an address space needs of the work that runs in it
  * @running_jobs: stores referenced fences that cover the file's jobs on the
  *	rings, and returns how many
- * @flush_queue_tlb: makes the file's user queue see changed page tables
- * @pause_queue: takes that queue off the GPU, and waits
+ * @flush_queue_tlb: makes the file's compute kernels see changed page tables
+ * @pause_queue: takes its user queue off the GPU, and waits
  * @defer_queue_resume: lets the queue run on, but keeps it off once it is paused
  * @resume_queue: undoes one @pause_queue or @defer_queue_resume
+ * @await_jobs: somebody starts (1) or stops (-1) waiting for the file's jobs
  *
  * All are called for a file without a user queue too.
  */
@@ -44,6 +45,7 @@ struct loonggpu_vm_ops {
 	void (*pause_queue)(struct loonggpu_client *client);
 	void (*defer_queue_resume)(struct loonggpu_client *client);
 	void (*resume_queue)(struct loonggpu_client *client);
+	void (*await_jobs)(struct loonggpu_client *client, int waiters);
 };
 
 /**
@@ -129,7 +131,7 @@ int loonggpu_vm_map(struct loonggpu_vm *vm, const struct loonggpu_map_args *args
 int loonggpu_vm_unmap(struct loonggpu_vm *vm, struct loonggpu_bo *bo, u64 addr);
 int loonggpu_vm_clear(struct loonggpu_vm *vm, u64 addr, u64 end);
 
-int loonggpu_vm_hold_queue(struct loonggpu_vm *vm, u64 addr, u64 end);
+struct loonggpu_bo *loonggpu_vm_hold_queue(struct loonggpu_vm *vm, u64 addr, u64 end, u64 *offset);
 void loonggpu_vm_release_queue(struct loonggpu_vm *vm);
 int loonggpu_vm_make_resident(struct loonggpu_vm *vm);
 
@@ -137,6 +139,7 @@ int loonggpu_vm_bo_open(struct loonggpu_vm *vm, struct loonggpu_bo *bo);
 void loonggpu_vm_bo_close(struct loonggpu_vm *vm, struct loonggpu_bo *bo);
 bool loonggpu_vm_bo_in_queue(struct loonggpu_bo *bo);
 void loonggpu_vm_bo_revalidate(struct loonggpu_bo *bo);
+long loonggpu_vm_bo_wait(struct loonggpu_bo *bo, bool interruptible);
 void loonggpu_vm_bo_begin_moves(struct loonggpu_bo *bo);
 void loonggpu_vm_bo_end_moves(struct loonggpu_bo *bo);
 void loonggpu_vm_bo_begin_move(struct loonggpu_bo *bo);

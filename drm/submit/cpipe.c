@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * The management ring, through which the firmware is told about user queues,
- * and the doorbells of a GPU that has them. The queues' lock serialises its use
+ * The management ring, through which the firmware is told about compute queues,
+ * and the doorbells of a GPU that has them. The engine's lock serialises its use
  * while the GPU runs. A call that gets no answer returns -ETIME, or -ECANCELED
  * if it was cut short for a reset; the ring is then of no use until that.
  */
@@ -20,7 +20,6 @@
 #include "hw/mailbox.h"
 #include "hw/packets.h"
 #include "hw/pci.h"
-#include "loonggpu_drm.h"
 #include "mem/bo.h"
 #include "mem/mmu.h"
 #include "params.h"
@@ -58,7 +57,6 @@ struct cpipe_memory {
  * @has_atomics: the path to memory carries PCIe atomics
  * @stream: the write position
  * @rptr: the read cursor, when it was last read
- * @wanted: the room, in dwords, that is being waited for
  * @token: the last one sent
  */
 struct loonggpu_cpipe {
@@ -67,12 +65,12 @@ struct loonggpu_cpipe {
 	bool has_atomics;
 	struct loonggpu_stream stream;
 	u32 rptr;
-	u32 wanted;
 	u64 token;
 };
 
 static int cpipe_wait_until(struct loonggpu_device *ldev,
-			    bool (*done)(struct loonggpu_device *ldev), long timeout)
+			    bool (*done)(struct loonggpu_device *ldev, u64 goal), u64 goal,
+			    long timeout)
 {
 	unsigned long deadline = jiffies + timeout, sleep_us = POLL_MIN_US;
 	int error = -ETIME;
@@ -80,7 +78,7 @@ static int cpipe_wait_until(struct loonggpu_device *ldev,
 	for (;;) {
 		bool late = time_after(jiffies, deadline);
 
-		if (done(ldev))
+		if (done(ldev, goal))
 			return 0;
 		if (late)
 			return error;
@@ -93,21 +91,24 @@ static int cpipe_wait_until(struct loonggpu_device *ldev,
 	}
 }
 
-static bool cpipe_has_room(struct loonggpu_device *ldev)
+static bool cpipe_has_room(struct loonggpu_device *ldev, u64 dwords)
 {
 	struct loonggpu_cpipe *cpipe = ldev->cpipe;
 
-	if (((cpipe->rptr - cpipe->stream.pos - 1) & RING_MASK) >= cpipe->wanted)
+	if (((cpipe->rptr - cpipe->stream.pos - 1) & RING_MASK) >= dwords)
 		return true;
 	cpipe->rptr = loonggpu_read(ldev, LGPU_LG2_CPIPE_RPTR);
-	return ((cpipe->rptr - cpipe->stream.pos - 1) & RING_MASK) >= cpipe->wanted;
+	return ((cpipe->rptr - cpipe->stream.pos - 1) & RING_MASK) >= dwords;
 }
 
-static bool cpipe_has_answered(struct loonggpu_device *ldev)
+bool loonggpu_cpipe_has_answered(struct loonggpu_device *ldev, u64 token)
 {
 	struct cpipe_memory *memory = ldev->cpipe->mem.cpu;
+	u64 answer = le64_to_cpu(READ_ONCE(memory->answer));
 
-	return le64_to_cpu(READ_ONCE(memory->answer)) == ldev->cpipe->token;
+	/* What the firmware wrote before the answer is read after it. */
+	dma_rmb();
+	return answer >= token;
 }
 
 static void ring_doorbell(struct loonggpu_device *ldev, u32 slot, u64 value)
@@ -125,8 +126,8 @@ static int cpipe_submit(struct loonggpu_device *ldev, const u32 *words, u32 coun
 	u32 tail = LGPU_RING_DWORDS - (s->pos & RING_MASK);
 	int ret;
 
-	cpipe->wanted = count < tail ? count : tail + count;
-	ret = cpipe_wait_until(ldev, cpipe_has_room, loonggpu_patience());
+	ret = cpipe_wait_until(ldev, cpipe_has_room, count < tail ? count : tail + count,
+			       loonggpu_patience());
 	if (ret)
 		return ret;
 
@@ -145,16 +146,29 @@ static void put64(u32 *words, u64 value)
 	words[1] = upper_32_bits(value);
 }
 
-/* Waits until the firmware has done all that is on the ring. */
-static int cpipe_drain(struct loonggpu_device *ldev, long timeout)
+/* Has the firmware write to the GART once it has done all that is on the ring. */
+int loonggpu_cpipe_store(struct loonggpu_device *ldev, u64 gart, u64 value)
 {
-	struct loonggpu_cpipe *cpipe = ldev->cpipe;
 	u32 words[WRITE64_DWORDS] = { LGPU_LG2_OP_WRITE64 };
 
-	put64(&words[1], cpipe->mem.gart + offsetof(struct cpipe_memory, answer));
-	put64(&words[3], ++cpipe->token);
-	return cpipe_submit(ldev, words, ARRAY_SIZE(words)) ?:
-	       cpipe_wait_until(ldev, cpipe_has_answered, timeout);
+	put64(&words[1], gart);
+	put64(&words[3], value);
+	return cpipe_submit(ldev, words, ARRAY_SIZE(words));
+}
+
+/* Asks it to say when it has. Tokens are never 0, and are answered in order. */
+int loonggpu_cpipe_ask(struct loonggpu_device *ldev, u64 *token)
+{
+	struct loonggpu_cpipe *cpipe = ldev->cpipe;
+
+	*token = ++cpipe->token;
+	return loonggpu_cpipe_store(ldev, cpipe->mem.gart + offsetof(struct cpipe_memory, answer),
+				    *token);
+}
+
+int loonggpu_cpipe_wait(struct loonggpu_device *ldev, u64 token, long timeout)
+{
+	return cpipe_wait_until(ldev, loonggpu_cpipe_has_answered, token, timeout);
 }
 
 /* Hands a queue to the firmware, which goes on from the read position in memory. */
@@ -166,12 +180,11 @@ int loonggpu_cpipe_map(struct loonggpu_device *ldev, const struct loonggpu_cpipe
 		[LGPU_CPIPE_MAP_PROCESS_DWORDS] = LGPU_CPIPE_OP_MAP_QUEUE,
 	};
 	u32 *mqd = &words[LGPU_CPIPE_MAP_PROCESS_DWORDS + 1];
-	u64 wptr_address = queue->address - LOONGGPU_USERQ_INDEX_SIZE;
 
 	put64(&words[LGPU_MAP_PROCESS_DIRECTORY_LO], queue->directory);
 	put64(&mqd[LGPU_MQD_RING_LO], queue->address);
-	put64(&mqd[LGPU_MQD_WPTR_ADDR_LO], wptr_address);
-	put64(&mqd[LGPU_MQD_RPTR_ADDR_LO], wptr_address + sizeof(u64));
+	put64(&mqd[LGPU_MQD_WPTR_ADDR_LO], queue->wptr_address);
+	put64(&mqd[LGPU_MQD_RPTR_ADDR_LO], queue->rptr_address);
 	mqd[LGPU_MQD_RING_DWORDS] = queue->size / sizeof(u32);
 	mqd[LGPU_MQD_PASID] = queue->pasid;
 	mqd[LGPU_MQD_QUEUE_ID] = queue->id;
@@ -181,7 +194,7 @@ int loonggpu_cpipe_map(struct loonggpu_device *ldev, const struct loonggpu_cpipe
 	return cpipe_submit(ldev, words, ARRAY_SIZE(words));
 }
 
-/* Returns once the firmware has let go, which may take as long as the running kernel does. */
+/* The firmware goes on with the ring once it has let go, which waits for the running kernel. */
 int loonggpu_cpipe_unmap(struct loonggpu_device *ldev, const struct loonggpu_cpipe_queue *queue)
 {
 	const u32 words[LGPU_CPIPE_UNMAP_QUEUES_DWORDS] = {
@@ -190,8 +203,7 @@ int loonggpu_cpipe_unmap(struct loonggpu_device *ldev, const struct loonggpu_cpi
 		[LGPU_UNMAP_QUEUES_PASID] = queue->pasid,
 	};
 
-	return cpipe_submit(ldev, words, ARRAY_SIZE(words)) ?:
-	       cpipe_drain(ldev, loonggpu_patience());
+	return cpipe_submit(ldev, words, ARRAY_SIZE(words));
 }
 
 /* It is not known whether a GPU with the aperture still needs the packet, so it gets both. */
@@ -260,8 +272,13 @@ int loonggpu_cpipe_start(struct loonggpu_device *ldev)
 
 int loonggpu_cpipe_test(struct loonggpu_device *ldev)
 {
-	int ret = ldev->cpipe ? cpipe_drain(ldev, msecs_to_jiffies(LOONGGPU_RING_TEST_MS)) : 0;
+	u64 token;
+	int ret;
 
+	if (!ldev->cpipe)
+		return 0;
+	ret = loonggpu_cpipe_ask(ldev, &token) ?:
+	      loonggpu_cpipe_wait(ldev, token, msecs_to_jiffies(LOONGGPU_RING_TEST_MS));
 	if (ret)
 		drm_err(&ldev->drm, "the compute ring does not run\n");
 	return ret;

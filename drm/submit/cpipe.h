@@ -8,12 +8,14 @@ struct drm_printer;
 struct loonggpu_device;
 
 /**
- * struct loonggpu_cpipe_queue - a user queue, as the firmware knows it
+ * struct loonggpu_cpipe_queue - a compute queue, as the firmware knows it
  * @id: unique on the device
  * @pasid: its address space
  * @directory: that space's root table
- * @address: its ring, with the two positions just before
+ * @address: its ring
  * @size: the ring's bytes
+ * @wptr_address: its write position
+ * @rptr_address: its read position
  */
 struct loonggpu_cpipe_queue {
 	u32 id;
@@ -21,6 +23,8 @@ struct loonggpu_cpipe_queue {
 	u64 directory;
 	u64 address;
 	u32 size;
+	u64 wptr_address;
+	u64 rptr_address;
 };
 
 /* These five do nothing on a GPU without the ring. */
@@ -35,5 +39,9 @@ int loonggpu_cpipe_map(struct loonggpu_device *ldev, const struct loonggpu_cpipe
 int loonggpu_cpipe_unmap(struct loonggpu_device *ldev, const struct loonggpu_cpipe_queue *queue);
 int loonggpu_cpipe_doorbell(struct loonggpu_device *ldev, const struct loonggpu_cpipe_queue *queue,
 			    u64 wptr);
+int loonggpu_cpipe_store(struct loonggpu_device *ldev, u64 gart, u64 value);
+int loonggpu_cpipe_ask(struct loonggpu_device *ldev, u64 *token);
+bool loonggpu_cpipe_has_answered(struct loonggpu_device *ldev, u64 token);
+int loonggpu_cpipe_wait(struct loonggpu_device *ldev, u64 token, long timeout);
 
 #endif

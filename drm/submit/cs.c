@@ -18,6 +18,7 @@
 #include "refuse.h"
 #include "submit/bo_list.h"
 #include "submit/commands.h"
+#include "submit/compute_job.h"
 #include "submit/cs.h"
 #include "submit/ctx.h"
 #include "submit/job.h"
@@ -439,7 +440,11 @@ static int cs_submit(struct submission *sub, struct loonggpu_ctx *ctx, u64 *seq)
 	if (IS_ERR(job))
 		return PTR_ERR(job);
 	job->origin = sub->ibs[0].address;
-	commands = loonggpu_commands_copy(sub->client, sub->ring, sub->ibs, job->ibs, sub->num_ibs);
+	if (sub->ring->engine == LOONGGPU_ENGINE_COMPUTE)
+		commands = loonggpu_compute_job_load(job, sub->ibs);
+	else
+		commands = loonggpu_commands_copy(sub->client, sub->ring, sub->ibs, job->ibs,
+						  sub->num_ibs);
 	ret = PTR_ERR_OR_ZERO(commands);
 	if (!ret)
 		sub->commands = commands;

@@ -92,21 +92,27 @@ static enum drm_gpu_sched_stat loonggpu_job_timedout(struct drm_sched_job *sched
 	return loonggpu_sched_keep_job(sched_job);
 }
 
-static void loonggpu_job_retire(struct drm_sched_job *sched_job)
+/* Frees a job whose fence has signalled, on its scheduler's work queue. */
+void loonggpu_job_retire(struct loonggpu_job *job)
 {
-	struct loonggpu_ring *ring = to_job(sched_job)->ring;
+	struct loonggpu_ring *ring = job->ring;
 
-	loonggpu_job_destroy(to_job(sched_job));
+	loonggpu_job_destroy(job);
 	loonggpu_vms_job_done(ring->ldev);
 	if (atomic_dec_and_test(&ring->job_count))
 		wake_up_all(&ring->progress);
+}
+
+static void loonggpu_job_free(struct drm_sched_job *sched_job)
+{
+	loonggpu_job_retire(to_job(sched_job));
 }
 
 static const struct drm_sched_backend_ops sched_ops = {
 	.prepare_job = loonggpu_job_prepare,
 	.run_job = loonggpu_job_run,
 	.timedout_job = loonggpu_job_timedout,
-	.free_job = loonggpu_job_retire,
+	.free_job = loonggpu_job_free,
 };
 
 /* Everything that running the job needs is allocated here. The caller fills in the IBs. */
@@ -172,19 +178,25 @@ static void scheduler_fini(struct drm_device *drm, void *data)
 	drm_sched_fini(&ring->sched);
 }
 
-int loonggpu_scheduler_init(struct loonggpu_ring *ring)
+int loonggpu_scheduler_create(struct loonggpu_ring *ring, const struct drm_sched_backend_ops *ops,
+			      long timeout)
 {
 	struct loonggpu_device *ldev = ring->ldev;
 	const struct drm_sched_init_args args = {
-		.ops = &sched_ops,
+		.ops = ops,
 		.timeout_wq = loonggpu_recovery_workqueue(ldev),
 		LOONGGPU_SCHED_RUN_QUEUES
 		.credit_limit = RING_CREDITS,
-		.timeout = CHECK_INTERVAL,
+		.timeout = timeout,
 		.name = ring->name,
 		.dev = ldev->drm.dev,
 	};
 
 	return drm_sched_init(&ring->sched, &args) ?:
 	       drmm_add_action_or_reset(&ldev->drm, scheduler_fini, ring);
+}
+
+int loonggpu_scheduler_init(struct loonggpu_ring *ring)
+{
+	return loonggpu_scheduler_create(ring, &sched_ops, CHECK_INTERVAL);
 }

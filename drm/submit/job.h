@@ -4,6 +4,7 @@
 
 #include <drm/gpu_scheduler.h>
 
+#include "submit/compute.h"
 #include "submit/packets.h"
 
 struct loonggpu_ring;
@@ -29,6 +30,10 @@ struct loonggpu_ring;
  * @user_fence.offset: the offset in it
  * @user_fence.value: the context's sequence number
  * @user_fence.gart: the address that the ring writes to
+ * @compute: for the compute engine, in place of @hw_fence, @vmid, @link and @ibs
+ * @compute.work: its dispatches
+ * @compute.holders: the scheduler and the engine, until each lets go
+ * @compute.release: has the engine let go
  * @origin: the address of the first IB as it was submitted, for messages
  * @num_ibs: entries in @ibs
  * @ibs: what to run
@@ -52,11 +57,18 @@ struct loonggpu_job {
 		u64 value;
 		u64 gart;
 	} user_fence;
+	struct {
+		struct loonggpu_work work;
+		unsigned int holders;
+		struct work_struct release;
+	} compute;
 	u64 origin;
 	unsigned int num_ibs;
 	struct loonggpu_ib ibs[] __counted_by(num_ibs);
 };
 
+int loonggpu_scheduler_create(struct loonggpu_ring *ring, const struct drm_sched_backend_ops *ops,
+			      long timeout);
 int loonggpu_scheduler_init(struct loonggpu_ring *ring);
 long loonggpu_job_time_limit(const struct loonggpu_job *job);
 struct loonggpu_job *loonggpu_job_create(struct loonggpu_ring *ring,
@@ -66,5 +78,6 @@ struct dma_fence *loonggpu_job_hw_fence(struct loonggpu_job *job);
 void loonggpu_job_destroy(struct loonggpu_job *job);
 struct dma_fence *loonggpu_job_arm(struct loonggpu_job *job);
 void loonggpu_job_push(struct loonggpu_job *job);
+void loonggpu_job_retire(struct loonggpu_job *job);
 
 #endif

@@ -62,7 +62,7 @@ struct loonggpu_ring_regs {
 
 #define CURSORS(pipe) .wptr = LGPU_##pipe##_WPTR, .rptr = LGPU_##pipe##_RPTR
 
-static const struct loonggpu_ring_regs ring_regs[][LOONGGPU_MAX_ENGINES] = {
+static const struct loonggpu_ring_regs ring_regs[][LOONGGPU_RING_ENGINES] = {
 	[LOONGGPU_GEN_LG1XX] = {
 		[LOONGGPU_ENGINE_GFX] = { CURSORS(LG1_GFX), .base = LGPU_LG1_GFX_BASE_LO,
 					  .drain = LGPU_LG1_CMD_PIPELINE_FLUSH, .settles = true },
@@ -84,6 +84,7 @@ static const struct {
 	[LOONGGPU_ENGINE_GFX] = { "gfx", LOONGGPU_HW_IP_GFX },
 	[LOONGGPU_ENGINE_DMA] = { "dma", LOONGGPU_HW_IP_DMA },
 	[LOONGGPU_ENGINE_BLIT] = { "blit", LOONGGPU_HW_IP_BPIPE },
+	[LOONGGPU_ENGINE_COMPUTE] = { "compute", LOONGGPU_HW_IP_DISPATCH },
 };
 
 static struct ring_memory *ring_memory_of(struct loonggpu_ring *ring)
@@ -97,9 +98,9 @@ struct loonggpu_ring *loonggpu_ring_lookup(struct loonggpu_device *ldev, u32 ip_
 {
 	if (!ldev->accel || ip_instance || index)
 		return NULL;
-	loonggpu_for_each_ring(ring, ldev)
-		if (engines[ring->engine].ip_type == ip_type)
-			return ring;
+	for (int engine = 0; engine < LOONGGPU_MAX_ENGINES; engine++)
+		if (engines[engine].ip_type == ip_type)
+			return ldev->rings[engine];
 	return NULL;
 }
 
@@ -164,7 +165,7 @@ int loonggpu_ring_test(struct loonggpu_ring *ring)
 }
 
 /* There is a page for each job on the ring, so the one unused for longest is free. */
-static int show_user_fence(struct loonggpu_ring *ring, struct loonggpu_job *job)
+int loonggpu_ring_show_user_fence(struct loonggpu_ring *ring, struct loonggpu_job *job)
 {
 	unsigned int slot = 0;
 	int ret = 0;
@@ -246,7 +247,7 @@ static void emit_job(struct loonggpu_ring *ring, struct loonggpu_job *job)
 /* The scheduler's credits guarantee the room. */
 void loonggpu_ring_submit(struct loonggpu_ring *ring, struct loonggpu_job *job)
 {
-	if (!job->error && job->user_fence.wanted && show_user_fence(ring, job))
+	if (!job->error && job->user_fence.wanted && loonggpu_ring_show_user_fence(ring, job))
 		job->error = -ECANCELED;
 
 	guard(spinlock_irq)(&ring->lock);
@@ -432,18 +433,17 @@ void loonggpu_ring_print(struct loonggpu_ring *ring, struct drm_printer *p)
 	loonggpu_ring_print_words(ring_memory_of(ring)->words, p);
 }
 
-int loonggpu_ring_init(struct loonggpu_device *ldev, enum loonggpu_engine engine)
+/* What every engine has, but for the scheduler. NULL without memory. */
+struct loonggpu_ring *loonggpu_ring_create(struct loonggpu_device *ldev,
+					   enum loonggpu_engine engine)
 {
 	struct loonggpu_ring *ring = drmm_kzalloc(&ldev->drm, sizeof(*ring), GFP_KERNEL);
-	int ret;
 
 	if (!ring)
-		return -ENOMEM;
+		return NULL;
 	ring->ldev = ldev;
 	ring->engine = engine;
 	ring->name = engines[engine].name;
-	ring->regs = &ring_regs[ldev->family->gen][engine];
-	ring->packets = &loonggpu_packets[ldev->family->gen];
 	ring->fence_context = dma_fence_context_alloc(1);
 	ring->fence_window = loonggpu_gart_reserve(ldev, LOONGGPU_RING_JOBS * PAGE_SIZE);
 	for (int i = 0; i < LOONGGPU_RING_JOBS; i++)
@@ -451,7 +451,18 @@ int loonggpu_ring_init(struct loonggpu_device *ldev, enum loonggpu_engine engine
 	init_waitqueue_head(&ring->progress);
 	spin_lock_init(&ring->lock);
 	INIT_LIST_HEAD(&ring->jobs);
+	return ring;
+}
 
+int loonggpu_ring_init(struct loonggpu_device *ldev, enum loonggpu_engine engine)
+{
+	struct loonggpu_ring *ring = loonggpu_ring_create(ldev, engine);
+	int ret;
+
+	if (!ring)
+		return -ENOMEM;
+	ring->regs = &ring_regs[ldev->family->gen][engine];
+	ring->packets = &loonggpu_packets[ldev->family->gen];
 	ret = loonggpu_gart_alloc(ldev, sizeof(struct ring_memory), &ring->mem) ?:
 	      loonggpu_clean_state_init(ring) ?: loonggpu_scheduler_init(ring);
 	if (ret)

@@ -39,6 +39,9 @@ struct loonggpu_job;
  * @jobs: unfinished jobs on the ring, oldest first
  * @last_client: &loonggpu_client.id of the file whose state the engine has, or 0
  * @head_since: when the oldest became the oldest
+ *
+ * The compute engine has one too, for its scheduler and its user fences. That
+ * has no words and no @jobs, and loonggpu_for_each_ring() leaves it out.
  */
 struct loonggpu_ring {
 	struct loonggpu_device *ldev;
@@ -70,14 +73,17 @@ struct loonggpu_ring {
 
 #define loonggpu_for_each_ring(ring, ldev)						\
 	for (struct loonggpu_ring **_next = (ldev)->rings, *(ring);		\
-	     _next < (ldev)->rings + LOONGGPU_MAX_ENGINES && ((ring) = *_next); _next++)
+	     _next < (ldev)->rings + LOONGGPU_RING_ENGINES && ((ring) = *_next); _next++)
 
+struct loonggpu_ring *loonggpu_ring_create(struct loonggpu_device *ldev,
+					   enum loonggpu_engine engine);
 int loonggpu_ring_init(struct loonggpu_device *ldev, enum loonggpu_engine engine);
 struct loonggpu_ring *loonggpu_ring_lookup(struct loonggpu_device *ldev, u32 ip_type,
 					   u32 ip_instance, u32 index);
 int loonggpu_ring_start(struct loonggpu_ring *ring, bool after_reset);
 int loonggpu_ring_test(struct loonggpu_ring *ring);
 
+int loonggpu_ring_show_user_fence(struct loonggpu_ring *ring, struct loonggpu_job *job);
 void loonggpu_ring_submit(struct loonggpu_ring *ring, struct loonggpu_job *job);
 u32 loonggpu_ring_reached(struct loonggpu_ring *ring);
 void loonggpu_ring_retire(struct loonggpu_ring *ring, u32 reached);

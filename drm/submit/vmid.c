@@ -39,7 +39,7 @@ struct vmid {
 		struct dma_fence *last;
 		bool bound;
 		s64 tlb_seq;
-	} engines[LOONGGPU_MAX_ENGINES];
+	} engines[LOONGGPU_RING_ENGINES];
 };
 
 /**
@@ -69,7 +69,7 @@ static struct dma_fence *vmid_unfinished(struct vmid *id, enum loonggpu_engine e
 /* A job that keeps @id busy, for choice one on another ring than @engine's. */
 static struct dma_fence *vmid_blocker(struct vmid *id, enum loonggpu_engine engine)
 {
-	for (int other = 0; other < LOONGGPU_MAX_ENGINES; other++)
+	for (int other = 0; other < LOONGGPU_RING_ENGINES; other++)
 		if (other != engine && vmid_unfinished(id, other))
 			return id->engines[other].last;
 	return vmid_unfinished(id, engine);
@@ -105,7 +105,7 @@ static struct vmid *vmid_choose(struct loonggpu_vmids *vmids, u64 client,
 
 static void vmid_unbind(struct vmid *id)
 {
-	for (int engine = 0; engine < LOONGGPU_MAX_ENGINES; engine++)
+	for (int engine = 0; engine < LOONGGPU_RING_ENGINES; engine++)
 		id->engines[engine].bound = false;
 }
 
@@ -178,7 +178,7 @@ unsigned int loonggpu_vmid_running(struct loonggpu_client *client,
 
 	guard(spinlock_irq)(&vmids->lock);
 	for_each_vmid(id, vmids)
-		for (int engine = 0; id->owner == client->id && engine < LOONGGPU_MAX_ENGINES;
+		for (int engine = 0; id->owner == client->id && engine < LOONGGPU_RING_ENGINES;
 		     engine++)
 			if (vmid_unfinished(id, engine))
 				running[count++] = dma_fence_get(id->engines[engine].last);
@@ -224,7 +224,7 @@ static void vmids_fini(struct drm_device *drm, void *data)
 	struct loonggpu_vmids *vmids = data;
 
 	for_each_vmid(id, vmids)
-		for (int engine = 0; engine < LOONGGPU_MAX_ENGINES; engine++)
+		for (int engine = 0; engine < LOONGGPU_RING_ENGINES; engine++)
 			dma_fence_put(id->engines[engine].last);
 }
 

@@ -152,6 +152,8 @@ int loonggpu_fence_to_handle_ioctl(struct drm_device *drm, void *data, struct dr
 	if (IS_ERR(fence))
 		return PTR_ERR(fence);
 
+	if (what != LOONGGPU_FENCE_TO_HANDLE_GET_SYNCOBJ)
+		WRITE_ONCE(to_loonggpu_client(file)->fences_public, true);
 	if (what == LOONGGPU_FENCE_TO_HANDLE_GET_SYNC_FILE_FD)
 		ret = export_sync_file(fence, &handle);
 	else

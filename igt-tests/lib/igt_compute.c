@@ -9,14 +9,23 @@
 	".rept 3, i\nv_mov_b32 p0, v[4 + i], s[16 + i]\n.endr\n"
 #define HELD 0x4e1d
 
-struct igt_compute igt_compute_open(uint32_t ring_size, uint32_t domains)
+struct igt_compute igt_compute_open_jobs(uint32_t domains)
 {
 	struct igt_compute client = { .device = igt_lgpu_open() };
 
 	igt_require_f(igt_is_lg2(igt_device()), IGT_NO_COMPUTE);
 	igt_require_f(!igt_foreign_driver(), "another driver is loaded");
-	igt_assert_ok(lgpu_queue_create(client.device, ring_size, &client.queue));
+	client.context = igt_lgpu_context(client.device);
+	client.job = igt_lgpu_job(client.context, LOONGGPU_HW_IP_DISPATCH);
 	client.bo = igt_lgpu_bo(client.device, IGT_COMPUTE_BYTES, domains, &client.words);
+	return client;
+}
+
+struct igt_compute igt_compute_open(uint32_t ring_size, uint32_t domains)
+{
+	struct igt_compute client = igt_compute_open_jobs(domains);
+
+	igt_assert_ok(lgpu_queue_create(client.device, ring_size, &client.queue));
 	return client;
 }
 
@@ -74,4 +83,33 @@ void igt_compute_assert_healthy(const struct igt_compute *client)
 	lgpu_kernel_free(kernel);
 	igt_compute_wait(client);
 	igt_assert_eq_u32(client->words[0], value);
+}
+
+void igt_compute_add(const struct igt_compute *client, struct lgpu_kernel *kernel, uint32_t value)
+{
+	const struct lgpu_grid grid = { { 1, 1, 1 }, { 1, 1, 1 } };
+	const uint64_t arguments[] = { lgpu_bo_address(client->bo), value };
+
+	lgpu_job_use(client->job, client->bo);
+	igt_assert_ok(lgpu_job_dispatch(client->job, kernel, &grid, arguments, sizeof(arguments)));
+}
+
+struct lgpu_fence igt_compute_submit(const struct igt_compute *client)
+{
+	struct lgpu_fence fence;
+
+	igt_assert_ok(lgpu_job_submit(client->job, &fence));
+	lgpu_job_reset(client->job);
+	return fence;
+}
+
+struct lgpu_fence igt_compute_hold_job(const struct igt_compute *client)
+{
+	struct lgpu_fence fence;
+
+	client->words[0] = 0;
+	igt_compute_add(client, igt_kernel(client, IGT_KERNEL_HOLD), HELD);
+	fence = igt_compute_submit(client);
+	igt_assert(igt_wait_until(__atomic_load_n(client->words, __ATOMIC_ACQUIRE) == HELD));
+	return fence;
 }

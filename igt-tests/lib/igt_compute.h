@@ -12,11 +12,15 @@
 struct igt_compute {
 	struct lgpu_device *device;
 	struct lgpu_queue *queue;
+	struct lgpu_context *context;
+	struct lgpu_job *job;	/* for the compute engine */
 	struct lgpu_bo *bo;
 	uint32_t *words;	/* of @bo */
 };
 
-/* A new file with a queue, and a buffer in @domains. Skips on a GPU without compute units. */
+/* A new file with a job, and a buffer in @domains. Skips on a GPU without compute units. */
+struct igt_compute igt_compute_open_jobs(uint32_t domains);
+/* The same, with a queue as well. */
 struct igt_compute igt_compute_open(uint32_t ring_size, uint32_t domains);
 
 /* @body finds the address argument in v[4:5] and the value in v6. It need not check or exit. */
@@ -41,5 +45,12 @@ void igt_compute_start(const struct igt_compute *client, struct lgpu_kernel *ker
 /* Starts IGT_KERNEL_HOLD and waits until it runs. Clear the first word to let it end. */
 void igt_compute_hold(const struct igt_compute *client);
 void igt_compute_assert_healthy(const struct igt_compute *client);
+
+/* As igt_compute_start(), but adds the kernel to the client's job. */
+void igt_compute_add(const struct igt_compute *client, struct lgpu_kernel *kernel, uint32_t value);
+/* Submits that job, and empties it. */
+struct lgpu_fence igt_compute_submit(const struct igt_compute *client);
+/* As igt_compute_hold(), at the end of that job. */
+struct lgpu_fence igt_compute_hold_job(const struct igt_compute *client);
 
 #endif

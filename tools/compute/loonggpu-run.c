@@ -24,13 +24,15 @@ static const char usage[] =
 struct run {
 	struct launch launch;
 	struct lgpu_device *device;
-	struct lgpu_queue *queue;
+	struct lgpu_context *context;
+	struct lgpu_job *job;
 	struct lgpu_kernel *kernel;
 	struct lgpu_bo *bos[MAX_ARGUMENTS];
 	unsigned int bo_count;
+	bool unfinished;
 };
 
-static bool open_queue(struct run *run, const char *node)
+static bool open_job(struct run *run, const char *node)
 {
 	const struct lgpu_device_info *info;
 	int ret = lgpu_device_open(node, &run->device);
@@ -41,18 +43,18 @@ static bool open_queue(struct run *run, const char *node)
 		return false;
 	}
 	info = lgpu_device_info(run->device);
-	ret = lgpu_queue_create(run->device, 0, &run->queue);
+	ret = lgpu_context_create(run->device, LOONGGPU_CTX_PRIORITY_NORMAL, &run->context);
+	if (!ret)
+		ret = lgpu_job_create(run->context, LOONGGPU_HW_IP_DISPATCH, &run->job);
 	if (ret == -ENODEV && info->gpu->family < LOONGGPU_GPU_FAMILY_LG200)
 		warnx("the %s cannot run compute kernels; they need an LG200 or an LG210",
 		      info->family_name);
+	else if (ret == -ENODEV && info->accelerated)
+		warnx("the loaded driver has no compute jobs");
 	else if (ret == -ENODEV)
 		warnx("the GPU is not accepting work; the kernel's log says why");
-	else if (ret == -EOPNOTSUPP)
-		warnx("the loaded driver has no user queues");
-	else if (ret == -ENOSPC)
-		warnx("other programs hold all of the GPU's compute queues");
 	else if (ret)
-		warnx("cannot make a compute queue: %s", strerror(-ret));
+		warnx("cannot make a compute job: %s", strerror(-ret));
 	return !ret;
 }
 
@@ -107,17 +109,22 @@ static bool run_kernel(struct run *run)
 	uint64_t timeout = launch->timeout * NS_PER_SECOND;
 	uint8_t block[LGPU_MAX_ARGUMENT_BYTES];
 	size_t size = launch_fill(launch, block);
+	struct lgpu_fence fence;
 	int ret;
 
 	warn_of_risks(launch);
 	ret = lgpu_kernel_create(run->device, launch->program.words,
 				 launch->program.count * LGISA_INSN_BYTES, &launch->resources,
 				 &run->kernel);
+	for (unsigned int i = 0; !ret && i < run->bo_count; i++)
+		ret = lgpu_job_use(run->job, run->bos[i]);
 	if (!ret)
-		ret = lgpu_queue_dispatch(run->queue, run->kernel, &launch->grid, block, size,
-					  run->bos, run->bo_count);
+		ret = lgpu_job_dispatch(run->job, run->kernel, &launch->grid, block, size);
 	if (!ret)
-		ret = lgpu_queue_wait(run->queue, timeout ? timeout : LGPU_FOREVER);
+		ret = lgpu_job_submit(run->job, &fence);
+	if (!ret)
+		ret = lgpu_fence_wait(&fence, timeout ? timeout : LGPU_FOREVER);
+	run->unfinished = ret == -EBUSY;
 
 	if (ret == -EFAULT)
 		warnx("the kernel touched a wild address or has no exit; loonggpu-sim shows where");
@@ -162,10 +169,14 @@ int main(int argc, char **argv)
 	}
 	launch_operands(&run.launch, argv + optind, argc - optind);
 
-	ok = launch_load(&run.launch) && open_queue(&run, node) && make_buffers(&run) &&
+	ok = launch_load(&run.launch) && open_job(&run, node) && make_buffers(&run) &&
 	     run_kernel(&run) && launch_save(&run.launch);
 
-	lgpu_queue_free(run.queue);
+	/* Freeing the context would wait for the kernel. The driver ends it once the file closes. */
+	if (run.unfinished)
+		exit(EXIT_FAILURE);
+	lgpu_job_free(run.job);
+	lgpu_context_free(run.context);
 	lgpu_kernel_free(run.kernel);
 	while (run.bo_count)
 		lgpu_bo_free(run.bos[--run.bo_count]);

@@ -77,6 +77,7 @@ def driver(rounds: int, peer_module: str, kernel: str) -> Iterator[Row]:
         yield Row(*key, figures, Path(peer_module).name if theirs[key] else "", theirs[key])
     for many, few in SCALING.items():
         yield Row(f"{many}-scaling", "us", ours[many, "us"], few, ours[few, "us"])
+    yield Row("dispatch-100", "us", ours["dispatch-100-job", "us"], "queue", ours["dispatch-100-queue", "us"])
     yield Row("copy-64mib-host", "us", ours["copy-64mib", "us"], "memcpy", memcpy)
 
 

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LOONGGPU_COMPUTE_H
+#define LOONGGPU_COMPUTE_H
+
+#include <linux/ktime.h>
+#include <linux/list.h>
+
+#include "hw/mmu.h"
+#include "submit/compute_ring.h"
+
+struct drm_printer;
+struct loonggpu_client;
+struct loonggpu_device;
+struct loonggpu_fault;
+struct loonggpu_work;
+
+/* One for each VMID that the firmware can give. What it does with more processes is unknown. */
+#define LOONGGPU_HW_QUEUES	(LGPU_LG2_VMIDS - LGPU_VMID_FIRST_COMPUTE)
+
+/**
+ * struct loonggpu_work_ops - what the owner of compute work is asked and told
+ * @begin: a turn is about to begin. An error ends the work instead.
+ * @blame: it has faulted or hung, and will end with that error. Called from any context.
+ * @advance: optional; a turn has ended, and &loonggpu_work.done may have grown
+ * @conclude: optional; all has run. Returns 1 if it has put packets on the
+ *	management ring, which the end is to wait for, else 0 or that ring's error.
+ * @end: the work is off the cores for good, and is its owner's again
+ *
+ * All but @blame are called with the engine's lock held. Fences wait for them.
+ */
+struct loonggpu_work_ops {
+	int (*begin)(struct loonggpu_work *work);
+	void (*blame)(struct loonggpu_work *work, int error);
+	void (*advance)(struct loonggpu_work *work);
+	int (*conclude)(struct loonggpu_work *work);
+	void (*end)(struct loonggpu_work *work, int error);
+};
+
+/**
+ * struct loonggpu_work - dispatches that are to run in order
+ * @ops: the way to its owner
+ * @stream: the dispatches
+ * @level: 0 for the most urgent; each step lets others overtake it for a while longer
+ * @link: entry in &loonggpu_lane.works. The engine's lock guards this and @done.
+ * @done: words of @stream that are not to run again
+ */
+struct loonggpu_work {
+	const struct loonggpu_work_ops *ops;
+	struct loonggpu_dispatches stream;
+	unsigned int level;
+	struct list_head link;
+	u32 done;
+};
+
+/**
+ * struct loonggpu_lane - a line of work in one address space
+ * @client: the address space, which needs its &loonggpu_client.compute_ring before any work
+ * @pauses: reasons not to begin a turn
+ * @works: oldest first. The engine's lock guards this and what follows.
+ * @link: entry in the engine's list of lanes that have work and no hardware queue
+ * @since: when it joined that list
+ * @has_turn: its oldest work holds a hardware queue
+ */
+struct loonggpu_lane {
+	struct loonggpu_client *client;
+	atomic_t pauses;
+	struct list_head works;
+	struct list_head link;
+	ktime_t since;
+	bool has_turn;
+};
+
+void loonggpu_lane_init(struct loonggpu_lane *lane, struct loonggpu_client *client);
+void loonggpu_lane_add(struct loonggpu_lane *lane, struct loonggpu_work *work);
+void loonggpu_lane_pause(struct loonggpu_lane *lane);
+void loonggpu_lane_defer(struct loonggpu_lane *lane);
+void loonggpu_lane_resume(struct loonggpu_lane *lane);
+void loonggpu_lane_cancel(struct loonggpu_lane *lane);
+
+int loonggpu_compute_init(struct loonggpu_device *ldev);
+void loonggpu_compute_fault(struct loonggpu_device *ldev, const struct loonggpu_fault *fault);
+void loonggpu_compute_flush_tlb(struct loonggpu_client *client);
+
+/* These also take a GPU without the engine. */
+bool loonggpu_compute_is_busy(struct loonggpu_device *ldev);
+bool loonggpu_compute_stop(struct loonggpu_device *ldev);
+void loonggpu_compute_fail_started(struct loonggpu_device *ldev);
+void loonggpu_compute_start(struct loonggpu_device *ldev);
+void loonggpu_compute_abandon(struct loonggpu_device *ldev);
+void loonggpu_compute_print(struct loonggpu_device *ldev, struct drm_printer *p);
+
+#endif

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * The ring from which the firmware runs a file's dispatches. It lies in the
+ * file's window, read-only like its write position, and is written only while
+ * it is not mapped. Each turn starts it afresh, so it never wraps.
+ */
+
+#include <linux/bitfield.h>
+#include <linux/bitmap.h>
+#include <linux/slab.h>
+
+#include "client.h"
+#include "hw/commands.h"
+#include "mem/vm.h"
+#include "mem/window.h"
+#include "params.h"
+#include "refuse.h"
+#include "submit/commands.h"
+#include "submit/compute_ring.h"
+#include "submit/cpipe.h"
+
+/* The size that silicon has run, and the padding that its streams had. */
+#define RING_BYTES	SZ_64K
+#define ALIGN_DWORDS	16
+#define OPENING_DWORDS	32
+/* A write position at the very end would read as an empty ring. */
+#define ROOM_DWORDS	((u32)(RING_BYTES / sizeof(u32)) - OPENING_DWORDS - ALIGN_DWORDS)
+
+/**
+ * struct loonggpu_compute_ring - a file's ring
+ * @words: the opening, and then a span of a stream
+ * @wptr: the write position
+ * @rptr: the read position, which the file's shaders can write as well as the firmware
+ * @used_bytes: @words is zero from here on
+ * @cuts: the words of the span at which the firmware may be started
+ */
+struct loonggpu_compute_ring {
+	struct loonggpu_block *words;
+	struct loonggpu_block *wptr;
+	struct loonggpu_block *rptr;
+	u32 used_bytes;
+	DECLARE_BITMAP(cuts, ROOM_DWORDS);
+};
+
+static struct loonggpu_check queue_rules(void)
+{
+	return (struct loonggpu_check){ .reader = LGPU_READER_QUEUE, .window = LOONGGPU_VA_END };
+}
+
+/* Where a refused stream is run all the same, nothing tells where it can be cut. */
+static enum loonggpu_verdict next_piece(struct loonggpu_check *check,
+					const struct loonggpu_dispatches *stream, u32 at,
+					struct loonggpu_dispatch *piece)
+{
+	enum loonggpu_verdict verdict = loonggpu_check_dispatch(check, &stream->words[at],
+								stream->dwords - at, piece);
+
+	if (verdict)
+		*piece = (struct loonggpu_dispatch){ .dwords = stream->dwords - at, .launches = 1 };
+	return verdict;
+}
+
+/**
+ * loonggpu_dispatches_check() - judge a stream, as check_commands says
+ * @client: its file
+ * @stream: the stream
+ * @address: where the client has it, for the log
+ * @may_grow: an unfinished dispatch at its end is not refused, but cut off
+ *
+ * Return: 0, -EINVAL, or -E2BIG for a dispatch that no ring has room for.
+ */
+int loonggpu_dispatches_check(struct loonggpu_client *client, struct loonggpu_dispatches *stream,
+			      u64 address, bool may_grow)
+{
+	enum loonggpu_check_mode mode = READ_ONCE(loonggpu_params.check_commands);
+	struct loonggpu_check check = queue_rules();
+	struct loonggpu_dispatch piece;
+
+	for (u32 at = 0; at < stream->dwords; at += piece.dwords) {
+		enum loonggpu_verdict verdict = next_piece(&check, stream, at, &piece);
+		bool unfinished = may_grow && verdict == LOONGGPU_REFUSED_UNFINISHED;
+
+		check.refused.ib = address;
+		check.refused.offset += at;
+		if (verdict && !unfinished && mode != LOONGGPU_CHECK_OFF) {
+			loonggpu_commands_log(client, "compute", &check, verdict);
+			if (mode == LOONGGPU_CHECK_ENFORCE)
+				return -EINVAL;
+		}
+		if (piece.dwords > ROOM_DWORDS && stream->words[at] != LGPU_MCS_NOP)
+			return loonggpu_refuse(&client->ldev->drm, -E2BIG,
+					       "a dispatch of %u dwords is too long", piece.dwords);
+		if (unfinished)
+			stream->dwords = at;
+	}
+	return 0;
+}
+
+/* Writes every launch register that a client may, so that none is inherited from another file. */
+static void write_opening(u32 *words)
+{
+	const unsigned long known = LGPU_LAUNCH_KNOWN;
+	unsigned int first, end;
+
+	for_each_set_bitrange(first, end, &known, BITS_PER_TYPE(u32)) {
+		*words = LGPU_MCS_SET_LAUNCH | FIELD_PREP(LGPU_SET_LAUNCH_FIRST, first) |
+			 FIELD_PREP(LGPU_SET_LAUNCH_COUNT, end - first);
+		words += 1 + end - first;
+	}
+}
+
+/**
+ * loonggpu_compute_ring_fill() - put as many whole dispatches in the ring as fit
+ * @ring: the ring, which the firmware has let go of
+ * @stream: a stream that has passed loonggpu_dispatches_check()
+ * @from: 0, or a result of loonggpu_compute_ring_reached()
+ * @queue: receives the ring's addresses
+ *
+ * Return: what was taken. That is empty if only NOPs were left, which the
+ * firmware is said never to consume.
+ */
+struct loonggpu_span loonggpu_compute_ring_fill(struct loonggpu_compute_ring *ring,
+						const struct loonggpu_dispatches *stream, u32 from,
+						struct loonggpu_cpipe_queue *queue)
+{
+	struct loonggpu_check check = queue_rules();
+	u32 *words = ring->words->cpu;
+	u32 length = 0, launches = 0;
+	const u32 *first;
+
+	first = memchr_inv(&stream->words[from], 0, (stream->dwords - from) * sizeof(u32));
+	from = first ? PTR_ALIGN_DOWN(first, sizeof(u32)) - stream->words : stream->dwords;
+
+	bitmap_zero(ring->cuts, ROOM_DWORDS);
+	while (from + length < stream->dwords) {
+		struct loonggpu_dispatch piece;
+
+		next_piece(&check, stream, from + length, &piece);
+		if (piece.dwords > ROOM_DWORDS - length)
+			break;
+		__set_bit(length, ring->cuts);
+		length += piece.dwords;
+		launches += piece.launches;
+	}
+
+	memset(words, 0, ring->used_bytes);
+	/* Registers open a dispatch, which nothing would end in a stream of stores. */
+	if (launches)
+		write_opening(words);
+	memcpy(&words[OPENING_DWORDS], &stream->words[from], length * sizeof(u32));
+	ring->used_bytes = ALIGN(OPENING_DWORDS + length, ALIGN_DWORDS) * sizeof(u32);
+	WRITE_ONCE(*(__le64 *)ring->wptr->cpu, cpu_to_le64(ring->used_bytes));
+	WRITE_ONCE(*(__le64 *)ring->rptr->cpu, 0);
+
+	queue->address = ring->words->address;
+	queue->size = RING_BYTES;
+	queue->wptr_address = ring->wptr->address;
+	queue->rptr_address = ring->rptr->address;
+	return (struct loonggpu_span){ from, from + length, ring->used_bytes };
+}
+
+/* The last place to cut the stream that the read position claims to have passed, or @before. */
+u32 loonggpu_compute_ring_reached(struct loonggpu_compute_ring *ring,
+				  const struct loonggpu_span *span, u32 before)
+{
+	u64 bytes = le64_to_cpu(READ_ONCE(*(__le64 *)ring->rptr->cpu));
+	u32 passed;
+
+	if (bytes <= OPENING_DWORDS * sizeof(u32) || bytes > span->ring_bytes)
+		return before;
+	passed = bytes / sizeof(u32) - OPENING_DWORDS;
+	if (passed >= span->end - span->start)
+		return span->end;
+	return max_t(u32, before, span->start + find_last_bit(ring->cuts, passed + 1));
+}
+
+/* Takes NULL too. */
+void loonggpu_compute_ring_destroy(struct loonggpu_compute_ring *ring)
+{
+	if (!ring)
+		return;
+	loonggpu_window_free(ring->words, NULL);
+	loonggpu_window_free(ring->wptr, NULL);
+	loonggpu_window_free(ring->rptr, NULL);
+	kfree(ring);
+}
+
+static int take_block(struct loonggpu_client *client, size_t size,
+		      enum loonggpu_block_access access, struct loonggpu_block **result)
+{
+	struct loonggpu_block *block = loonggpu_window_alloc(client->window, size, access);
+
+	if (!IS_ERR(block))
+		*result = block;
+	return PTR_ERR_OR_ZERO(block);
+}
+
+/* Gives the file its ring, for good, unless it has one. No reservation may be held. */
+int loonggpu_compute_ring_prepare(struct loonggpu_client *client)
+{
+	struct loonggpu_compute_ring *ring;
+	int ret;
+
+	if (READ_ONCE(client->compute_ring))
+		return 0;
+	ring = kzalloc(sizeof(*ring), GFP_KERNEL_ACCOUNT);
+	if (!ring)
+		return -ENOMEM;
+	ring->used_bytes = RING_BYTES;
+
+	ret = take_block(client, RING_BYTES, LOONGGPU_BLOCK_READ_ONLY, &ring->words) ?:
+	      take_block(client, sizeof(u64), LOONGGPU_BLOCK_READ_ONLY, &ring->wptr) ?:
+	      take_block(client, sizeof(u64), LOONGGPU_BLOCK_WRITABLE, &ring->rptr);
+	if (ret || cmpxchg(&client->compute_ring, NULL, ring))
+		loonggpu_compute_ring_destroy(ring);
+	return ret;
+}

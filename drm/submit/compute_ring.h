@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef LOONGGPU_COMPUTE_RING_H
+#define LOONGGPU_COMPUTE_RING_H
+
+#include <linux/types.h>
+
+struct loonggpu_client;
+struct loonggpu_compute_ring;
+struct loonggpu_cpipe_queue;
+
+/**
+ * struct loonggpu_dispatches - a compute stream, in memory that the client cannot change
+ * @words: the commands
+ * @dwords: how many
+ */
+struct loonggpu_dispatches {
+	const u32 *words;
+	u32 dwords;
+};
+
+/**
+ * struct loonggpu_span - the part of a stream that is in a ring
+ * @start: its first word
+ * @end: the word after its last
+ * @ring_bytes: the ring's write position
+ */
+struct loonggpu_span {
+	u32 start;
+	u32 end;
+	u32 ring_bytes;
+};
+
+int loonggpu_dispatches_check(struct loonggpu_client *client, struct loonggpu_dispatches *stream,
+			      u64 address, bool may_grow);
+
+int loonggpu_compute_ring_prepare(struct loonggpu_client *client);
+void loonggpu_compute_ring_destroy(struct loonggpu_compute_ring *ring);
+struct loonggpu_span loonggpu_compute_ring_fill(struct loonggpu_compute_ring *ring,
+						const struct loonggpu_dispatches *stream, u32 from,
+						struct loonggpu_cpipe_queue *queue);
+u32 loonggpu_compute_ring_reached(struct loonggpu_compute_ring *ring,
+				  const struct loonggpu_span *span, u32 before);
+
+#endif
