@@ -14,6 +14,7 @@
 #include "mem/gem.h"
 #include "mem/heaps.h"
 #include "mem/userptr.h"
+#include "refuse.h"
 
 #define VRAM	LOONGGPU_GEM_DOMAIN_VRAM
 #define GTT	LOONGGPU_GEM_DOMAIN_GTT
@@ -108,9 +109,11 @@ struct loonggpu_bo *loonggpu_bo_create(struct loonggpu_device *ldev,
 	int ret;
 
 	if (!size)
-		return ERR_PTR(-EINVAL);
+		return ERR_PTR(loonggpu_refuse(&ldev->drm, -EINVAL,
+					       "a buffer's size is 0, or overflows"));
 	if (size >= loonggpu_mem_heap(ldev, heap).total)
-		return ERR_PTR(-ENOMEM);
+		return ERR_PTR(loonggpu_refuse(&ldev->drm, -ENOMEM,
+					       "%llu bytes are more than the heap", size));
 
 	bo = kzalloc(sizeof(*bo), GFP_KERNEL_ACCOUNT);
 	if (!bo)
@@ -133,7 +136,7 @@ struct loonggpu_bo *loonggpu_bo_create(struct loonggpu_device *ldev,
 				   &placement.ttm, bo->alignment >> PAGE_SHIFT, &ctx,
 				   args->import, resv, bo_destroy);
 	if (ret)
-		return ERR_PTR(ret);
+		return ERR_PTR(loonggpu_refuse(&ldev->drm, ret, "cannot place %llu bytes", size));
 
 	if (args->kernel)
 		loonggpu_bo_pin_locked(bo);
@@ -200,7 +203,8 @@ int loonggpu_bo_validate(struct loonggpu_bo *bo)
 	if (bo->userptr)
 		return resident ? 0 : -EAGAIN;
 	if (bo->tbo.pin_count)
-		return resident ? 0 : -EBUSY;
+		return resident ? 0 : loonggpu_refuse(bo->tbo.base.dev, -EBUSY,
+						      "a buffer is pinned out of reach");
 	if (loonggpu_bo_compression(bo))
 		return loonggpu_bo_place(bo, VRAM);
 
@@ -266,7 +270,8 @@ int loonggpu_bo_pin_vram(struct loonggpu_bo *bo)
 	int ret;
 
 	if (bo->tbo.type == ttm_bo_type_sg)
-		return -EINVAL;
+		return loonggpu_refuse(bo->tbo.base.dev, -EINVAL,
+				       "the buffer cannot leave system memory");
 
 	ret = ttm_bo_reserve(&bo->tbo, true, false, NULL);
 	if (ret)

@@ -14,6 +14,7 @@
 #include "mem/gem.h"
 #include "mem/heaps.h"
 #include "mem/vm.h"
+#include "refuse.h"
 
 static void gem_free(struct drm_gem_object *obj)
 {
@@ -53,7 +54,7 @@ static int gem_mmap(struct drm_gem_object *obj, struct vm_area_struct *vma)
 	int ret;
 
 	if (bo->userptr || bo->flags & LOONGGPU_GEM_CREATE_NO_CPU_ACCESS)
-		return -EPERM;
+		return loonggpu_refuse(obj->dev, -EPERM, "the buffer is not for the CPU to map");
 	if (!obj->import_attach)
 		return drm_gem_ttm_mmap(obj, vma);
 
@@ -81,7 +82,8 @@ static int gem_vmap(struct drm_gem_object *obj, struct iosys_map *map)
 	int ret;
 
 	if (bo->tbo.type == ttm_bo_type_sg)
-		return -EOPNOTSUPP;
+		return loonggpu_refuse(obj->dev, -EOPNOTSUPP,
+				       "the buffer's pages are not the driver's");
 	if (drm_dev_is_unplugged(obj->dev))
 		return vmap_unplugged(bo, map);
 
@@ -107,7 +109,8 @@ static struct dma_buf *gem_export(struct drm_gem_object *obj, int flags)
 	struct loonggpu_bo *bo = gem_to_loonggpu_bo(obj);
 
 	if (bo->userptr || bo->resv_obj)
-		return ERR_PTR(-EPERM);
+		return ERR_PTR(loonggpu_refuse(obj->dev, -EPERM,
+					       "a user pointer or an always-valid buffer"));
 	return drm_gem_prime_export(obj, flags);
 }
 
@@ -118,9 +121,10 @@ static int gem_pin(struct drm_gem_object *obj)
 	int ret;
 
 	if (loonggpu_bo_compression(bo))
-		return -EINVAL;
+		return loonggpu_refuse(obj->dev, -EINVAL,
+				       "another device cannot use a compressed buffer");
 	if (bo->tbo.pin_count && loonggpu_bo_in_vram(bo))
-		return -EBUSY;
+		return loonggpu_refuse(obj->dev, -EBUSY, "the buffer is pinned in VRAM");
 	ret = loonggpu_bo_place(bo, LOONGGPU_GEM_DOMAIN_GTT);
 	if (ret)
 		return ret;
@@ -177,11 +181,12 @@ struct drm_gem_object *loonggpu_gem_import_sg_table(struct drm_device *drm,
 
 	for_each_sgtable_dma_sg(sgt, sg, i) {
 		if (!PAGE_ALIGNED(sg_dma_address(sg) | sg_dma_len(sg)))
-			return ERR_PTR(-EINVAL);
+			return ERR_PTR(loonggpu_refuse(drm, -EINVAL,
+						       "an import is not in whole pages"));
 		size += sg_dma_len(sg);
 	}
 	if (size != attach->dmabuf->size)
-		return ERR_PTR(-EINVAL);
+		return ERR_PTR(loonggpu_refuse(drm, -EINVAL, "an import is not mapped whole"));
 
 	dma_resv_lock(resv, NULL);
 	bo = loonggpu_bo_create(to_loonggpu(drm), &(struct loonggpu_bo_args) {

@@ -11,6 +11,7 @@
 #include "mem/bo.h"
 #include "mem/gem.h"
 #include "mem/vm.h"
+#include "refuse.h"
 #include "timeout.h"
 
 #define REAL_DOMAINS	(LOONGGPU_GEM_DOMAIN_CPU | LOONGGPU_GEM_DOMAIN_GTT | \
@@ -50,12 +51,13 @@ int loonggpu_gem_create_ioctl(struct drm_device *drm, void *data, struct drm_fil
 	u32 handle;
 	int ret;
 
-	if (args->in.domains & ~(u64)KNOWN_DOMAINS || want.flags & ~(u64)KNOWN_FLAGS ||
-	    want.alignment > MAX_ALIGNMENT)
-		return -EINVAL;
+	if (args->in.domains & ~(u64)KNOWN_DOMAINS || want.flags & ~(u64)KNOWN_FLAGS)
+		return loonggpu_refuse(drm, -EINVAL, "unknown domains or flags");
+	if (want.alignment > MAX_ALIGNMENT)
+		return loonggpu_refuse(drm, -EINVAL, "the alignment is too large");
 	if (want.flags & LOONGGPU_GEM_CREATE_COMPRESSED_MASK &&
 	    args->in.domains != LOONGGPU_GEM_DOMAIN_VRAM)
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "a compressed buffer must be in VRAM alone");
 	if (!drm_arch_can_wc_memory())
 		want.flags &= ~(u64)LOONGGPU_GEM_CREATE_CPU_GTT_USWC;
 
@@ -86,9 +88,9 @@ int loonggpu_gem_mmap_ioctl(struct drm_device *drm, void *data, struct drm_file 
 	struct loonggpu_bo *bo __free(loonggpu_bo) = loonggpu_bo_lookup(file, args->in.handle);
 
 	if (!bo)
-		return -ENOENT;
+		return loonggpu_refuse(drm, -ENOENT, "no such buffer");
 	if (bo->userptr || bo->flags & LOONGGPU_GEM_CREATE_NO_CPU_ACCESS)
-		return -EPERM;
+		return loonggpu_refuse(drm, -EPERM, "the buffer is not for the CPU to map");
 	args->out.addr_ptr = drm_vma_node_offset_addr(&bo->tbo.base.vma_node);
 	return 0;
 }
@@ -100,7 +102,7 @@ int loonggpu_gem_wait_idle_ioctl(struct drm_device *drm, void *data, struct drm_
 	long left;
 
 	if (!bo)
-		return -ENOENT;
+		return loonggpu_refuse(drm, -ENOENT, "no such buffer");
 	/* Every job of its file may use an always-valid buffer. */
 	left = dma_resv_wait_timeout(bo->tbo.base.resv,
 				     bo->resv_obj ? DMA_RESV_USAGE_BOOKKEEP : DMA_RESV_USAGE_READ,
@@ -115,11 +117,12 @@ int loonggpu_gem_wait_idle_ioctl(struct drm_device *drm, void *data, struct drm_
 static int gem_set_placement(struct loonggpu_bo *bo, u32 domains)
 {
 	if (bo->userptr)
-		return -EPERM;
+		return loonggpu_refuse(bo->tbo.base.dev, -EPERM, "a user pointer cannot be placed");
 	if (domains & LOONGGPU_GEM_DOMAIN_VRAM && (bo->foreign_pins || bo->tbo.base.import_attach))
-		return -EINVAL;
+		return loonggpu_refuse(bo->tbo.base.dev, -EINVAL, "shared with another device");
 	if (loonggpu_bo_compression(bo) && domains != LOONGGPU_GEM_DOMAIN_VRAM)
-		return -EINVAL;
+		return loonggpu_refuse(bo->tbo.base.dev, -EINVAL,
+				       "a compressed buffer stays in VRAM");
 
 	bo->domains = domains;
 	bo->scanned_out = false;
@@ -135,7 +138,7 @@ int loonggpu_gem_op_ioctl(struct drm_device *drm, void *data, struct drm_file *f
 	int ret;
 
 	if (!bo)
-		return -ENOENT;
+		return loonggpu_refuse(drm, -ENOENT, "no such buffer");
 
 	switch (args->op) {
 	case LOONGGPU_GEM_OP_GET_GEM_CREATE_INFO:
@@ -145,8 +148,9 @@ int loonggpu_gem_op_ioctl(struct drm_device *drm, void *data, struct drm_file *f
 			.domains = READ_ONCE(bo->domains),
 			.domain_flags = bo->flags,
 		};
-		return copy_to_user(u64_to_user_ptr(args->value), &info, sizeof(info)) ?
-		       -EFAULT : 0;
+		if (copy_to_user(u64_to_user_ptr(args->value), &info, sizeof(info)))
+			return loonggpu_refuse(drm, -EFAULT, "the answer cannot be stored");
+		return 0;
 	case LOONGGPU_GEM_OP_SET_PLACEMENT:
 		ret = ttm_bo_reserve(&bo->tbo, true, false, NULL);
 		if (ret)
@@ -155,7 +159,7 @@ int loonggpu_gem_op_ioctl(struct drm_device *drm, void *data, struct drm_file *f
 		ttm_bo_unreserve(&bo->tbo);
 		return ret;
 	default:
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "no such operation");
 	}
 }
 
@@ -166,7 +170,8 @@ static int set_metadata(struct loonggpu_bo *bo, const struct drm_loonggpu_gem_me
 	u32 size = args->data.data_size_bytes;
 
 	if (size > sizeof(args->data.data) || tile_split == LOONGGPU_TILING_TILE_SPLIT_MASK)
-		return -EINVAL;
+		return loonggpu_refuse(bo->tbo.base.dev, -EINVAL,
+				       "too much metadata, or a bad tile split");
 	if (size && !bo->metadata) {
 		bo->metadata = kzalloc(sizeof(*bo->metadata), GFP_KERNEL_ACCOUNT);
 		if (!bo->metadata)
@@ -201,7 +206,7 @@ int loonggpu_gem_metadata_ioctl(struct drm_device *drm, void *data, struct drm_f
 	int ret;
 
 	if (!bo)
-		return -ENOENT;
+		return loonggpu_refuse(drm, -ENOENT, "no such buffer");
 	ret = ttm_bo_reserve(&bo->tbo, true, false, NULL);
 	if (ret)
 		return ret;

@@ -9,6 +9,7 @@
 #include "mem/bo.h"
 #include "mem/heaps.h"
 #include "mem/page_table.h"
+#include "refuse.h"
 
 #define GEOMETRY	LOONGGPU_CLIENT_GEOMETRY
 /* The shares of VRAM that one file's tables may pin, and all files'. */
@@ -81,7 +82,7 @@ static int need_table(struct loonggpu_tables *tables, enum loonggpu_level level,
 		return 0;
 	if (tables->bytes + size > ldev->vram.size / FILE_SHARE ||
 	    atomic64_read(&ldev->mem->table_bytes) + size > ldev->vram.size / DEVICE_SHARE)
-		return -ENOMEM;
+		return loonggpu_refuse(&ldev->drm, -ENOMEM, "page tables have had their share");
 
 	bo = loonggpu_bo_create(ldev, &(struct loonggpu_bo_args) {
 		.size = size, .alignment = size, .domains = LOONGGPU_GEM_DOMAIN_VRAM,

@@ -11,6 +11,7 @@
 #include "mem/read.h"
 #include "mem/userptr.h"
 #include "mem/vm.h"
+#include "refuse.h"
 
 static int read_vram(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
 {
@@ -19,7 +20,7 @@ static int read_vram(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
 	int idx;
 
 	if (!drm_dev_enter(bo->tbo.base.dev, &idx))
-		return -ENODEV;
+		return loonggpu_refuse(bo->tbo.base.dev, -ENODEV, "the device is gone");
 	drm_memcpy_from_wc(&dst, &src, size);
 	drm_dev_exit(idx);
 	return 0;
@@ -66,7 +67,8 @@ int loonggpu_bo_read(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
 		return loonggpu_userptr_read(bo, offset, to, size);
 	/* The CPU would see other words than the GPU. */
 	if (loonggpu_bo_compression(bo))
-		return -EINVAL;
+		return loonggpu_refuse(bo->tbo.base.dev, -EINVAL,
+				       "an IB is in a compressed buffer");
 
 	ret = ttm_bo_reserve(&bo->tbo, true, false, NULL);
 	if (ret)

@@ -20,6 +20,7 @@
 #include "mem/bo.h"
 #include "mem/userptr.h"
 #include "mem/vm.h"
+#include "refuse.h"
 
 #define KNOWN_FLAGS	(LOONGGPU_GEM_USERPTR_READONLY | LOONGGPU_GEM_USERPTR_ANONONLY | \
 			 LOONGGPU_GEM_USERPTR_VALIDATE | LOONGGPU_GEM_USERPTR_REGISTER)
@@ -133,7 +134,9 @@ static struct user_pages *userptr_pin_pages(struct loonggpu_bo *bo)
 
 	sg_free_table(&up->sgt);
 	userptr_unpin_pages(bo, up);
-	return ERR_PTR(ret);
+	return ERR_PTR(loonggpu_refuse(bo->tbo.base.dev, ret, "the memory at %#lx %s",
+				       userptr->addr,
+				       ret == -EPERM ? "is a file's" : "cannot be pinned"));
 }
 
 /* The buffer has left GTT, or is being destroyed. */
@@ -189,7 +192,8 @@ int loonggpu_userptr_refresh(struct loonggpu_bo *bo)
 	int ret;
 
 	if (!loonggpu_userptr_is_callers(bo))
-		return -EPERM;
+		return loonggpu_refuse(bo->tbo.base.dev, -EPERM,
+				       "the user pointer is another process's");
 
 	ret = ttm_bo_reserve(&bo->tbo, true, false, NULL);
 	if (ret)
@@ -216,9 +220,11 @@ int loonggpu_userptr_refresh(struct loonggpu_bo *bo)
 int loonggpu_userptr_read(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
 {
 	if (!loonggpu_userptr_is_callers(bo))
-		return -EPERM;
+		return loonggpu_refuse(bo->tbo.base.dev, -EPERM,
+				       "the user pointer is another process's");
 	if (copy_from_user(to, u64_to_user_ptr(bo->userptr->addr + offset), size))
-		return -EFAULT;
+		return loonggpu_refuse(bo->tbo.base.dev, -EFAULT,
+				       "the user pointer's memory is gone");
 	return 0;
 }
 
@@ -270,11 +276,12 @@ int loonggpu_userptr_ioctl(struct drm_device *drm, void *data, struct drm_file *
 
 	if (!args->size || !PAGE_ALIGNED(args->addr | args->size) || args->flags & ~KNOWN_FLAGS ||
 	    args->addr + args->size < args->addr)
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL,
+				       "an empty or unaligned range, or unknown flags");
 	if (!(args->flags & (LOONGGPU_GEM_USERPTR_READONLY | LOONGGPU_GEM_USERPTR_REGISTER)))
-		return -EACCES;
+		return loonggpu_refuse(drm, -EACCES, "a writable user pointer needs REGISTER");
 	if (!access_ok(u64_to_user_ptr(args->addr), args->size))
-		return -EFAULT;
+		return loonggpu_refuse(drm, -EFAULT, "not a user address");
 
 	bo = loonggpu_bo_create(to_loonggpu(drm), &(struct loonggpu_bo_args) {
 		.size = args->size, .domains = LOONGGPU_GEM_DOMAIN_CPU, .external = true,

@@ -24,6 +24,7 @@
 #include "mem/heaps.h"
 #include "mem/userptr.h"
 #include "mem/vm.h"
+#include "refuse.h"
 
 #define MAX_MAPPINGS		BIT(20)
 #define REAPER_RETRY		msecs_to_jiffies(10)
@@ -133,7 +134,7 @@ static struct loonggpu_mapping *alloc_mapping(struct loonggpu_vm *vm)
 	struct loonggpu_mapping *mapping;
 
 	if (vm->mapping_count >= MAX_MAPPINGS)
-		return ERR_PTR(-ENOSPC);
+		return ERR_PTR(loonggpu_refuse(vm->base.drm, -ENOSPC, "too many mappings"));
 	mapping = kzalloc(sizeof(*mapping), GFP_KERNEL_ACCOUNT);
 	if (!mapping)
 		return ERR_PTR(-ENOMEM);
@@ -387,9 +388,11 @@ static int prepare_range(struct loonggpu_vm *vm, u64 addr, u64 end, bool may_rem
 
 	drm_gpuvm_for_each_va_range(va, &vm->base, addr, end) {
 		if (!may_remove && !mapping_lingers(va))
-			return -EINVAL;
+			return loonggpu_refuse(vm->base.drm, -EINVAL,
+					       "the range is mapped already");
 		if (to_mapping(va) == vm->queue_mapping)
-			return -EBUSY;
+			return loonggpu_refuse(vm->base.drm, -EBUSY,
+					       "the range holds a user queue");
 	}
 
 	drm_gpuvm_for_each_va_range_safe(va, next, &vm->base, addr, end) {
@@ -512,7 +515,8 @@ int loonggpu_vm_map(struct loonggpu_vm *vm, const struct loonggpu_map_args *args
 	if (args->bo) {
 		vm_bo = find_open(vm, args->bo);
 		if (!vm_bo)
-			return -ENOENT;
+			return loonggpu_refuse(vm->base.drm, -ENOENT,
+					       "the file has no handle of the buffer");
 	}
 	mapping = alloc_mapping(vm);
 	if (IS_ERR(mapping))
@@ -546,9 +550,10 @@ int loonggpu_vm_unmap(struct loonggpu_vm *vm, struct loonggpu_bo *bo, u64 addr)
 
 	if (!va || va->va.addr != addr || va->gem.obj != (bo ? &bo->tbo.base : NULL) ||
 	    mapping_lingers(va))
-		return -ENOENT;
+		return loonggpu_refuse(vm->base.drm, -ENOENT,
+				       "no mapping of that buffer starts there");
 	if (to_mapping(va) == vm->queue_mapping)
-		return -EBUSY;
+		return loonggpu_refuse(vm->base.drm, -EBUSY, "the mapping holds a user queue");
 	remove_when_idle(vm, va);
 	return 0;
 }
@@ -632,9 +637,10 @@ int loonggpu_vm_bo_open(struct loonggpu_vm *vm, struct loonggpu_bo *bo)
 	struct drm_gpuvm_bo *vm_bo;
 
 	if (bo->resv_obj && bo->resv_obj != drm_gpuvm_resv_obj(&vm->base))
-		return -EPERM;
+		return loonggpu_refuse(vm->base.drm, -EPERM, "the buffer is another file's alone");
 	if (bo->userptr && !loonggpu_userptr_is_callers(bo))
-		return -EPERM;
+		return loonggpu_refuse(vm->base.drm, -EPERM,
+				       "the user pointer is another process's");
 
 	guard(mutex)(&vm->lock);
 	vm_lock_with(vm, obj, &ticket);

@@ -5,6 +5,7 @@
 #include "loonggpu_drm.h"
 #include "mem/bo.h"
 #include "mem/vm.h"
+#include "refuse.h"
 
 #define MAP_FLAGS	(LOONGGPU_VM_DELAY_UPDATE | LOONGGPU_VM_PAGE_READABLE | \
 			 LOONGGPU_VM_PAGE_WRITEABLE | LOONGGPU_VM_PAGE_EXECUTABLE | \
@@ -33,17 +34,21 @@ static int gem_va_change(struct loonggpu_vm *vm, const struct drm_loonggpu_gem_v
 		.replace = args->operation == LOONGGPU_VA_OP_REPLACE,
 	};
 
+	if (!PAGE_ALIGNED(map.addr))
+		return loonggpu_refuse(vm->base.drm, -EINVAL, "the address is unaligned");
 	if (args->operation == LOONGGPU_VA_OP_UNMAP)
-		return PAGE_ALIGNED(map.addr) ? loonggpu_vm_unmap(vm, bo, map.addr) : -EINVAL;
+		return loonggpu_vm_unmap(vm, bo, map.addr);
 
 	if (!is_valid_range(map.addr, args->map_size, LOONGGPU_VA_END))
-		return -EINVAL;
+		return loonggpu_refuse(vm->base.drm, -EINVAL,
+				       "the range is not whole pages below the window");
 	map.end = map.addr + args->map_size;
 	if (args->operation == LOONGGPU_VA_OP_CLEAR)
 		return loonggpu_vm_clear(vm, map.addr, map.end);
 
 	if (!is_valid_range(args->offset_in_bo, args->map_size, bo ? bo->tbo.base.size : U64_MAX))
-		return -EINVAL;
+		return loonggpu_refuse(vm->base.drm, -EINVAL,
+				       "the range is not whole pages of the buffer");
 	return loonggpu_vm_map(vm, &map);
 }
 
@@ -56,16 +61,16 @@ int loonggpu_gem_va_ioctl(struct drm_device *drm, void *data, struct drm_file *f
 
 	if (args->va_address < LOONGGPU_VA_START ||
 	    (args->va_address >= VA_HOLE_START && args->va_address < VA_HOLE_END))
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "the address is outside the address space");
 	if (args->flags & ~MAP_FLAGS && args->flags & ~PRT_FLAGS)
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "unknown flags, or PRT with others");
 	if (args->operation < LOONGGPU_VA_OP_MAP || args->operation > LOONGGPU_VA_OP_REPLACE)
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "no such operation");
 
 	if (args->operation != LOONGGPU_VA_OP_CLEAR && !(args->flags & LOONGGPU_VM_PAGE_PRT)) {
 		bo = loonggpu_bo_lookup(file, args->handle);
 		if (!bo)
-			return -ENOENT;
+			return loonggpu_refuse(drm, -ENOENT, "no such buffer");
 	}
 
 	if (mutex_lock_interruptible(&vm->lock))

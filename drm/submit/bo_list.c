@@ -7,6 +7,7 @@
 #include "loonggpu_drm.h"
 #include "mem/bo.h"
 #include "mem/userptr.h"
+#include "refuse.h"
 #include "submit/bo_list.h"
 
 #define MAX_ENTRIES	65536
@@ -36,15 +37,18 @@ static int bo_list_add(struct loonggpu_bo_list *list, struct drm_file *file,
 	u32 handle = 0;
 
 	if (copy_from_user(&handle, entry, min_t(size_t, size, sizeof(handle))))
-		return -EFAULT;
+		return loonggpu_refuse(file->minor->dev, -EFAULT, "a list entry is unreadable");
 	bo = loonggpu_bo_lookup(file, handle);
 	if (!bo)
-		return -ENOENT;
+		return loonggpu_refuse(file->minor->dev, -ENOENT, "no buffer %u", handle);
 	list->bos[list->count++] = bo;
 	if (!bo->userptr)
 		return 0;
 	list->has_userptr = true;
-	return loonggpu_userptr_is_callers(bo) ? 0 : -EPERM;
+	if (!loonggpu_userptr_is_callers(bo))
+		return loonggpu_refuse(file->minor->dev, -EPERM,
+				       "the user pointer is another process's");
+	return 0;
 }
 
 struct loonggpu_bo_list *loonggpu_bo_list_create(struct drm_file *file,
@@ -53,7 +57,7 @@ struct loonggpu_bo_list *loonggpu_bo_list_create(struct drm_file *file,
 	struct loonggpu_bo_list *list;
 
 	if (in->bo_number > MAX_ENTRIES)
-		return ERR_PTR(-E2BIG);
+		return ERR_PTR(loonggpu_refuse(file->minor->dev, -E2BIG, "the list is too long"));
 	list = kvmalloc(struct_size(list, bos, in->bo_number), GFP_KERNEL_ACCOUNT);
 	if (!list)
 		return ERR_PTR(-ENOMEM);
@@ -130,7 +134,7 @@ int loonggpu_bo_list_ioctl(struct drm_device *drm, void *data, struct drm_file *
 		if (IS_ERR(list))
 			return PTR_ERR(list);
 		unused = bo_list_replace(lists, id, list) ?: list;
-		ret = unused == list ? -ENOENT : 0;
+		ret = unused == list ? loonggpu_refuse(drm, -ENOENT, "no such list") : 0;
 		break;
 	case LOONGGPU_BO_LIST_OP_DESTROY:
 		/* Erasing 0 would make the array hand that id out. */
@@ -138,12 +142,12 @@ int loonggpu_bo_list_ioctl(struct drm_device *drm, void *data, struct drm_file *
 		id = 0;
 		break;
 	default:
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "no such operation");
 	}
 
 	loonggpu_bo_list_put(unused);
 	if (ret)
-		return ret == -EBUSY ? -ENOSPC : ret;
+		return ret == -EBUSY ? loonggpu_refuse(drm, -ENOSPC, "too many lists") : ret;
 	memset(args, 0, sizeof(*args));
 	args->out.list_handle = id;
 	return 0;

@@ -10,6 +10,7 @@
 #include "client.h"
 #include "loonggpu_drm.h"
 #include "recovery.h"
+#include "refuse.h"
 #include "submit/ctx.h"
 #include "submit/fence.h"
 #include "submit/ring.h"
@@ -158,6 +159,8 @@ struct drm_sched_entity *loonggpu_ctx_prepare(struct loonggpu_ctx *ctx, struct l
 	lockdep_assert_held(&ctx->submit_lock);
 
 	ret = retire_oldest(queue);
+	if (ret == -ECANCELED)
+		drm_dbg(&ring->ldev->drm, "the context has too many failed jobs\n");
 	if (ret)
 		return ERR_PTR(ret);
 
@@ -231,12 +234,14 @@ struct dma_fence *loonggpu_fence_lookup(struct loonggpu_client *client,
 	int error;
 
 	if (!ctx || !ring)
-		return ERR_PTR(-EINVAL);
+		return ERR_PTR(loonggpu_refuse(&client->ldev->drm, -EINVAL,
+					       "no such context or engine"));
 	queue = &ctx->queues[ring->engine];
 
 	scoped_guard(spinlock, &ctx->history_lock) {
 		if (resolve_seq(queue, &seq))
-			return ERR_PTR(-EINVAL);
+			return ERR_PTR(loonggpu_refuse(&client->ldev->drm, -EINVAL,
+						       "no such job yet"));
 		if (is_remembered(queue, seq))
 			return dma_fence_get(record_of(queue, seq)->fence);
 	}
@@ -286,12 +291,12 @@ int loonggpu_fence_status_ioctl(struct drm_device *drm, void *data, struct drm_f
 	u64 seq = args->in.seq_no;
 
 	if (!ctx || !ring || args->in.flags)
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "no such context or engine, or flags are set");
 	queue = &ctx->queues[ring->engine];
 
 	guard(spinlock)(&ctx->history_lock);
 	if (resolve_seq(queue, &seq))
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "no such job yet");
 	advance_confirmed(queue);
 	describe_job(queue, seq, &out);
 	/* The job may have finished in between, and the answer must agree with itself. */
@@ -310,12 +315,13 @@ static int ctx_create(struct drm_file *file, s32 priority, u32 *id)
 	int ret;
 
 	if (priority == LOONGGPU_CTX_PRIORITY_UNSET)
-		return -EINVAL;
+		return loonggpu_refuse(file->minor->dev, -EINVAL, "the priority is unset");
 	if (sched_priority(priority) < 0)
 		priority = LOONGGPU_CTX_PRIORITY_NORMAL;
 	if (priority > LOONGGPU_CTX_PRIORITY_NORMAL && !drm_is_current_master(file) &&
 	    !capable(CAP_SYS_NICE))
-		return -EACCES;
+		return loonggpu_refuse(file->minor->dev, -EACCES,
+				       "a high priority needs the master or CAP_SYS_NICE");
 
 	ctx = kzalloc(sizeof(*ctx), GFP_KERNEL_ACCOUNT);
 	if (!ctx)
@@ -334,7 +340,9 @@ static int ctx_create(struct drm_file *file, s32 priority, u32 *id)
 	ret = xa_alloc(&client->contexts, id, ctx, XA_LIMIT(1, MAX_CONTEXTS), GFP_KERNEL_ACCOUNT);
 	if (ret)
 		loonggpu_ctx_put(ctx);
-	return ret == -EBUSY ? -ENOSPC : ret;
+	if (ret == -EBUSY)
+		return loonggpu_refuse(file->minor->dev, -ENOSPC, "too many contexts");
+	return ret;
 }
 
 static u32 state_flags(struct loonggpu_ctx *ctx, struct loonggpu_recovery_status device)
@@ -367,23 +375,23 @@ int loonggpu_ctx_ioctl(struct drm_device *drm, void *data, struct drm_file *file
 		break;
 	case LOONGGPU_CTX_OP_FREE_CTX:
 		ctx = xa_erase(&client->contexts, args->in.ctx_id);
-		return ctx ? 0 : -EINVAL;
+		return ctx ? 0 : loonggpu_refuse(drm, -EINVAL, "no such context");
 	case LOONGGPU_CTX_OP_QUERY_STATE:
 		ctx = loonggpu_ctx_lookup(client, args->in.ctx_id);
 		if (!ctx)
-			return -EINVAL;
+			return loonggpu_refuse(drm, -EINVAL, "no such context");
 		if (xchg(&ctx->queried_epoch, device.resets) != device.resets)
 			out.state.reset_status = LOONGGPU_CTX_UNKNOWN_RESET;
 		break;
 	case LOONGGPU_CTX_OP_QUERY_STATE2:
 		ctx = loonggpu_ctx_lookup(client, args->in.ctx_id);
 		if (!ctx)
-			return -EINVAL;
+			return loonggpu_refuse(drm, -EINVAL, "no such context");
 		out.state.flags = state_flags(ctx, device);
 		out.state.hangs = device.resets - ctx->first_epoch;
 		break;
 	default:
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "no such operation");
 	}
 	if (!ret)
 		args->out = out;
@@ -404,7 +412,7 @@ int loonggpu_ctx_state3_ioctl(struct drm_device *drm, void *data, struct drm_fil
 	struct loonggpu_recovery_status device = loonggpu_recovery_status(client->ldev);
 
 	if (!ctx)
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "no such context");
 	*args = (struct drm_loonggpu_ctx_state3) {
 		.ctx_id = args->ctx_id,
 		.flags = state_flags(ctx, device),
@@ -427,12 +435,12 @@ int loonggpu_sched_ioctl(struct drm_device *drm, void *data, struct drm_file *fi
 	CLASS(fd, target)(args->fd);
 	if (args->op != LOONGGPU_SCHED_OP_PROCESS_PRIORITY_OVERRIDE || args->flags ||
 	    (args->priority != LOONGGPU_CTX_PRIORITY_UNSET && sched_priority(args->priority) < 0))
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "unknown operation, flags or priority");
 	if (fd_empty(target) || fd_file(target)->f_op != drm->driver->fops)
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "not a file of this driver");
 	other = fd_file(target)->private_data;
 	if (other->minor->dev != drm)
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "a file of another device");
 
 	client = to_loonggpu_client(other);
 	xa_lock(&client->contexts);

@@ -16,6 +16,7 @@
 
 #include "client.h"
 #include "loonggpu_drm.h"
+#include "refuse.h"
 #include "submit/ctx.h"
 #include "submit/job.h"
 #include "submit/ring.h"
@@ -198,11 +199,12 @@ static int loonggpu_vmid_reserve(struct loonggpu_client *client)
 	struct loonggpu_vmids *vmids = client->ldev->vmids;
 
 	if (!vmids)
-		return -ENODEV;
+		return loonggpu_refuse(&client->ldev->drm, -ENODEV, "the GPU is not running");
 
 	guard(spinlock_irq)(&vmids->lock);
 	if (vmids->reserved_for && vmids->reserved_for != client->id)
-		return -EINVAL;
+		return loonggpu_refuse(&client->ldev->drm, -EINVAL,
+				       "another file has reserved the VMID");
 	vmids->reserved_for = client->id;
 	return 0;
 }
@@ -249,10 +251,10 @@ int loonggpu_vm_ioctl(struct drm_device *drm, void *data, struct drm_file *file)
 		return loonggpu_vmid_reserve(client);
 	case LOONGGPU_VM_OP_UNRESERVE_VMID:
 		if (READ_ONCE(client->userq))
-			return -EBUSY;
+			return loonggpu_refuse(drm, -EBUSY, "the file has a user queue");
 		loonggpu_vmid_unreserve(client);
 		return 0;
 	default:
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "no such operation");
 	}
 }

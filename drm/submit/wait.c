@@ -9,6 +9,7 @@
 
 #include "client.h"
 #include "loonggpu_drm.h"
+#include "refuse.h"
 #include "submit/ctx.h"
 #include "submit/wait.h"
 #include "timeout.h"
@@ -80,9 +81,9 @@ int loonggpu_wait_fences_ioctl(struct drm_device *drm, void *data, struct drm_fi
 	int ret = 0;
 
 	if (!args->in.fence_count)
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "no fences to wait for");
 	if (args->in.fence_count > MAX_FENCES)
-		return -E2BIG;
+		return loonggpu_refuse(drm, -E2BIG, "too many fences");
 	fences = kvmalloc_array(args->in.fence_count, sizeof(*fences), GFP_KERNEL);
 	if (!fences)
 		return -ENOMEM;
@@ -91,7 +92,8 @@ int loonggpu_wait_fences_ioctl(struct drm_device *drm, void *data, struct drm_fi
 		struct drm_loonggpu_fence name;
 
 		fences[count] = copy_from_user(&name, names + count, sizeof(name)) ?
-				ERR_PTR(-EFAULT) : get_fence(file, &name);
+				ERR_PTR(loonggpu_refuse(drm, -EFAULT, "a fence is unreadable")) :
+				get_fence(file, &name);
 		ret = PTR_ERR_OR_ZERO(fences[count]);
 		count += !ret;
 	}
@@ -147,7 +149,7 @@ int loonggpu_fence_to_handle_ioctl(struct drm_device *drm, void *data, struct dr
 	int ret;
 
 	if (what > LOONGGPU_FENCE_TO_HANDLE_GET_SYNC_FILE_FD)
-		return -EINVAL;
+		return loonggpu_refuse(drm, -EINVAL, "no such kind of handle");
 	fence = get_fence(file, &args->in.fence);
 	if (IS_ERR(fence))
 		return PTR_ERR(fence);
