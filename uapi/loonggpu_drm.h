@@ -345,7 +345,7 @@ struct drm_loonggpu_gem_userptr {
  * @_pad: Ignored.
  * @operation: A LOONGGPU_VA_OP_* value.
  * @flags: LOONGGPU_VM_* bits.
- * @va_address: GPU address. The range must lie between 1 MiB and 2^40.
+ * @va_address: GPU address. The range must lie between 1 MiB and 2^40 less 256 MiB.
  * @offset_in_bo: Where in the buffer the mapping starts.
  * @map_size: Bytes, not zero. UNMAP ignores it.
  *
@@ -642,15 +642,20 @@ union drm_loonggpu_cs {
 #define LOONGGPU_IB_FLAG_TC_WB_NOT_INVALIDATE	(1 << 3)
 
 /**
- * struct drm_loonggpu_cs_chunk_ib - An indirect buffer: packets run in place, unparsed
+ * struct drm_loonggpu_cs_chunk_ib - An indirect buffer: packets that CS copies and checks
  * @_pad: Ignored.
  * @flags: LOONGGPU_IB_FLAG_* bits.
- * @va_start: GPU address, a multiple of 4. The graphics engine reads ahead, so
- *	the page after the last packet must be mapped too.
+ * @va_start: GPU address, a multiple of 4, in readable mappings. If the module's
+ *	check_commands is not "enforce", the packets run in place, and the page after
+ *	them must be mapped too, since the graphics engine reads ahead.
  * @ib_bytes: A non-zero multiple of 4. Above 0x3fffffc gives E2BIG.
  * @ip_type: The engine, the same for every IB of a submission.
  * @ip_instance: Must be zero.
  * @ring: Must be zero.
+ *
+ * The job runs what the buffer holds during the call, which waits for no writer.
+ * A packet that is not allowed gives EINVAL. More than 64 MiB in one submission,
+ * with all that its packets call, gives E2BIG.
  */
 struct drm_loonggpu_cs_chunk_ib {
 	__u32 _pad;
