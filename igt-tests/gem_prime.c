@@ -24,11 +24,27 @@ static void *map_dmabuf(int dmabuf)
 }
 
 /* @memory is the CPU's view of @buf, got some other way than from @gpu. */
+/* The driver has to read commands from the buffer too. */
+static void assert_runs_commands(struct igt_gpu *gpu, const struct igt_buf *buf, uint32_t *memory)
+{
+	struct igt_job *job = igt_job_create(gpu, IGT_DMA);
+	struct igt_buf own_ib = job->ib;
+
+	job->ib.cpu = memory + 64;
+	job->ib.va = igt_job_use(job, buf) + 256;
+	igt_job_write(job, own_ib.va, 7);
+	igt_job_run(job);
+	igt_assert_eq(own_ib.cpu[0], 7);
+	job->ib = own_ib;
+	igt_job_free(job);
+}
+
 static void assert_shared(struct igt_gpu *gpu, const struct igt_buf *buf, void *memory)
 {
 	struct igt_buf own = igt_buf_create(gpu, SIZE, IGT_VRAM);
 	uint64_t key = igt_now();
 
+	assert_runs_commands(gpu, buf, memory);
 	igt_pattern_fill(memory, SIZE, key);
 	igt_gpu_copy(gpu, &own, buf);
 	igt_assert_pattern(own.cpu, SIZE, key);
