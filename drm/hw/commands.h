@@ -148,4 +148,6 @@ static const struct lgpu_command lgpu_commands[] __attribute__((__unused__)) = {
 	LGPU_ROW_UNKNOWN(LGPU_READERS_LG1, "DRAW", 0x89),
 };
 
+#define LGPU_COMMAND_ROWS (sizeof(lgpu_commands) / sizeof(struct lgpu_command))
+
 #endif

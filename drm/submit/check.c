@@ -213,8 +213,7 @@ static enum loonggpu_verdict check_preamble(const __u32 *packet, bool at_start)
 
 static const struct lgpu_command *find_command(unsigned int reader, __u32 header)
 {
-	/* The address just behind the table. */
-	const struct lgpu_command *end = (&lgpu_commands)[1];
+	const struct lgpu_command *end = lgpu_commands + LGPU_COMMAND_ROWS;
 
 	for (const struct lgpu_command *command = lgpu_commands; command < end; command++)
 		if ((header & ~command->fields) == command->header && command->readers & reader)
@@ -307,6 +306,25 @@ static __u32 run_length(const __u32 *words, __u32 count)
 }
 
 /*
+ * How many of @count dwords, from the accepted store at @words on, are stores
+ * with its header that surely end before the window. They are the densest
+ * packets that come in bulk.
+ */
+static __u32 store_run_length(const struct loonggpu_check *check, const __u32 *words,
+			      __u32 count, __u32 dwords)
+{
+	const __u32 *next = words + dwords, *last = words + count - dwords;
+	__u32 header = words[0], high = check->window >> 32;
+
+	/* From below its 4 GiB, a store cannot reach a window that starts further in than that. */
+	if ((__u32)check->window < dwords * DWORD)
+		return dwords;
+	while (next <= last && next[0] == header && next[2] < high)
+		next += dwords;
+	return next - words;
+}
+
+/*
  * Accepts packets up to the end of @words, a whole call, or a refusal, and
  * stores in @passed how many dwords precede that.
  */
@@ -339,6 +357,9 @@ static enum loonggpu_verdict walk_packets(struct walk *walk, const __u32 *words,
 		verdict = check_packet(walk, command, &words[at], dwords, walk->at_start && !at);
 		if (verdict)
 			break;
+		if (command->kind >= LGPU_COMMAND_STORE32 &&
+		    command->kind <= LGPU_COMMAND_STORE_MANY && !walk->one_dispatch)
+			dwords = store_run_length(walk->check, &words[at], count - at, dwords);
 		/* What follows is for the next call. */
 		if (walk->one_dispatch && !walk->in_dispatch)
 			count = at + dwords;
