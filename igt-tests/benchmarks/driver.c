@@ -316,13 +316,32 @@ static void check_small_job(void)
 	report_median("job-checked", times[1], jobs);
 }
 
+/* The engine is held meanwhile, since an emulated one at work would take the CPU's time. */
+static uint64_t time_submission(const struct client *client, struct igt_job *gate, bool checked)
+{
+	uint64_t start, time, seq;
+
+	set_checking(checked);
+	igt_job_reset(gate);
+	igt_job_gate(gate);
+	igt_job_submit(gate);
+	igt_job_wait_at_gate(gate);
+	start = igt_now();
+	seq = submit(client);
+	time = igt_now() - start;
+	igt_job_release(gate);
+	wait_for(client, seq);
+	return time;
+}
+
 /* The whole CS call for an IB of @unit over and over, in turns with a copy of as many bytes. */
 static void check_mebibyte(const char *name, const uint32_t *unit, uint32_t dwords)
 {
 	struct client client = client_open_for_checking();
-	struct igt_buf ib = igt_buf_create(client.gpu, MIB, IGT_GTT);
+	struct igt_buf ib = igt_buf_create(client.gpu, MIB + IGT_PAGE, IGT_GTT);
+	struct igt_job *gate = igt_job_create(client.gpu, IGT_GFX);
 	void *target = igt_shared_memory(MIB);
-	uint64_t times[2][TURNS];
+	uint64_t times[3][TURNS];
 
 	igt_require_f(client.gpu->lg2, "the packets are LG200's");
 	for (uint32_t at = 0; at + dwords <= MIB / 4; at += dwords)
@@ -333,44 +352,16 @@ static void check_mebibyte(const char *name, const uint32_t *unit, uint32_t dwor
 	client.job->dwords = MIB / 4;
 
 	for (int turn = 0; turn < TURNS; turn++) {
-		uint64_t start = igt_now(), seq;
-		struct igt_job *gate;
+		uint64_t start = igt_now();
 
 		memcpy(target, ib.cpu, MIB);
 		times[0][turn] = igt_now() - start;
-		/* An emulated GPU at work would take the CPU's time. */
-		gate = igt_job_create_gated(client.gpu, IGT_GFX);
-		igt_job_submit(gate);
-		igt_job_wait_at_gate(gate);
-		start = igt_now();
-		seq = submit(&client);
-		times[1][turn] = igt_now() - start;
-		igt_job_release(gate);
-		wait_for(&client, seq);
-		igt_job_free(gate);
+		times[1][turn] = time_submission(&client, gate, true);
+		times[2][turn] = time_submission(&client, gate, false);
 	}
 	report_median(igt_format("memcpy-1mib-%s", name), times[0], 1);
 	report_median(igt_format("submit-1mib-%s", name), times[1], 1);
-}
-
-/* Loongson's driver has neither of the two ways. */
-static void time_dispatches(void)
-{
-	const struct lgpu_grid grid = { { 1, 1, 1 }, { 1, 1, 1 } };
-	struct igt_compute client = igt_compute_open(0, IGT_GTT);
-	struct lgpu_kernel *empty = igt_kernel(&client, "");
-
-	measure("dispatch-100-job", 20) {
-		for (int i = 0; i < 100; i++)
-			lgpu_job_dispatch(client.job, empty, &grid, NULL, 0);
-		igt_lgpu_run(client.job);
-	}
-	measure("dispatch-100-queue", 20) {
-		for (int i = 0; i < 100; i++)
-			igt_assert_ok(lgpu_queue_dispatch(client.queue, empty, &grid, NULL, 0, NULL,
-							  0));
-		igt_compute_wait(&client);
-	}
+	report_median(igt_format("submit-1mib-%s-unchecked", name), times[2], 1);
 }
 
 igt_main
