@@ -10,6 +10,7 @@
 #include "mem/vm.h"
 #include "mem/window.h"
 #include "submit/bo_list.h"
+#include "submit/compute.h"
 #include "submit/ctx.h"
 #include "submit/ring.h"
 #include "submit/userq.h"

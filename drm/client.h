@@ -9,7 +9,24 @@
 #include <drm/drm_file.h>
 
 #include "device.h"
-#include "submit/compute.h"
+
+/**
+ * struct loonggpu_lane - a line of compute work in one address space
+ * @client: the address space, which needs its &loonggpu_client.compute_ring before any work
+ * @pauses: reasons not to begin a turn
+ * @works: oldest first. The engine's lock guards this and what follows.
+ * @link: entry in the engine's list of lanes that have work and no hardware queue
+ * @since: when it joined that list
+ * @has_turn: its oldest work holds a hardware queue
+ */
+struct loonggpu_lane {
+	struct loonggpu_client *client;
+	atomic_t pauses;
+	struct list_head works;
+	struct list_head link;
+	ktime_t since;
+	bool has_turn;
+};
 
 /**
  * struct loonggpu_client - an open file, and what its jobs need once it is closed

@@ -7,6 +7,7 @@
 
 #define HW_QUEUES	4
 #define PROCESSES	12
+#define UNORDERED	LOONGGPU_GEM_CREATE_EXPLICIT_SYNC
 
 /* word = 3 * word + value, so that a kernel out of order, lost or repeated shows. */
 #define FOLD \
@@ -166,7 +167,7 @@ static struct lgpu_bo *unordered_bo(struct lgpu_device *device, uint64_t size, u
 {
 	struct lgpu_bo *bo;
 
-	igt_assert_ok(lgpu_bo_create(device, size, IGT_GTT, LOONGGPU_GEM_CREATE_EXPLICIT_SYNC, &bo));
+	igt_assert_ok(lgpu_bo_create(device, size, IGT_GTT, UNORDERED, &bo));
 	igt_assert_ok(lgpu_bo_map(bo, (void **)memory));
 	return bo;
 }
@@ -214,7 +215,7 @@ static void test_draw_after_kernel(void)
 
 	igt_require_emulator();
 	gpu->next_va = 2 * GOLDEN_ADDRESS;
-	memory = igt_buf_create_flags(gpu, GOLDEN_BYTES, IGT_GTT, LOONGGPU_GEM_CREATE_EXPLICIT_SYNC);
+	memory = igt_buf_create_flags(gpu, GOLDEN_BYTES, IGT_GTT, UNORDERED);
 	igt_assert_ok(igt_try_va(gpu->fd, LOONGGPU_VA_OP_REPLACE, memory.handle, GOLDEN_ADDRESS, 0,
 				 GOLDEN_BYTES, IGT_READ_WRITE | LOONGGPU_VM_PAGE_EXECUTABLE));
 	golden_draw_write(memory.cpu);

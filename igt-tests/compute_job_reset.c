@@ -142,7 +142,7 @@ static uint64_t find_read_position(void)
 	return strtoull(field + strlen("read position at "), NULL, 0);
 }
 
-/* The kernel says that the ring is consumed, and runs on. Its fence stays, and so does the limit. */
+/* The kernel says that the ring is consumed, and runs on. Its fence and the limit stay. */
 static void test_forged_completion(void)
 {
 	const struct lgpu_grid one = { { 1, 1, 1 }, { 1, 1, 1 } };

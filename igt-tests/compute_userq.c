@@ -109,7 +109,8 @@ static struct igt_buf wrap_memory(struct igt_gpu *gpu, uint64_t size)
 	struct igt_buf buf;
 	uint32_t handle;
 
-	igt_assert_ok(igt_try_userptr(gpu->fd, memory, size, LOONGGPU_GEM_USERPTR_REGISTER, &handle));
+	igt_assert_ok(igt_try_userptr(gpu->fd, memory, size, LOONGGPU_GEM_USERPTR_REGISTER,
+				      &handle));
 	buf = igt_buf_bind(gpu, handle, size);
 	buf.cpu = memory;
 	return buf;
@@ -225,7 +226,8 @@ static void test_wraps(void)
 	memcpy(ring + RING_SIZE / 4 - 2, packet, 8);
 	positions[0] = RING_SIZE - 4;
 	igt_assert_ok(try_good(&client, DOORBELL));
-	igt_assert(igt_wait_until(__atomic_load_n(&positions[1], __ATOMIC_ACQUIRE) == RING_SIZE - 8));
+	igt_assert(igt_wait_until(__atomic_load_n(&positions[1], __ATOMIC_ACQUIRE) ==
+				  RING_SIZE - 8));
 	igt_assert_eq(client.buf.cpu[0], 0);
 
 	memcpy(ring, packet + 2, 8);

@@ -69,6 +69,6 @@ int lgpu_job_dispatch(struct lgpu_job *job, struct lgpu_kernel *kernel,
 
 	if (size)
 		memcpy(slot->arguments, arguments, size);
-	store->used += sizeof(*slot) + (size + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
+	store->used += sizeof(*slot) + align_up(size, SLOT_ALIGNMENT);
 	return lgpu_job_emit(job, stream, LGPU_DISPATCH_DWORDS);
 }

@@ -251,13 +251,14 @@ static void turn_begin(struct loonggpu_compute *compute, struct turn *turn,
 	list_del_init(&lane->link);
 	WRITE_ONCE(lane->has_turn, true);
 	WRITE_ONCE(client->computing, true);
-	scoped_guard(spinlock_irq, &compute->fault_lock)
+	scoped_guard(spinlock_irq, &compute->fault_lock) {
 		*turn = (struct turn) {
 			.lane = lane, .work = work, .reached = work->done,
 			.hw = { .id = turn - compute->turns, .pasid = client->pasid,
 				.directory = client->directory },
 			.began = now, .charged = now, .awaited = NEVER, .wanted = NEVER,
 		};
+	}
 	loonggpu_load_change(compute->ldev, now, 1);
 	compute->pause_ns = POLL_MIN_NS;
 
@@ -731,11 +732,12 @@ void loonggpu_compute_print(struct loonggpu_device *ldev, struct drm_printer *p)
 	for_each_turn(turn, ldev->compute) {
 		struct loonggpu_client *client = turn->lane->client;
 
-		drm_printf(p, "compute queue %u: %s of %s[%d], PASID %u, word %u of %u, read position at %#llx, %s, error %d\n",
+		drm_printf(p, "compute queue %u: %s of %s[%d], PASID %u, %s, error %d\n",
 			   turn->hw.id, turn->lane == &client->job_lane ? "job" : "user queue",
-			   client->comm, client->pid, turn->hw.pasid, READ_ONCE(turn->reached),
-			   turn->work->stream.dwords, turn->hw.rptr_address,
+			   client->comm, client->pid, turn->hw.pasid,
 			   READ_ONCE(turn->token) ? "leaving" : "running", turn->error);
+		drm_printf(p, "  word %u of %u, read position at %#llx\n", READ_ONCE(turn->reached),
+			   turn->work->stream.dwords, turn->hw.rptr_address);
 	}
 }
 

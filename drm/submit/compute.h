@@ -2,7 +2,6 @@
 #ifndef LOONGGPU_COMPUTE_H
 #define LOONGGPU_COMPUTE_H
 
-#include <linux/ktime.h>
 #include <linux/list.h>
 
 #include "hw/mmu.h"
@@ -12,6 +11,7 @@ struct drm_printer;
 struct loonggpu_client;
 struct loonggpu_device;
 struct loonggpu_fault;
+struct loonggpu_lane;
 struct loonggpu_work;
 
 /* One for each VMID that the firmware can give. What it does with more processes is unknown. */
@@ -50,24 +50,6 @@ struct loonggpu_work {
 	unsigned int level;
 	struct list_head link;
 	u32 done;
-};
-
-/**
- * struct loonggpu_lane - a line of work in one address space
- * @client: the address space, which needs its &loonggpu_client.compute_ring before any work
- * @pauses: reasons not to begin a turn
- * @works: oldest first. The engine's lock guards this and what follows.
- * @link: entry in the engine's list of lanes that have work and no hardware queue
- * @since: when it joined that list
- * @has_turn: its oldest work holds a hardware queue
- */
-struct loonggpu_lane {
-	struct loonggpu_client *client;
-	atomic_t pauses;
-	struct list_head works;
-	struct list_head link;
-	ktime_t since;
-	bool has_turn;
 };
 
 void loonggpu_lane_init(struct loonggpu_lane *lane, struct loonggpu_client *client);

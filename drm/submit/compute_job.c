@@ -158,8 +158,11 @@ static const struct drm_sched_backend_ops sched_ops = {
 int loonggpu_compute_jobs_init(struct loonggpu_device *ldev)
 {
 	struct loonggpu_ring *ring = loonggpu_ring_create(ldev, LOONGGPU_ENGINE_COMPUTE);
-	int ret = ring ? loonggpu_scheduler_create(ring, &sched_ops, MAX_SCHEDULE_TIMEOUT) : -ENOMEM;
+	int ret;
 
+	if (!ring)
+		return -ENOMEM;
+	ret = loonggpu_scheduler_create(ring, &sched_ops, MAX_SCHEDULE_TIMEOUT);
 	if (!ret)
 		ldev->rings[LOONGGPU_ENGINE_COMPUTE] = ring;
 	return ret;

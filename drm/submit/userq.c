@@ -217,7 +217,8 @@ static int userq_take(struct loonggpu_client *client, u32 bytes)
 		.queue = queue, .position = queue->taken, .bytes = size,
 	};
 
-	ret = userq_read(queue, LOONGGPU_USERQ_INDEX_SIZE + queue->taken, copy->words, before_end) ?:
+	ret = userq_read(queue, LOONGGPU_USERQ_INDEX_SIZE + queue->taken, copy->words,
+			 before_end) ?:
 	      userq_read(queue, LOONGGPU_USERQ_INDEX_SIZE, (void *)copy->words + before_end,
 			 bytes - before_end) ?:
 	      loonggpu_dispatches_check(client, &copy->work.stream, queue->address + queue->taken,
@@ -239,7 +240,7 @@ static int userq_doorbell(struct loonggpu_client *client, u64 wptr)
 	int ret;
 
 	if (!IS_ALIGNED(wptr, ALIGNMENT) || wptr >= queue->size)
-		return refuse(client, -EINVAL, "the given position is unaligned or beyond the ring");
+		return refuse(client, -EINVAL, "the position is unaligned or beyond the ring");
 	ret = READ_ONCE(queue->error) ?: loonggpu_gpu_check(client->ldev);
 	if (ret)
 		return refuse(client, ret, "it has failed, or the GPU is lost");

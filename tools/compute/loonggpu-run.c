@@ -172,7 +172,7 @@ int main(int argc, char **argv)
 	ok = launch_load(&run.launch) && open_job(&run, node) && make_buffers(&run) &&
 	     run_kernel(&run) && launch_save(&run.launch);
 
-	/* Freeing the context would wait for the kernel. The driver ends it once the file closes. */
+	/* Freeing the context would wait. The driver ends the kernel once the file closes. */
 	if (run.unfinished)
 		exit(EXIT_FAILURE);
 	lgpu_job_free(run.job);
