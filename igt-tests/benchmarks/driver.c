@@ -364,6 +364,26 @@ static void check_mebibyte(const char *name, const uint32_t *unit, uint32_t dwor
 	report_median(igt_format("submit-1mib-%s-unchecked", name), times[2], 1);
 }
 
+/* Loongson's driver has neither of the two ways. */
+static void time_dispatches(void)
+{
+	const struct lgpu_grid grid = { { 1, 1, 1 }, { 1, 1, 1 } };
+	struct igt_compute client = igt_compute_open(0, IGT_GTT);
+	struct lgpu_kernel *empty = igt_kernel(&client, "");
+
+	measure("dispatch-100-job", 20) {
+		for (int i = 0; i < 100; i++)
+			lgpu_job_dispatch(client.job, empty, &grid, NULL, 0);
+		igt_lgpu_run(client.job);
+	}
+	measure("dispatch-100-queue", 20) {
+		for (int i = 0; i < 100; i++)
+			igt_assert_ok(lgpu_queue_dispatch(client.queue, empty, &grid, NULL, 0, NULL,
+							  0));
+		igt_compute_wait(&client);
+	}
+}
+
 igt_main
 {
 	igt_subtest("load")
