@@ -22,3 +22,15 @@ builders_dep = declare_dependency(
   include_directories: builders_inc,
   dependencies: cc.find_library('m'),
 )
+
+print_inc = [include_directories('print/include'), layouts_inc]
+print_dep = declare_dependency(
+  link_with: static_library('loonggpu-print',
+    'print/names.c',
+    'print/packets.c',
+    'print/registers.c',
+    'print/state.c',
+    include_directories: print_inc,
+  ),
+  include_directories: print_inc,
+)

@@ -38,4 +38,12 @@ if get_option('emulator')
   )
 endif
 
+loonggpu_decode = executable('loonggpu-decode', 'decode/dump.c', 'decode/engines.c', 'decode/main.c',
+  dependencies: [launch_dep, print_dep],
+  install: true,
+)
+test('decode', find_program('decode/tests/decode.sh'), args: loonggpu_decode, protocol: 'tap',
+  timeout: 120,
+)
+
 test('scrub-words', find_program('../drm/scrub/words.sh'), args: [loonggpu_as, '--check'])

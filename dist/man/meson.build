@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 # The simulator's page refers to loonggpu-run's for their arguments.
-install_man('loonggpu-as.1', 'loonggpu-run.1')
+install_man('loonggpu-as.1', 'loonggpu-decode.1', 'loonggpu-run.1')
 if get_option('driver')
   install_man('loonggpu-info.1', 'loonggpu-tests.1')
 endif

@@ -27,7 +27,7 @@ MESON_SOURCES = [
 MODULE_SOURCES = ("Kbuild", "drm", "uapi")
 MODEL_LIBRARY = "emulator/model/libloonggpu-model.a"
 HOST_OPTIONS = ("--libdir=lib",)
-HOST_TOOLS = ("loonggpu-as", "loonggpu-sim")
+HOST_TOOLS = ("loonggpu-as", "loonggpu-decode", "loonggpu-sim")
 # What `make module` leaves among the sources.
 BUILD_PRODUCT = re.compile(r"^\.|\.(o|ko|mod|mod\.c)$")
 SANITIZERS = {"asan": "address,undefined", "tsan": "thread", "fuzz": "address,undefined"}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef TOOLS_DECODE_DUMP_H
+#define TOOLS_DECODE_DUMP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Prints as much of a dump as is sound, and says what is not. Changes @text, which a NUL follows. */
+bool print_dump(const char *path, char *text, size_t size);
+
+#endif
