@@ -23,15 +23,19 @@ static void read_ring(const char *name, uint32_t words[RING_DWORDS])
 	char *text = strstr(igt_read("%s/rings", igt_debugfs()), igt_format("ring %s:", name));
 
 	igt_assert(text);
-	for (int i = 0; i < RING_DWORDS; i++) {
-		if (i % 8 == 0) {
-			const char *label = igt_format("\n  %3d:", i);
+	for (int i = 0; i < RING_DWORDS;) {
+		const char *label = igt_format("\n  %3d:", i);
+		char *end;
+		int zeros;
 
-			text = strstr(text, label);
-			igt_assert(text);
-			text += strlen(label);
-		}
-		words[i] = strtoul(text, &text, 16);
+		text = strstr(text, label);
+		igt_assert(text);
+		text += strlen(label);
+		zeros = (int)strtol(text, &end, 10);
+		if (strncmp(end, " zeros", strlen(" zeros")) != 0)
+			zeros = 0;
+		for (int last = i + (zeros ?: 8); i < last && i < RING_DWORDS; i++)
+			words[i] = zeros ? 0 : strtoul(text, &text, 16);
 	}
 }
 

@@ -2,7 +2,9 @@
 /* Jobs that never end, and what a reset does to the guilty, the innocent and their buffers. */
 
 #include <linux/sync_file.h>
+#include <sys/stat.h>
 
+#include "igt_compute.h"
 #include "igt_recovery.h"
 #include "igt_screen.h"
 
@@ -187,25 +189,109 @@ static char *find_dump(void)
 	return igt_exists("%s", path) ? path : NULL;
 }
 
-static void test_devcoredump(void)
+static void discard_dump(void)
 {
-	static const char *const parts[] = { "page fault", "abcdef0000", "ring gfx", "ring dma",
-					     "registers", "reset_hang" };
-	char *path, *dump;
+	char *path = find_dump();
 
-	open_clients(0);
 	igt_require_f(igt_exists("/sys/class/devcoredump"), "the kernel has no devcoredump");
-	path = find_dump();
 	if (path)
 		igt_assert_ok(igt_write("1", "%s", path));
 	igt_assert(igt_wait_until(!find_dump()));
+}
 
+static void test_devcoredump(void)
+{
+	static const char *const parts[] = { "page fault", "abcdef0000", "ring gfx", "ring dma",
+					     "registers", "reset_hang", "commands dma" };
+	char *path, *dump;
+
+	open_clients(0);
+	discard_dump();
 	igt_assert_err(igt_job_try_run(igt_job_create_faulting(culprit, IGT_DMA)), EFAULT);
 	igt_assert(igt_wait_until(path = find_dump()));
 	dump = igt_read("%s", path);
 	igt_assert_ok(igt_write("1", "%s", path));
 	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
 		igt_assert_f(strstr(dump, parts[i]), "the dump lacks \"%s\"", parts[i]);
+}
+
+/* Takes the next dump, and gives it decoded. */
+static char *decode_dump(void)
+{
+	struct stat status;
+	char *path, *text;
+
+	igt_assert(igt_wait_until(path = find_dump()));
+	igt_assert_eq(stat(path, &status), 0);
+	igt_assert_eq(status.st_uid, 0);
+	igt_assert_eq(status.st_mode & (S_IRWXG | S_IRWXO), 0);
+	igt_assert(!strstr(igt_read("%s", path), ": 00000000 00000000 00000000 00000000 00000000 00000000 00000000 00000000"));
+	igt_assert_f(!igt_run(&text, "loonggpu-decode", path), "%s", text);
+	igt_assert_f(!strstr(text, "not decoded"), "%s", text);
+	discard_dump();
+	return text;
+}
+
+#define assert_has(text, part) igt_assert_f(strstr(text, part), "no \"%s\" in %s", part, text)
+
+static void test_decoded_hang(void)
+{
+	struct igt_job *hung, *innocent;
+	struct igt_buf word, other;
+	char *text;
+
+	igt_require_program("loonggpu-decode");
+	open_clients(IGT_SHORT_TIMEOUT_MS);
+	discard_dump();
+	word = igt_buf_create(culprit, IGT_PAGE, IGT_GTT);
+	other = igt_buf_create(bystander, IGT_PAGE, IGT_GTT);
+
+	/* Once through the gate, it polls for a value that never comes. */
+	hung = igt_job_create_gated(culprit, IGT_GFX);
+	igt_job_use(hung, &word);
+	igt_job_emit(hung, culprit->lg2 ? 0x00001383 : 0x00051385);
+	igt_job_emit(hung, (uint32_t)word.va);
+	igt_job_emit(hung, word.va >> 32);
+	igt_job_emit(hung, 0xdeadbeef);
+	igt_job_emit(hung, 0xffffffff);
+	igt_job_emit(hung, 0x0fff0001);
+	innocent = igt_job_create(bystander, IGT_GFX);
+	igt_job_write(innocent, igt_job_use(innocent, &other), 0x5ec2e75e);
+
+	igt_job_submit(hung);
+	igt_job_wait_at_gate(hung);
+	igt_job_submit(innocent);
+	igt_job_release(hung);
+	igt_assert_err(igt_job_try_wait(hung), ETIME);
+	igt_job_wait(innocent);
+
+	text = decode_dump();
+	assert_has(text, "  POLL CONDITION=EQUAL MEMORY\n");
+	assert_has(text, "  deadbeef    REFERENCE\n");
+	assert_has(text, "==> read cursor");
+	igt_assert(!strstr(text, "5ec2e75e"));
+}
+
+static void test_decoded_kernel(void)
+{
+	const struct lgpu_grid grid = { { 1, 1, 1 }, { 1, 1, 1 } };
+	const uint64_t arguments[] = { IGT_UNMAPPED_VA, 1 };
+	struct igt_compute client = igt_compute_open_jobs(IGT_GTT);
+	struct lgpu_fence fence;
+	char *text;
+
+	igt_require_program("loonggpu-decode");
+	open_clients(0);
+	discard_dump();
+	lgpu_job_dispatch(client.job, igt_kernel(&client, IGT_KERNEL_STORE), &grid, arguments,
+			  sizeof(arguments));
+	fence = igt_compute_submit(&client);
+	igt_assert_err(lgpu_fence_wait(&fence, IGT_PATIENCE), EFAULT);
+
+	text = decode_dump();
+	assert_has(text, "  MAP_QUEUE\n");
+	assert_has(text, "==> read position: the dispatches above had ended\n     0  ");
+	assert_has(text, "  00000001    GROUPS_X\n");
 }
 
 igt_main
@@ -221,6 +307,10 @@ igt_main
 		test_display_keeps_scanning();
 	igt_subtest("devcoredump")
 		test_devcoredump();
+	igt_subtest("decoded-hang")
+		test_decoded_hang();
+	igt_subtest("decoded-kernel")
+		test_decoded_kernel();
 	igt_slow_subtest("slow-jobs-are-no-hang")
 		test_slow_jobs_are_no_hang();
 	igt_slow_subtest("default-limit")

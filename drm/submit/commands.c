@@ -87,6 +87,7 @@ static enum loonggpu_verdict fill_block(struct loonggpu_check *check, struct loo
 		/* Calls of empty IBs leave nothing, and no engine is known to take that. */
 		copies[i].dwords = length ?: 1;
 		copies[i].address = block->address + (words - start) * sizeof(u32);
+		copies[i].words = (__force const __le32 *)words;
 		words += padded;
 	}
 	return LOONGGPU_ACCEPTED;

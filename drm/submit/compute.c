@@ -27,6 +27,7 @@
 #include <drm/drm_util.h>
 
 #include "client.h"
+#include "coredump.h"
 #include "fault.h"
 #include "irq.h"
 #include "load.h"
@@ -732,12 +733,35 @@ void loonggpu_compute_print(struct loonggpu_device *ldev, struct drm_printer *p)
 	for_each_turn(turn, ldev->compute) {
 		struct loonggpu_client *client = turn->lane->client;
 
-		drm_printf(p, "compute queue %u: %s of %s[%d], PASID %u, %s, error %d\n",
+		drm_printf(p, "compute queue %u: %s of %*pE[%d], PASID %u, %s, error %d\n",
 			   turn->hw.id, turn->lane == &client->job_lane ? "job" : "user queue",
-			   client->comm, client->pid, turn->hw.pasid,
+			   (int)strlen(client->comm), client->comm, client->pid, turn->hw.pasid,
 			   READ_ONCE(turn->token) ? "leaving" : "running", turn->error);
 		drm_printf(p, "  word %u of %u, read position at %#llx\n", READ_ONCE(turn->reached),
 			   turn->work->stream.dwords, turn->hw.rptr_address);
+	}
+}
+
+/* Prints the dispatches in the rings of guilty turns, taking their words from @room. */
+void loonggpu_compute_print_guilty(struct loonggpu_device *ldev, u32 *room, struct drm_printer *p)
+{
+	if (!ldev->compute)
+		return;
+
+	guard(mutex)(&ldev->compute->lock);
+	for_each_turn(turn, ldev->compute) {
+		const u32 *words = &turn->work->stream.words[turn->span.start];
+		u32 dwords = turn->span.end - turn->span.start, count = min(dwords, *room);
+		u32 reached;
+
+		if (!READ_ONCE(turn->error))
+			continue;
+		reached = loonggpu_compute_ring_reached(turn->lane->client->compute_ring, &turn->span,
+							max(turn->reached, turn->span.start));
+		drm_printf(p, "commands compute: queue %u, %u of %u words, reached %u\n",
+			   turn->hw.id, count, dwords, reached - turn->span.start);
+		loonggpu_coredump_print_words((__force const __le32 *)words, count, p);
+		*room -= count;
 	}
 }
 

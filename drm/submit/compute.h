@@ -70,5 +70,6 @@ void loonggpu_compute_fail_started(struct loonggpu_device *ldev);
 void loonggpu_compute_start(struct loonggpu_device *ldev);
 void loonggpu_compute_abandon(struct loonggpu_device *ldev);
 void loonggpu_compute_print(struct loonggpu_device *ldev, struct drm_printer *p);
+void loonggpu_compute_print_guilty(struct loonggpu_device *ldev, u32 *room, struct drm_printer *p);
 
 #endif

@@ -13,6 +13,7 @@
 #include <drm/drm_managed.h>
 #include <drm/drm_print.h>
 
+#include "coredump.h"
 #include "cp.h"
 #include "hw/chipcfg.h"
 #include "hw/cp.h"
@@ -306,7 +307,7 @@ void loonggpu_cpipe_print(struct loonggpu_device *ldev, struct drm_printer *p)
 	drm_printf(p, "ring compute: write cursor %u, read cursor %u\n",
 		   loonggpu_read(ldev, LGPU_LG2_CPIPE_WPTR),
 		   loonggpu_read(ldev, LGPU_LG2_CPIPE_RPTR));
-	loonggpu_ring_print_words(ldev->cpipe->mem.cpu, p);
+	loonggpu_coredump_print_words(ldev->cpipe->mem.cpu, LGPU_RING_DWORDS, p);
 }
 
 int loonggpu_cpipe_init(struct loonggpu_device *ldev)

@@ -22,10 +22,12 @@ struct loonggpu_stream {
  * struct loonggpu_ib - an indirect buffer
  * @address: its GPU address
  * @dwords: its length
+ * @words: the kernel's mapping, if it is a job's checked copy; else NULL
  */
 struct loonggpu_ib {
 	u64 address;
 	u32 dwords;
+	const __le32 *words;
 };
 
 /**

@@ -10,6 +10,7 @@
 #include <drm/drm_print.h>
 
 #include "client.h"
+#include "coredump.h"
 #include "cp.h"
 #include "hw/cp.h"
 #include "hw/mailbox.h"
@@ -405,16 +406,6 @@ void loonggpu_ring_abandon(struct loonggpu_ring *ring)
 		ring_finish_job(ring, job, -ENODEV);
 }
 
-void loonggpu_ring_print_words(const __le32 *words, struct drm_printer *p)
-{
-	for (int i = 0; i < LGPU_RING_DWORDS; i += 8) {
-		drm_printf(p, "  %3d:", i);
-		for (int j = 0; j < 8; j++)
-			drm_printf(p, " %08x", le32_to_cpu(words[i + j]));
-		drm_puts(p, "\n");
-	}
-}
-
 /* The device must be bound. */
 void loonggpu_ring_print(struct loonggpu_ring *ring, struct drm_printer *p)
 {
@@ -424,13 +415,39 @@ void loonggpu_ring_print(struct loonggpu_ring *ring, struct drm_printer *p)
 	drm_printf(p, "ring %s: write cursor %u, read cursor %u, fence %u of %llu\n", ring->name,
 		   ring->stream.pos & RING_MASK, loonggpu_read(ring->ldev, ring->regs->rptr),
 		   loonggpu_ring_reached(ring), READ_ONCE(ring->seq));
-	list_for_each_entry(job, &ring->jobs, link)
-		drm_printf(p, "  job %llu at %u: %s[%d], VMID %u, %u IBs from %#llx, error %d\n",
-			   job->hw_fence->seqno, job->ring_start & RING_MASK,
-			   job->ctx ? job->ctx->client->comm : "kernel",
+	list_for_each_entry(job, &ring->jobs, link) {
+		const char *comm = job->ctx ? job->ctx->client->comm : "kernel";
+
+		/* A process chooses its own name, so that is escaped. */
+		drm_printf(p, "  job %llu at %u: %*pE[%d], VMID %u, %u IBs from %#llx, error %d\n",
+			   job->hw_fence->seqno, job->ring_start & RING_MASK, (int)strlen(comm), comm,
 			   job->ctx ? job->ctx->client->pid : 0, job->vmid, job->num_ibs,
 			   job->origin ?: job->ibs[0].address, job->error);
-	loonggpu_ring_print_words(ring_memory_of(ring)->words, p);
+	}
+	loonggpu_coredump_print_words(ring_memory_of(ring)->words, LGPU_RING_DWORDS, p);
+}
+
+/* Prints the commands of guilty and suspect jobs, taking their words from @room. */
+void loonggpu_ring_print_guilty(struct loonggpu_ring *ring, u32 *room, struct drm_printer *p)
+{
+	struct loonggpu_job *job;
+
+	/* The copies last until the job's fence is signalled, which takes this lock. */
+	guard(spinlock_irq)(&ring->lock);
+	list_for_each_entry(job, &ring->jobs, link) {
+		if (!job->suspect && job->error != -ETIME)
+			continue;
+		for (unsigned int i = 0; i < job->num_ibs; i++) {
+			const struct loonggpu_ib *ib = &job->ibs[i];
+			u32 count = ib->words ? min(ib->dwords, *room) : 0;
+
+			drm_printf(p, "commands %s: job %llu, IB %u at %#llx, %u of %u words\n",
+				   ring->name, job->hw_fence->seqno, i, ib->address, count,
+				   ib->dwords);
+			loonggpu_coredump_print_words(ib->words, count, p);
+			*room -= count;
+		}
+	}
 }
 
 /* What every engine has, but for the scheduler. NULL without memory. */

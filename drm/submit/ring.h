@@ -95,7 +95,7 @@ void loonggpu_ring_mark_started(struct loonggpu_ring *ring);
 void loonggpu_ring_fail_started(struct loonggpu_ring *ring);
 void loonggpu_ring_resubmit(struct loonggpu_ring *ring);
 void loonggpu_ring_abandon(struct loonggpu_ring *ring);
-void loonggpu_ring_print_words(const __le32 *words, struct drm_printer *p);
 void loonggpu_ring_print(struct loonggpu_ring *ring, struct drm_printer *p);
+void loonggpu_ring_print_guilty(struct loonggpu_ring *ring, u32 *room, struct drm_printer *p);
 
 #endif
