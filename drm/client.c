@@ -107,6 +107,10 @@ void loonggpu_client_show_fdinfo(struct drm_printer *p, struct drm_file *file)
 {
 	struct loonggpu_client *client = to_loonggpu_client(file);
 
+	loonggpu_for_each_ring(ring, client->ldev)
+		loonggpu_ring_charge(ring);
+	loonggpu_compute_charge(client->ldev);
+
 	for (int engine = 0; engine < LOONGGPU_MAX_ENGINES; engine++)
 		if (client->ldev->rings[engine])
 			drm_printf(p, "drm-engine-%s:\t%lld ns\n",

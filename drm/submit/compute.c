@@ -58,7 +58,7 @@
  * @evicted: it is to leave at the end of the running dispatch
  * @token: the answer that it waits for from the firmware, or 0
  * @began: when it got the queue
- * @charged: up to when its file has been charged
+ * @charged: up to when its file has been charged; under &loonggpu_compute.fault_lock
  * @awaited: since when others may have been waiting for its file's fences, or NEVER
  * @wanted: since when it has kept anybody waiting, or NEVER
  */
@@ -85,7 +85,7 @@ struct turn {
  * @poller: looks after the turns for as long as there are any
  * @events: woken for @kicked, and when a turn ends
  * @kicked: there is news for @poller
- * @fault_lock: lets the interrupt handler look at @turns
+ * @fault_lock: lets the interrupt handler and fdinfo look at @turns
  * @down: the firmware will answer nothing before a reset
  * @lock: guards what follows and the management ring; taken inside reservations, and by a reset
  * @running: the GPU has started, and is not being stopped
@@ -204,8 +204,11 @@ static void turn_hang(struct loonggpu_compute *compute, struct turn *turn, long 
 	loonggpu_recovery_request(compute->ldev);
 }
 
-static void turn_charge(struct turn *turn, ktime_t now)
+static void turn_charge(struct loonggpu_compute *compute, struct turn *turn)
 {
+	ktime_t now = ktime_get();
+
+	lockdep_assert_held(&compute->fault_lock);
 	atomic64_add(ktime_sub(now, turn->charged),
 		     &turn->lane->client->busy_ns[LOONGGPU_ENGINE_COMPUTE]);
 	turn->charged = now;
@@ -279,9 +282,9 @@ static void turn_end(struct loonggpu_compute *compute, struct turn *turn, bool f
 	ktime_t now = ktime_get();
 	int error;
 
-	turn_charge(turn, now);
 	loonggpu_load_change(compute->ldev, now, -1);
 	scoped_guard(spinlock_irq, &compute->fault_lock) {
+		turn_charge(compute, turn);
 		error = turn->error;
 		turn->lane = NULL;
 	}
@@ -506,11 +509,8 @@ static u64 compute_poll(struct loonggpu_compute *compute)
 		turn_check_time(compute, asked, now);
 	}
 
-	now = ktime_get();
-	for_each_turn(turn, compute) {
-		turn_charge(turn, now);
+	for_each_turn(turn, compute)
 		busy = true;
-	}
 	return busy || compute_next_lane(compute) ? compute->pause_ns : 0;
 }
 
@@ -634,6 +634,16 @@ bool loonggpu_compute_is_busy(struct loonggpu_device *ldev)
 	for_each_turn(turn, ldev->compute)
 		return true;
 	return false;
+}
+
+/* Brings &loonggpu_client.busy_ns up to date for the files that hold a hardware queue. */
+void loonggpu_compute_charge(struct loonggpu_device *ldev)
+{
+	if (!ldev->compute)
+		return;
+	guard(spinlock_irq)(&ldev->compute->fault_lock);
+	for_each_turn(turn, ldev->compute)
+		turn_charge(ldev->compute, turn);
 }
 
 /**

@@ -254,6 +254,7 @@ void loonggpu_ring_submit(struct loonggpu_ring *ring, struct loonggpu_job *job)
 	guard(spinlock_irq)(&ring->lock);
 	if (list_empty(&ring->jobs)) {
 		ring->head_since = ktime_get();
+		ring->charged = ring->head_since;
 		loonggpu_load_change(ring->ldev, ring->head_since, 1);
 	}
 	list_add_tail(&job->link, &ring->jobs);
@@ -281,15 +282,30 @@ static struct loonggpu_job *ring_oldest_job(struct loonggpu_ring *ring)
 	return list_first_entry_or_null(&ring->jobs, struct loonggpu_job, link);
 }
 
+static void ring_charge(struct loonggpu_ring *ring, ktime_t now)
+{
+	struct loonggpu_job *job = ring_oldest_job(ring);
+
+	if (job && job->ctx)
+		atomic64_add(ktime_sub(now, ring->charged),
+			     &job->ctx->client->busy_ns[ring->engine]);
+	ring->charged = now;
+}
+
+/* Brings &loonggpu_client.busy_ns up to date for the job that holds the engine. */
+void loonggpu_ring_charge(struct loonggpu_ring *ring)
+{
+	guard(spinlock_irq)(&ring->lock);
+	ring_charge(ring, ktime_get());
+}
+
 /* Ends the oldest job, which may be freed from then on. */
 static void ring_finish_job(struct loonggpu_ring *ring, struct loonggpu_job *job, int error)
 {
 	struct dma_fence *fence = dma_fence_get(job->hw_fence);
 	ktime_t now = ktime_get();
 
-	if (job->ctx)
-		atomic64_add(ktime_sub(now, ring->head_since),
-			     &job->ctx->client->busy_ns[ring->engine]);
+	ring_charge(ring, now);
 	ring->head_since = now;
 	list_del(&job->link);
 	if (list_empty(&ring->jobs))
@@ -388,6 +404,7 @@ void loonggpu_ring_resubmit(struct loonggpu_ring *ring)
 
 	guard(spinlock_irq)(&ring->lock);
 	ring->head_since = ktime_get();
+	ring->charged = ring->head_since;
 	list_for_each_entry(job, &ring->jobs, link) {
 		if (job->ctx && loonggpu_ctx_is_banned(job->ctx))
 			job->error = -ECANCELED;

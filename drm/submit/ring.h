@@ -38,6 +38,7 @@ struct loonggpu_job;
  * @lock: guards what follows; taken by the interrupt handler
  * @jobs: unfinished jobs on the ring, oldest first
  * @last_client: &loonggpu_client.id of the file whose state the engine has, or 0
+ * @charged: up to when the oldest job's file has been charged for it
  * @head_since: when the oldest became the oldest
  *
  * The compute engine has one too, for its scheduler and its user fences. That
@@ -68,6 +69,7 @@ struct loonggpu_ring {
 	spinlock_t lock; /* see above */
 	struct list_head jobs;
 	u64 last_client;
+	ktime_t charged;
 	ktime_t head_since;
 };
 
@@ -87,6 +89,7 @@ int loonggpu_ring_show_user_fence(struct loonggpu_ring *ring, struct loonggpu_jo
 void loonggpu_ring_submit(struct loonggpu_ring *ring, struct loonggpu_job *job);
 u32 loonggpu_ring_reached(struct loonggpu_ring *ring);
 void loonggpu_ring_retire(struct loonggpu_ring *ring, u32 reached);
+void loonggpu_ring_charge(struct loonggpu_ring *ring);
 bool loonggpu_ring_is_idle(struct loonggpu_ring *ring);
 struct loonggpu_job *loonggpu_ring_running(struct loonggpu_ring *ring);
 
