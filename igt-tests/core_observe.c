@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* What monitoring tools and developers see: fdinfo, mem_info_*, trace events and debugfs. */
+/* What monitors and debuggers see: fdinfo, mem_info_*, trace events, debugfs, memory. */
 
 #include <fnmatch.h>
 
-#include "igt.h"
+#include "igt_compute.h"
 #include "igt_trace.h"
 
 #define assert_matches(text, ...) do { \
@@ -46,6 +46,92 @@ static void test_fdinfo_engines(void)
 	/* Time spent behind another client's job is not charged. */
 	start = igt_fdinfo(idle->fd, "drm-engine-gfx");
 	igt_assert(start && start <= igt_now() - released);
+}
+
+/* A monitor divides the difference of two samples by the time between them. */
+static void assert_stays_busy(int fd, const char *key)
+{
+	for (int i = 0; i < 4; i++) {
+		uint64_t outer = igt_now(), first = igt_fdinfo(fd, key), inner = igt_now(), busy;
+
+		usleep(50000);
+		inner = igt_now() - inner;
+		busy = igt_fdinfo(fd, key) - first;
+		igt_assert_lte(busy, igt_now() - outer);
+		igt_assert_lte(inner * 3 / 4, busy);
+	}
+}
+
+static void test_fdinfo_running(uint32_t engine)
+{
+	char *key = igt_format("drm-engine-%s", igt_engine_name(engine));
+	struct igt_gpu *waiting = igt_gpu_open_ours();
+	struct igt_job *job, *behind = igt_job_create(waiting, engine);
+	uint64_t start = igt_now(), busy;
+
+	gpu = igt_gpu_open();
+	job = igt_job_create_gated(gpu, engine);
+	igt_job_submit(job);
+	igt_job_wait_at_gate(job);
+	igt_job_nop(behind);
+	igt_job_submit(behind);
+	assert_stays_busy(gpu->fd, key);
+	igt_assert_eq(igt_fdinfo(waiting->fd, key), 0);
+
+	/* The job's end neither takes time back nor counts it again. */
+	busy = fdinfo(key);
+	igt_job_release(job);
+	igt_job_wait(behind);
+	igt_assert_lte(busy, fdinfo(key));
+	busy = fdinfo(key);
+	igt_assert_lte(busy, igt_now() - start);
+	igt_assert_eq(fdinfo(key), busy);
+}
+
+static void test_fdinfo_running_compute(void)
+{
+	struct igt_compute client = igt_compute_open(0, IGT_GTT);
+	int fd = lgpu_device_fd(client.device);
+	struct lgpu_fence fence;
+
+	igt_require_emulator();
+	fence = igt_compute_hold_job(&client);
+	assert_stays_busy(fd, "drm-engine-compute");
+	client.words[0] = 0;
+	igt_assert_ok(lgpu_fence_wait(&fence, IGT_PATIENCE));
+
+	igt_compute_hold(&client);
+	assert_stays_busy(fd, "drm-engine-compute");
+	client.words[0] = 0;
+	igt_compute_wait(&client);
+}
+
+/* Debuggers go through this file. The range starts and ends within words, and crosses pages. */
+static void test_debugger(uint32_t domain)
+{
+	static char seen[2 * IGT_PAGE], poked[sizeof(seen)], expected[4 * IGT_PAGE];
+	const size_t offset = IGT_PAGE - 3;
+	int memory = open("/proc/self/mem", O_RDWR);
+	struct igt_buf buf, copy;
+	off_t address;
+
+	igt_assert_sys(memory);
+	gpu = igt_gpu_open_ours();
+	buf = igt_buf_create(gpu, sizeof(expected), domain);
+	copy = igt_buf_create(gpu, sizeof(expected), IGT_GTT);
+	address = (off_t)(to_user_pointer(buf.cpu) + offset);
+	igt_pattern_fill(expected, sizeof(expected), 1);
+	memcpy(copy.cpu, expected, sizeof(expected));
+	igt_gpu_copy(gpu, &buf, &copy);
+
+	igt_assert_eq(pread(memory, seen, sizeof(seen), address), sizeof(seen));
+	igt_assert_memeq(seen, expected + offset, sizeof(seen));
+
+	igt_pattern_fill(poked, sizeof(poked), 2);
+	memcpy(expected + offset, poked, sizeof(poked));
+	igt_assert_eq(pwrite(memory, poked, sizeof(poked), address), sizeof(poked));
+	igt_gpu_copy(gpu, &copy, &buf);
+	igt_assert_memeq(copy.cpu, expected, sizeof(expected));
 }
 
 static void test_fdinfo_memory(void)
@@ -139,6 +225,15 @@ igt_main
 {
 	igt_subtest("fdinfo-engines")
 		test_fdinfo_engines();
+	igt_for_each_engine(engine)
+		igt_subtest("fdinfo-running-%s", igt_engine_name(engine))
+			test_fdinfo_running(engine);
+	igt_subtest("fdinfo-running-compute")
+		test_fdinfo_running_compute();
+	igt_subtest("debugger-vram")
+		test_debugger(IGT_VRAM);
+	igt_subtest("debugger-gtt")
+		test_debugger(IGT_GTT);
 	igt_subtest("fdinfo-memory")
 		test_fdinfo_memory();
 	igt_subtest("mem-info-vram")

@@ -244,6 +244,26 @@ static int io_mem_reserve(struct ttm_device *ttm, struct ttm_resource *res)
 	return 0;
 }
 
+/* A debugger's way into VRAM. TTM has reserved the buffer and checked the range. */
+static int access_memory(struct ttm_buffer_object *tbo, unsigned long offset, void *buf, int len,
+			 int write)
+{
+	void __iomem *vram = loonggpu_bo_vram_map(ttm_to_loonggpu_bo(tbo)) + offset;
+	int idx;
+
+	if (!drm_dev_enter(tbo->base.dev, &idx))
+		return -ENODEV;
+	if (write) {
+		memcpy_toio(vram, buf, len);
+		/* The mapping combines writes, and a job may be polling for this one. */
+		wmb();
+	} else {
+		memcpy_fromio(buf, vram, len);
+	}
+	drm_dev_exit(idx);
+	return len;
+}
+
 const struct ttm_device_funcs loonggpu_ttm_funcs = {
 	.ttm_tt_create = tt_create,
 	.ttm_tt_destroy = tt_destroy,
@@ -254,4 +274,5 @@ const struct ttm_device_funcs loonggpu_ttm_funcs = {
 	.move = bo_move,
 	.delete_mem_notify = delete_mem_notify,
 	.io_mem_reserve = io_mem_reserve,
+	.access_memory = access_memory,
 };
