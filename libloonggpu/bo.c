@@ -318,12 +318,17 @@ int lgpu_bo_unmap(struct lgpu_bo *bo)
 
 int lgpu_bo_wait(struct lgpu_bo *bo, uint64_t timeout)
 {
-	union drm_loonggpu_gem_wait_idle args = {
+	const union drm_loonggpu_gem_wait_idle request = {
 		.in.handle = bo->handle,
 		.in.timeout = lgpu_deadline(timeout),
 	};
-	int ret = lgpu_ioctl(bo->device, GEM_WAIT_IDLE, &args);
+	union drm_loonggpu_gem_wait_idle args;
+	int ret;
 
+	do {
+		args = request;
+		ret = lgpu_ioctl(bo->device, GEM_WAIT_IDLE, &args);
+	} while (!ret && args.out.status && lgpu_is_before(request.in.timeout));
 	return !ret && args.out.status ? -EBUSY : ret;
 }
 

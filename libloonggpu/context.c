@@ -73,13 +73,18 @@ int lgpu_context_state(struct lgpu_context *context, struct drm_loonggpu_ctx_sta
 int lgpu_context_wait(struct lgpu_context *context, uint32_t engine, uint64_t sequence,
 		      uint64_t timeout)
 {
-	union drm_loonggpu_wait_cs args = {
+	const union drm_loonggpu_wait_cs request = {
 		.in.handle = sequence,
 		.in.timeout = lgpu_deadline(timeout),
 		.in.ip_type = engine,
 		.in.ctx_id = context->id,
 	};
-	int ret = lgpu_ioctl(context->device, WAIT_CS, &args);
+	union drm_loonggpu_wait_cs args;
+	int ret;
 
+	do {
+		args = request;
+		ret = lgpu_ioctl(context->device, WAIT_CS, &args);
+	} while (!ret && args.out.status && lgpu_is_before(request.in.timeout));
 	return !ret && args.out.status ? -EBUSY : ret;
 }

@@ -26,11 +26,12 @@ int lgpu_fence_wait(const struct lgpu_fence *fence, uint64_t timeout)
 int lgpu_fence_wait_many(const struct lgpu_fence *fences, uint32_t count, uint64_t timeout,
 			 uint32_t *first)
 {
-	union drm_loonggpu_wait_fences args = {
+	union drm_loonggpu_wait_fences request = {
 		.in.fence_count = count,
 		.in.wait_all = !first,
 		.in.timeout_ns = lgpu_deadline(timeout),
 	};
+	union drm_loonggpu_wait_fences args;
 	struct drm_loonggpu_fence *list;
 	int ret;
 
@@ -46,8 +47,11 @@ int lgpu_fence_wait_many(const struct lgpu_fence *fences, uint32_t count, uint64
 		return -ENOMEM;
 	for (uint32_t i = 0; i < count; i++)
 		list[i] = kernel_fence(&fences[i]);
-	args.in.fences = (uintptr_t)list;
-	ret = lgpu_ioctl(fences[0].context->device, WAIT_FENCES, &args);
+	request.in.fences = (uintptr_t)list;
+	do {
+		args = request;
+		ret = lgpu_ioctl(fences[0].context->device, WAIT_FENCES, &args);
+	} while (!ret && !args.out.status && lgpu_is_before(request.in.timeout_ns));
 	free(list);
 	if (ret || !args.out.status)
 		return ret ? ret : -EBUSY;

@@ -71,3 +71,8 @@ uint64_t lgpu_deadline(uint64_t timeout)
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec + timeout;
 }
+
+bool lgpu_is_before(uint64_t deadline)
+{
+	return deadline && lgpu_deadline(1) <= deadline;
+}

@@ -22,6 +22,8 @@ int lgpu_array_append(struct lgpu_array *array, const void *data, size_t size);
 
 /* Turns a relative time-out into the kernel's absolute one. */
 uint64_t lgpu_deadline(uint64_t timeout);
+/* Waits ask this when they time out, since other drivers give up as much as a tick early. */
+bool lgpu_is_before(uint64_t deadline);
 
 /* @alignment is a power of two. Wraps to 0 on overflow. */
 static inline uint64_t align_up(uint64_t value, uint64_t alignment)

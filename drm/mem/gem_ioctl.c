@@ -99,14 +99,17 @@ int loonggpu_gem_wait_idle_ioctl(struct drm_device *drm, void *data, struct drm_
 {
 	union drm_loonggpu_gem_wait_idle *args = data;
 	struct loonggpu_bo *bo __free(loonggpu_bo) = loonggpu_bo_lookup(file, args->in.handle);
+	enum dma_resv_usage usage;
 	long left;
 
 	if (!bo)
 		return loonggpu_refuse(drm, -ENOENT, "no such buffer");
 	/* Every job of its file may use an always-valid buffer. */
-	left = dma_resv_wait_timeout(bo->tbo.base.resv,
-				     bo->resv_obj ? DMA_RESV_USAGE_BOOKKEEP : DMA_RESV_USAGE_READ,
-				     true, loonggpu_timeout_jiffies(args->in.timeout));
+	usage = bo->resv_obj ? DMA_RESV_USAGE_BOOKKEEP : DMA_RESV_USAGE_READ;
+	do {
+		left = dma_resv_wait_timeout(bo->tbo.base.resv, usage, true,
+					     loonggpu_timeout_jiffies(args->in.timeout));
+	} while (loonggpu_timeout_was_early(left, args->in.timeout));
 	if (left < 0)
 		return left;
 	memset(args, 0, sizeof(*args));

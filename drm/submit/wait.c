@@ -25,8 +25,11 @@ static struct dma_fence *get_fence(struct drm_file *file, const struct drm_loong
 /* 1 if the job finished well, 0 at the deadline, or its error or the wait's. */
 static int wait_one_fence(struct dma_fence *fence, u64 deadline_ns)
 {
-	long left = dma_fence_wait_timeout(fence, true, loonggpu_timeout_jiffies(deadline_ns));
+	long left;
 
+	do {
+		left = dma_fence_wait_timeout(fence, true, loonggpu_timeout_jiffies(deadline_ns));
+	} while (loonggpu_timeout_was_early(left, deadline_ns));
 	return left > 0 ? dma_fence_get_status(fence) : left;
 }
 
@@ -67,8 +70,10 @@ static int wait_many_fences(const struct drm_loonggpu_wait_fences_in *in, struct
 	}
 
 	*first = U32_MAX;
-	ret = dma_fence_wait_any_timeout(fences, in->fence_count, true,
-					 loonggpu_timeout_jiffies(in->timeout_ns), first);
+	do {
+		ret = dma_fence_wait_any_timeout(fences, in->fence_count, true,
+						 loonggpu_timeout_jiffies(in->timeout_ns), first);
+	} while (loonggpu_timeout_was_early(ret, in->timeout_ns));
 	return ret > 0 ? dma_fence_get_status(fences[*first]) : ret;
 }
 
