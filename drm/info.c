@@ -231,6 +231,7 @@ static int query_gpu(struct loonggpu_device *ldev, const struct drm_loonggpu_inf
 		.firmware_version = loonggpu_cp_info(ldev).version,
 	};
 	strscpy(info->chip_name, ldev->chip->name);
+	strscpy(info->pci_address, dev_name(ldev->drm.dev));
 	return sizeof(*info);
 }
 

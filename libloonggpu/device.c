@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Finding, opening and closing devices, and the calls that concern a whole file. */
+/* Opening and closing devices, and the calls that concern a whole file. */
 
 #include <fcntl.h>
 #include <linux/kcmp.h>
@@ -12,13 +12,10 @@
 #include <xf86drm.h>
 
 #include "device.h"
-#include "hw/pci.h"
 
 #ifndef F_DUPFD_QUERY
 #define F_DUPFD_QUERY 1027
 #endif
-
-#define MAX_DRM_DEVICES 256
 
 int lgpu_device_ioctl(const struct lgpu_device *device, unsigned long request, void *argument)
 {
@@ -116,7 +113,7 @@ int lgpu_device_from_fd(int fd, struct lgpu_device **device)
 	return ret;
 }
 
-static int open_node(const char *node, struct lgpu_device **device)
+int lgpu_device_open_node(const char *node, struct lgpu_device **device)
 {
 	int fd = open(node, O_RDWR | O_CLOEXEC | O_NOCTTY), ret;
 
@@ -125,67 +122,6 @@ static int open_node(const char *node, struct lgpu_device **device)
 	ret = lgpu_device_from_fd(fd, device);
 	close(fd);
 	return ret;
-}
-
-static uint64_t bus_position(const drmDevice *device)
-{
-	const drmPciBusInfo *pci = device->businfo.pci;
-
-	if (device->bustype != DRM_BUS_PCI)
-		return UINT64_MAX;
-	return (uint64_t)pci->domain << 24 | pci->bus << 16 | pci->dev << 8 | pci->func;
-}
-
-static int compare_positions(const void *a, const void *b)
-{
-	uint64_t left = bus_position(*(drmDevice *const *)a);
-	uint64_t right = bus_position(*(drmDevice *const *)b);
-
-	return (left > right) - (left < right);
-}
-
-/* A node that cannot be opened counts, so that the caller learns why. */
-static bool is_gpu(const drmDevice *device)
-{
-	bool usable;
-	int fd;
-
-	if (device->bustype != DRM_BUS_PCI ||
-	    device->deviceinfo.pci->vendor_id != LGPU_PCI_VENDOR ||
-	    !(device->available_nodes & 1 << DRM_NODE_RENDER))
-		return false;
-	fd = open(device->nodes[DRM_NODE_RENDER], O_RDWR | O_CLOEXEC);
-	if (fd < 0)
-		return true;
-	usable = lgpu_driver_name(fd);
-	close(fd);
-	return usable;
-}
-
-int lgpu_device_open_index(unsigned int index, struct lgpu_device **device)
-{
-	drmDevice *all[MAX_DRM_DEVICES];
-	int count = drmGetDevices2(0, all, ARRAY_SIZE(all)), ret = -ENODEV;
-
-	if (count <= 0)
-		return count == -ENOMEM ? count : -ENODEV;
-	qsort((void *)all, count, sizeof(drmDevice *), compare_positions);
-	for (int i = 0; i < count; i++) {
-		if (is_gpu(all[i]) && !index--) {
-			ret = open_node(all[i]->nodes[DRM_NODE_RENDER], device);
-			break;
-		}
-	}
-	drmFreeDevices(all, count);
-	return ret;
-}
-
-int lgpu_device_open(const char *node, struct lgpu_device **device)
-{
-	if (node)
-		return open_node(node, device);
-	node = secure_getenv("LOONGGPU_DEVICE");
-	return node && node[0] ? open_node(node, device) : lgpu_device_open_index(0, device);
 }
 
 struct lgpu_device *lgpu_device_ref(struct lgpu_device *device)

@@ -10,6 +10,8 @@
 #include "util.h"
 #include "va_heap.h"
 
+#define LGPU_PCI_ADDRESS_SIZE 16
+
 struct lgpu_device {
 	int fd;
 	atomic_uint references;
@@ -21,7 +23,7 @@ struct lgpu_device {
 
 	struct lgpu_device_info info;
 	struct drm_loonggpu_info_gpu gpu;
-	char pci_address[16];
+	char pci_address[LGPU_PCI_ADDRESS_SIZE];
 	char *render_node;
 
 	pthread_mutex_t va_lock;
@@ -55,8 +57,7 @@ static inline int lgpu_check_same_device(const struct lgpu_device *device,
 	lgpu_device_ioctl(device, DRM_IOCTL_LOONGGPU_##name, argument)
 int lgpu_device_ioctl(const struct lgpu_device *device, unsigned long request, void *argument);
 
-/* The DRM name of @fd's driver if the library can use it, else NULL. */
-const char *lgpu_driver_name(int fd);
+int lgpu_device_open_node(const char *node, struct lgpu_device **device);
 /* Fills in the description of a device that has only its descriptor. */
 int lgpu_device_describe(struct lgpu_device *device);
 

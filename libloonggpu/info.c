@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Queries, and the description of a device that is built from them. */
 
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 
 #include "device.h"
 #include "hw/pci.h"
+#include "nodes.h"
 
 #define DRIVER_MAJOR 1
 
@@ -37,14 +37,14 @@ int lgpu_query(struct lgpu_device *device, uint32_t query, uint32_t argument, vo
 	return lgpu_ioctl(device, INFO, &args);
 }
 
-const char *lgpu_driver_name(int fd)
+/* The DRM name of @fd's driver if the library can use it, else NULL. */
+static const char *driver_name(int fd)
 {
 	static const char *const names[] = { "loonggpu", "gsgpu" };
 	const char *name = NULL;
 	drmVersion *version;
 
-	/* Send no ioctl to what is not a DRM node. */
-	if (drmGetNodeTypeFromFd(fd) < 0)
+	if (!lgpu_is_drm_node(fd))
 		return NULL;
 	version = drmGetVersion(fd);
 	if (!version)
@@ -55,29 +55,6 @@ const char *lgpu_driver_name(int fd)
 			name = names[i];
 	drmFreeVersion(version);
 	return name;
-}
-
-static int describe_location(struct lgpu_device *device)
-{
-	const drmPciBusInfo *pci;
-	drmDevice *drm;
-	int ret = drmGetDevice2(device->fd, 0, &drm);
-
-	if (ret)
-		return ret;
-	if (drm->bustype == DRM_BUS_PCI && drm->available_nodes & 1 << DRM_NODE_RENDER) {
-		pci = drm->businfo.pci;
-		snprintf(device->pci_address, sizeof(device->pci_address), "%04x:%02x:%02x.%u",
-			 pci->domain, pci->bus, pci->dev, pci->func);
-		device->render_node = strdup(drm->nodes[DRM_NODE_RENDER]);
-		ret = device->render_node ? 0 : -ENOMEM;
-	} else {
-		ret = -ENODEV;
-	}
-	drmFreeDevice(&drm);
-	device->info.pci_address = device->pci_address;
-	device->info.render_node = device->render_node;
-	return ret;
 }
 
 /* Other drivers tell less. A compute unit's figures are the same on every family. */
@@ -138,7 +115,7 @@ int lgpu_device_describe(struct lgpu_device *device)
 	uint32_t working = 0;
 	int ret;
 
-	info->driver_name = lgpu_driver_name(device->fd);
+	info->driver_name = driver_name(device->fd);
 	if (!info->driver_name)
 		return -ENODEV;
 	ret = lgpu_query(device, LOONGGPU_INFO_ACCEL_WORKING, 0, &working, sizeof(working));
@@ -166,7 +143,7 @@ int lgpu_device_describe(struct lgpu_device *device)
 	info->revision = legacy.pci_rev;
 	info->engines = find_engines(device);
 	info->accelerated = working;
-	return describe_location(device);
+	return lgpu_device_locate(device);
 }
 
 const struct lgpu_device_info *lgpu_device_info(const struct lgpu_device *device)

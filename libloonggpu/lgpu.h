@@ -41,8 +41,8 @@ struct lgpu_device_info {
 	const char *family_name;	/* "LG200" */
 	const char *chip_name;		/* "2K3000", or "" */
 	const char *driver_name;	/* "loonggpu", or "gsgpu" on LG100 */
-	const char *pci_address;	/* of the function that carries the DRM device */
-	const char *render_node;
+	const char *pci_address;	/* of the function that carries the DRM device, or "" */
+	const char *render_node;	/* "" if none is found in /dev/dri */
 	uint32_t device_id;		/* PCI id of the GPU function */
 	uint32_t revision;
 	uint32_t engines;		/* 1 << LOONGGPU_HW_IP_* for each that exists */
@@ -55,11 +55,17 @@ struct lgpu_device_info {
 
 /*
  * Opens a node under /dev/dri. With NULL, opens the one that $LOONGGPU_DEVICE
- * names, or else the first GPU. -ENODEV: no GPU, or another vendor's device.
+ * names, or else the first GPU that this process may open.
+ * -ENODEV: no GPU, or another vendor's device.
  */
 int lgpu_device_open(const char *node, struct lgpu_device **device);
-/* Counts GPUs from 0 in the order of their PCI addresses. -ENODEV past the last. */
+/*
+ * Counts GPUs from 0 in the order of their PCI addresses. -ENODEV past the last.
+ * One that this process may not open counts too, and gives its error.
+ */
 int lgpu_device_open_index(unsigned int index, struct lgpu_device **device);
+/* The node that lgpu_device_open_index() tries. The caller frees @path. */
+int lgpu_device_node(unsigned int index, char **path);
 /*
  * Duplicates @fd. Descriptors of one open file share one object, as they share its addresses.
  * -ESTALE: another process has made a device of that file, and has not closed it.

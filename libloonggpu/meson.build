@@ -14,6 +14,7 @@ lgpu_sources = files(
   'info.c',
   'job.c',
   'kernel.c',
+  'nodes.c',
   'packets.c',
   'process.c',
   'queue.c',

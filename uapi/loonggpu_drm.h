@@ -1219,6 +1219,8 @@ struct drm_loonggpu_info_device {
  * @va_bits: The width of a GPU address.
  * @vmid_count: Hardware address spaces, with the kernel's own.
  * @firmware_version: As &drm_loonggpu_info_firmware.ver; 0 if none runs.
+ * @pci_address: Of the function that carries the DRM device, such as
+ *	"0000:00:06.1", padded with NUL bytes.
  *
  * Other drivers answer the query with EINVAL. The structure grows at its end:
  * zero it before the call, and what an older kernel does not know stays zero.
@@ -1243,6 +1245,7 @@ struct drm_loonggpu_info_gpu {
 	__u32 va_bits;
 	__u32 vmid_count;
 	__u32 firmware_version;
+	char pci_address[16];
 };
 
 #if defined(__cplusplus)

@@ -38,7 +38,8 @@ static const struct published unpublished, lg200 = {
 static const char usage[] =
 	"usage: loonggpu-info [--json] [--device NODE] [--version]\n"
 	"Describes every Loongson GPU, or the one that NODE or $LOONGGPU_DEVICE names.\n"
-	"Figures that are not known for a GPU are left out.\n";
+	"Figures that are not known for a GPU are left out.\n"
+	"A GPU that cannot be opened gets a warning; it is an error if none can.\n";
 
 static void describe_identity(struct report *report, const struct lgpu_device_info *info)
 {
@@ -148,7 +149,7 @@ static void describe(struct report *report, struct lgpu_device *device)
 	char title[32];
 
 	if (ret)
-		errx(EXIT_FAILURE, "%s: cannot query memory: %s", info->render_node,
+		errx(EXIT_FAILURE, "%s: cannot query memory: %s", info->pci_address,
 		     strerror(-ret));
 	snprintf(title, sizeof(title), "Loongson %s GPU", info->family_name);
 	report_group(report, NULL, title);
@@ -161,25 +162,44 @@ static void describe(struct report *report, struct lgpu_device *device)
 	report_close(report);
 }
 
+static void warn_of(const char *node, int error)
+{
+	warnx("%s: %s%s", node, error == -ENODEV ? "not a Loongson GPU" : strerror(-error),
+	      error == -EACCES ? " (are you in the node's group?)" : "");
+}
+
+/* Says why for each GPU that it leaves out. */
 static size_t open_devices(const char *node, struct lgpu_device *devices[MAX_GPUS])
 {
+	unsigned int index;
 	size_t count = 0;
-	int ret = 0;
+	int ret;
 
 	if (node) {
 		ret = lgpu_device_open(node, &devices[0]);
 		if (ret)
-			errx(EXIT_FAILURE, "%s: %s", node,
-			     ret == -ENODEV ? "not a Loongson GPU" : strerror(-ret));
-		return 1;
+			warn_of(node, ret);
+		return !ret;
 	}
-	while (count < MAX_GPUS && !(ret = lgpu_device_open_index(count, &devices[count])))
-		count++;
-	if (ret && ret != -ENODEV)
-		errx(EXIT_FAILURE, "cannot open GPU %zu: %s%s", count, strerror(-ret),
-		     ret == -EACCES ? " (are you in the group 'render'?)" : "");
-	if (!count)
-		errx(EXIT_FAILURE, "no Loongson GPU found: is the loonggpu module loaded?");
+	for (index = 0; index < MAX_GPUS; index++) {
+		char *path;
+		int lost;
+
+		ret = lgpu_device_open_index(index, &devices[count]);
+		if (ret == -ENODEV)
+			break;
+		if (!ret) {
+			count++;
+			continue;
+		}
+		lost = lgpu_device_node(index, &path);
+		if (lost)
+			errx(EXIT_FAILURE, "cannot look for GPUs: %s", strerror(-lost));
+		warn_of(path, ret);
+		free(path);
+	}
+	if (!index)
+		warnx("no Loongson GPU found: is the loonggpu module loaded?");
 	return count;
 }
 
@@ -220,6 +240,8 @@ int main(int argc, char **argv)
 		     argv[optind]);
 
 	count = open_devices(node, devices);
+	if (!count)
+		return EXIT_FAILURE;
 	report_begin(&report, "gpus");
 	for (size_t i = 0; i < count; i++) {
 		describe(&report, devices[i]);
