@@ -8,7 +8,12 @@ from .suite import OWN_CLOCK, driver, guest, in_turn, script, unit
 
 _SYNCOBJ = "check-igt syncobj_basic syncobj_wait syncobj_timeline syncobj_eventfd"
 _WITH_SW_SYNC = "--kernel debug --arch amd64 --image full --module-arg display=0"
-_SEVERAL_GPUS = ("*@*every-gpu", "gem_prime@between-gpus", "core_unbind@others-keep-working")
+_SEVERAL_GPUS = (
+    "*@*every-gpu",
+    "gem_prime@between-gpus",
+    "lib_container@two-gpus-*",
+    "core_unbind@others-keep-working",
+)
 # LoongArch's debug kernel takes ten seconds to reload the module, so these are left to amd64's.
 _NO_ENDURANCE = "--exclude '*@100-*' --exclude '*@20-cycles-*' --exclude '*@1025-*'"
 # Without the emulator's controls, the tests behave as on a real board.
