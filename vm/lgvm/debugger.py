@@ -13,7 +13,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from . import tree
-from .layout import BUILD, inside
+from .layout import BUILD, LOONG64, Arch, inside
 from .steps import Failure
 
 # Whoever reaches QEMU's stub has its monitor too, so the folder is the user's alone.
@@ -23,6 +23,8 @@ _SOCKET = FOLDER / "socket"
 _MODULE = FOLDER / "loonggpu.ko"
 _KERNEL = FOLDER / "vmlinux"
 _SCRIPT = FOLDER / "attach.gdb"
+# gdb rejects QEMU's description of this CPU. Its built-in one numbers the registers alike.
+_LOONG64_SETTINGS = ("set architecture Loongarch64", "set remote target-features-packet off")
 
 
 @contextlib.contextmanager
@@ -58,14 +60,15 @@ def offered(module: Path, kernel_image: Path) -> Iterator[list[str]]:
             shutil.rmtree(FOLDER)
 
 
-def describe_module(sections: Mapping[str, str]) -> None:
+def describe_module(sections: Mapping[str, str], arch: Arch) -> None:
     """Write the script, given the addresses of the module's sections."""
     # What runs only at load has been freed, and others now have its addresses.
     places = [f"-s {name} {address}" for name, address in sections.items() if not name.startswith(".init")]
     lines = [
         *([f"file {inside(_KERNEL)}"] if _KERNEL.exists() else []),
+        *(_LOONG64_SETTINGS if arch == LOONG64 else ()),
         f"target remote {inside(_SOCKET)}",
-        f"with confirm off -- add-symbol-file {inside(_MODULE)} {' '.join(places)}",
+        f"pipe with confirm off -- add-symbol-file {inside(_MODULE)} {' '.join(places)} | cat >/dev/null",
     ]
     _SCRIPT.write_text("".join(f"{line}\n" for line in lines))
 

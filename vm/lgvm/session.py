@@ -74,12 +74,12 @@ class Session:
         sections = {}
         for _ in range(MAX_SECTIONS):
             # These words go into a script for gdb, so nothing else may pass.
-            report = await self._expect(r"section ([._][-.\w]+) (0x[0-9a-f]+)|loaded")
+            report = await self._expect(r"section ([.\w][-.\w]*) (0x[0-9a-f]+)|loaded")
             if not report[1]:
                 break
             sections[report[1]] = report[2]
         await monitor.call("stop")
-        debugger.describe_module(sections)
+        debugger.describe_module(sections, self._options.arch)
         self.tell("go")
         say("The guest is stopped, with the module loaded. Attach with vm/gdb, and continue.")
 

@@ -128,11 +128,14 @@ def debug_the_module(*options):
         assert (ROOT / "build/gdb").stat().st_mode & 0o077 == 0
         with job("--gdb", *options, "--", "true") as second:
             assert b"already" in second.stderr.read() and second.wait() == 125
-        commands = ("break loonggpu_cs_ioctl", "continue", "print file->pid->numbers[0].nr > 1", "detach")
+        commands = ["break cs.c:loonggpu_cs_ioctl", "continue", "print drm->driver->name", "next"]
+        commands += ["list loonggpu_cs_ioctl", "detach"]
         words = [ROOT / "vm/gdb", "-batch", *(f"-ex={command}" for command in commands)]
         result = subprocess.run(words, input="", capture_output=True, text=True, check=False)
         assert re.search(r"Breakpoint 1.* loonggpu_cs_ioctl \(.*\) at \S+\.c:\d+", result.stdout), result
-        assert "$1 = 1" in result.stdout, result
+        assert re.search(r'\$1 = .*"loonggpu"', result.stdout), result
+        assert "int loonggpu_cs_ioctl(struct" in result.stdout, result
+        assert "rejected" not in result.stderr and "Cannot" not in result.stderr, result
         assert process.stdout.read() == b"The LG200 wrote 0xc0ffee\n"
         assert process.wait() == 0
 
