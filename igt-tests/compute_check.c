@@ -64,7 +64,7 @@ static int run_as_job(struct igt_gpu *gpu, const struct igt_buf *buf, const uint
 static int run_in_queue(struct igt_gpu *gpu, const struct igt_buf *buf, const uint32_t *words,
 			uint32_t count)
 {
-	uint32_t *ring = buf->cpu + RING_OFFSET / sizeof(*ring);
+	uint32_t *ring = buf->cpu + RING_OFFSET / 4;
 	uint64_t *positions = (uint64_t *)ring - 8;
 	int ret;
 
