@@ -386,7 +386,7 @@ static void test_bad_ibs(void)
 	assert_ib_refused(ib_bytes, 0x4000000, E2BIG);
 	assert_ib_refused(va_start, ib.va_start + 2, EINVAL);
 	assert_ib_refused(flags, 0x10, EINVAL);
-	assert_ib_refused(ip_type, 3, EINVAL);
+	assert_ib_refused(ip_type, 4, EINVAL);
 	assert_ib_refused(ip_type, UINT32_MAX, EINVAL);
 	assert_ib_refused(ip_instance, 1, EINVAL);
 	assert_ib_refused(ring, 1, EINVAL);
