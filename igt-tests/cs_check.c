@@ -216,8 +216,8 @@ static void test_log(const char *mode, const char *verb, int error)
 	open_with_job(IGT_DMA);
 	igt_job_write(job, buf.va, 1);
 	emit_register_write();
-	line = igt_format("*dma: %s culprit?%d?'s WRITE* at byte 16 from 0x%" PRIx64 ": *privileged*",
-			  verb, getpid(), job->ib.va);
+	line = igt_format("*dma: %s culprit?%d?'s WRITE* at byte 16 from 0x%" PRIx64
+			  ": *privileged*", verb, getpid(), job->ib.va);
 	/* Earlier refusals may have used up the allowance for now. */
 	igt_assert(igt_wait_until(igt_job_try_run(job) == -error && igt_kmsg_count(line)));
 	for (unsigned int i = 0; i < tries; i++)

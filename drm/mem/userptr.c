@@ -216,7 +216,7 @@ int loonggpu_userptr_refresh(struct loonggpu_bo *bo)
 	return ret;
 }
 
-/* Copies what the process has mapped now, as a refresh would show it. No reservation may be held. */
+/* Copies what the process has mapped now, as a refresh would. No reservation may be held. */
 int loonggpu_userptr_read(struct loonggpu_bo *bo, u64 offset, void *to, size_t size)
 {
 	if (!loonggpu_userptr_is_callers(bo))

@@ -94,8 +94,9 @@ struct loonggpu_window {
 static int window_get_page(struct loonggpu_window *window, struct window_page *out)
 {
 	struct device *dev = window->client->ldev->dma_dev;
+	gfp_t zone = dma_addressing_limited(dev) ? GFP_DMA32 : 0;
 	struct page *page = alloc_page(GFP_KERNEL_ACCOUNT | __GFP_ZERO | __GFP_RETRY_MAYFAIL |
-				       __GFP_NOWARN | (dma_addressing_limited(dev) ? GFP_DMA32 : 0));
+				       __GFP_NOWARN | zone);
 
 	if (!page)
 		return -ENOMEM;

@@ -17,7 +17,7 @@
 #include "submit/check.h"
 
 #define DWORD			sizeof(__u32)
-#define ADDRESS_END		(1ULL << LGPU_VA_BITS)
+#define ADDRESS_END		((__u64)1 << LGPU_VA_BITS)
 #define CALL_DWORDS		4
 #define RESOLVE_SAMPLES		4
 /* Nothing shows whether silicon takes a pitch as signed. */
@@ -91,7 +91,9 @@ static __u32 xdma_submodes(__u32 mode)
 		return 1;
 	if (mode == LGPU_XDMA_MODE_FILL)
 		return LGPU_XDMA_FILL_STEP_32M + 1;
-	return mode >= LGPU_XDMA_MODE_TILE && mode <= LGPU_XDMA_MODE_MIP ? LGPU_XDMA_TILE_8X8 + 1 : 0;
+	if (mode >= LGPU_XDMA_MODE_TILE && mode <= LGPU_XDMA_MODE_MIP)
+		return LGPU_XDMA_TILE_8X8 + 1;
+	return 0;
 }
 
 /* What a size of 0 does is unknown, so it counts as the one after the largest. */

@@ -51,7 +51,7 @@ static int fetch_commands(struct loonggpu_check *check, u64 address, u32 *words,
 	return copy->error;
 }
 
-/* Logs a verdict against a client's commands. Reports of these are how the list of packets grows. */
+/* Logs a verdict against a client's commands. Reports of these make the list grow. */
 void loonggpu_commands_log(const struct loonggpu_client *client, const char *engine,
 			   const struct loonggpu_check *check, enum loonggpu_verdict verdict)
 {

@@ -334,6 +334,10 @@ static uint64_t time_submission(const struct client *client, struct igt_job *gat
 	return time;
 }
 
+/* With a NOP for the draw itself. */
+static const uint32_t draw_record[528] = { 0xf04, 0xa, 0x20000001, [516] = 0xf05 };
+static const uint32_t write_packet[4] = { 0x10 };
+
 /* The whole CS call for an IB of @unit over and over, in turns with a copy of as many bytes. */
 static void check_mebibyte(const char *name, const uint32_t *unit, uint32_t dwords)
 {
@@ -406,11 +410,10 @@ igt_main
 		time_copy();
 	igt_subtest("check-small")
 		check_small_job();
-	/* A draw's record, with a NOP for the draw itself. */
 	igt_subtest("check-draws")
-		check_mebibyte("draws", (uint32_t[528]){ 0xf04, 0xa, 0x20000001, [516] = 0xf05 }, 528);
+		check_mebibyte("draws", draw_record, ARRAY_SIZE(draw_record));
 	igt_subtest("check-writes")
-		check_mebibyte("writes", (uint32_t[4]){ 0x10 }, 4);
+		check_mebibyte("writes", write_packet, ARRAY_SIZE(write_packet));
 	for (unsigned int buffers = 100; buffers <= 1000; buffers *= 10)
 		igt_subtest("list-%u", buffers)
 			listed(buffers);
