@@ -215,6 +215,8 @@ static void test_devcoredump(void)
 		igt_assert_f(strstr(dump, parts[i]), "the dump lacks \"%s\"", parts[i]);
 }
 
+#define FOUR_ZEROS " 00000000 00000000 00000000 00000000"
+
 /* Takes the next dump, and gives it decoded. */
 static char *decode_dump(void)
 {
@@ -225,7 +227,7 @@ static char *decode_dump(void)
 	igt_assert_eq(stat(path, &status), 0);
 	igt_assert_eq(status.st_uid, 0);
 	igt_assert_eq(status.st_mode & (S_IRWXG | S_IRWXO), 0);
-	igt_assert(!strstr(igt_read("%s", path), ": 00000000 00000000 00000000 00000000 00000000 00000000 00000000 00000000"));
+	igt_assert(!strstr(igt_read("%s", path), ":" FOUR_ZEROS FOUR_ZEROS));
 	igt_assert_f(!igt_run(&text, "loonggpu-decode", path), "%s", text);
 	igt_assert_f(!strstr(text, "not decoded"), "%s", text);
 	discard_dump();

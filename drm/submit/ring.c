@@ -437,8 +437,8 @@ void loonggpu_ring_print(struct loonggpu_ring *ring, struct drm_printer *p)
 
 		/* A process chooses its own name, so that is escaped. */
 		drm_printf(p, "  job %llu at %u: %*pE[%d], VMID %u, %u IBs from %#llx, error %d\n",
-			   job->hw_fence->seqno, job->ring_start & RING_MASK, (int)strlen(comm), comm,
-			   job->ctx ? job->ctx->client->pid : 0, job->vmid, job->num_ibs,
+			   job->hw_fence->seqno, job->ring_start & RING_MASK, (int)strlen(comm),
+			   comm, job->ctx ? job->ctx->client->pid : 0, job->vmid, job->num_ibs,
 			   job->origin ?: job->ibs[0].address, job->error);
 	}
 	loonggpu_coredump_print_words(ring_memory_of(ring)->words, LGPU_RING_DWORDS, p);

@@ -29,8 +29,10 @@ struct lgenc_word {
 #define BITS(text, bits)	{ .name = (text), .mask = (bits) }
 #define FIELD(group, id)	BITS(#id, LGPU_##group##_##id)
 #define CHOICE(group, id, list) \
-	{ .name = #id, .mask = LGPU_##group##_##id, .values = (list), .value_count = ARRAY_SIZE(list) }
-#define VALUE(group, id)	[LGPU_##group##_##id] = #id
+	{ .name = #id, .mask = LGPU_##group##_##id, .values = (list), \
+	  .value_count = ARRAY_SIZE(list) }
+#define VALUE(group, id) \
+	[LGPU_##group##_##id] = #id
 
 #define WORDS(...)		((const struct lgenc_word[]){ __VA_ARGS__, { 0 } })
 #define ARRAY(text, at, n, ...)	{ .name = (text), .first = (at), .count = (n), __VA_ARGS__ }

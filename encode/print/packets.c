@@ -32,10 +32,12 @@ static const char *const conditions[] = {
 	VALUE(POLL, ALWAYS), VALUE(POLL, LESS), VALUE(POLL, LESS_EQUAL), VALUE(POLL, EQUAL),
 	VALUE(POLL, NOT_EQUAL), VALUE(POLL, GREATER_EQUAL), VALUE(POLL, GREATER),
 };
+
 static const char *const modes[] = {
 	VALUE(XDMA_MODE, COPY), VALUE(XDMA_MODE, TILE), VALUE(XDMA_MODE, UNTILE),
 	VALUE(XDMA_MODE, RESOLVE), VALUE(XDMA_MODE, MIP), VALUE(XDMA_MODE, FILL),
 };
+
 static const char *const filters[] = {
 	VALUE(UNMAP, ALL), VALUE(UNMAP, DYNAMIC), VALUE(UNMAP, BY_PASID),
 };
@@ -43,12 +45,15 @@ static const char *const filters[] = {
 static const struct lgenc_field state_range[] = {
 	FIELD(LG2_STATE, FIRST), FIELD(LG2_STATE, COUNT), { 0 },
 };
+
 static const struct lgenc_field caches[] = {
 	BITS("CACHES", LGPU_LG2_PKT(0, LGPU_LG2_CACHES_ALL)), { 0 },
 };
+
 static const struct lgenc_word store[] = {
 	ADDRESS("ADDRESS", 1), AT("DATA", 3, .dwords = LGPU_FIELD_MAX(LGPU_LG1_PKT_COUNT)), { 0 },
 };
+
 static const struct lgenc_word register_write[] = { AT("REGISTER", 1), AT("DATA", 2), { 0 } };
 
 #define TRANSFER_BODY(at) \
@@ -59,6 +64,75 @@ static const struct lgenc_word register_write[] = { AT("REGISTER", 1), AT("DATA"
 #define TRANSFER_FIELDS(group) \
 	FIELDS(CHOICE(group, MODE, modes), FIELD(group, SUBMODE), FIELD(group, FORMAT))
 #define LAYOUT(text, who, ...) { .name = (text), .readers = (who), __VA_ARGS__ }
+
+static const struct lgenc_field transfer_semaphores[] = {
+	FIELD(LG1_XDMA, READ_SEMAPHORE), FIELD(LG1_XDMA, READ_ON), FIELD(LG1_XDMA, WRITE_SEMAPHORE),
+	FIELD(LG1_XDMA, WRITE_ON), { 0 },
+};
+
+static const struct lgenc_field poll_semaphore[] = {
+	BITS("ID", LGPU_LG1_POLL_SEMAPHORE), BITS("ON", LGPU_LG1_POLL_SEMAPHORE_ON), { 0 },
+};
+
+static const struct lgenc_field unmap_filter[] = {
+	{ .name = "WHICH", .mask = ~0U, .values = filters, .value_count = ARRAY_SIZE(filters) },
+	{ 0 },
+};
+
+static const struct lgenc_word lg1_transfer[] = {
+	TRANSFER_BODY(1),
+	AT("SEMAPHORES", LGPU_LG1_XDMA_DWORDS - 1, .fields = transfer_semaphores),
+	{ 0 },
+};
+
+static const struct lgenc_word poll[] = {
+	ADDRESS("ADDRESS", 1),
+	AT("REFERENCE", 3),
+	AT("MASK", 4),
+	AT("TIMING", 5, .fields = FIELDS(FIELD(POLL, INTERVAL), FIELD(POLL, RETRIES))),
+	AT("SEMAPHORE", 6, .fields = poll_semaphore),
+	{ 0 },
+};
+
+static const struct lgenc_word call[] = {
+	ADDRESS("ADDRESS", 1),
+	AT("CONTROL", 3, .fields = FIELDS(FIELD(IB, DWORDS), FIELD(IB, VMID))),
+	{ 0 },
+};
+
+static const struct lgenc_word map_process[] = {
+	WORD(MAP_PROCESS, PASID),
+	ADDRESS("DIRECTORY", LGPU_MAP_PROCESS_DIRECTORY_LO),
+	ADDRESS("TRAP_CODE", LGPU_MAP_PROCESS_TRAP_CODE_LO),
+	ADDRESS("TRAP_DATA", LGPU_MAP_PROCESS_TRAP_DATA_LO),
+	WORD(MAP_PROCESS, DEBUG),
+	{ 0 },
+};
+
+static const struct lgenc_word queue_descriptor[] = {
+	ADDRESS("RING", LGPU_MQD_RING_LO),
+	ADDRESS("RPTR_ADDR", LGPU_MQD_RPTR_ADDR_LO),
+	ADDRESS("WPTR_ADDR", LGPU_MQD_WPTR_ADDR_LO),
+	WORD(MQD, RING_DWORDS),
+	WORD(MQD, PASID),
+	WORD(MQD, QUEUE_ID),
+	WORD(MQD, FLAGS, .fields = FIELDS(FIELD(MQD, TYPE), FIELD(MQD, ACTIVE))),
+	WORD(MQD, DOORBELL_SLOT),
+	ADDRESS("WAVE_SAVE", LGPU_MQD_WAVE_SAVE_LO),
+	WORD(MQD, WAVE_SAVE_SIZE),
+	{ 0 },
+};
+
+static const struct lgenc_word map_queue[] = {
+	AT("QUEUE", 1, .dwords = LGPU_MQD_DWORDS, .members = queue_descriptor),
+	{ 0 },
+};
+
+static const struct lgenc_word unmap_queues[] = {
+	WORD(UNMAP_QUEUES, PASID),
+	WORD(UNMAP_QUEUES, FILTER, .fields = unmap_filter),
+	{ 0 },
+};
 
 static const struct layout layouts[] = {
 	LAYOUT("WRITE_STATE", LGPU_READER_GPIPE, .header = state_range, .body = lgenc_gfx_state,
@@ -73,17 +147,11 @@ static const struct layout layouts[] = {
 	       .body = WORDS(AT("OPERATION", 1, .fields = TRANSFER_FIELDS(LG2_XDMA)),
 			     TRANSFER_BODY(2), AT("RUN", LGPU_LG2_XDMA_DWORDS - 1))),
 	LAYOUT("TRANSFER", LGPU_READERS_LG1, .header = TRANSFER_FIELDS(LG1_XDMA),
-	       .body = WORDS(TRANSFER_BODY(1), AT("SEMAPHORES", LGPU_LG1_XDMA_DWORDS - 1,
-			.fields = FIELDS(FIELD(LG1_XDMA, READ_SEMAPHORE), FIELD(LG1_XDMA, READ_ON),
-				FIELD(LG1_XDMA, WRITE_SEMAPHORE), FIELD(LG1_XDMA, WRITE_ON))))),
+	       .body = lg1_transfer),
 	LAYOUT("POLL", ANY_READER,
 	       .header = FIELDS(CHOICE(POLL, CONDITION, conditions), FIELD(POLL, MEMORY)),
-	       .body = WORDS(ADDRESS("ADDRESS", 1), AT("REFERENCE", 3), AT("MASK", 4),
-			AT("TIMING", 5, .fields = FIELDS(FIELD(POLL, INTERVAL), FIELD(POLL, RETRIES))),
-			AT("SEMAPHORE", 6, .fields = FIELDS(BITS("ID", LGPU_LG1_POLL_SEMAPHORE),
-				BITS("ON", LGPU_LG1_POLL_SEMAPHORE_ON))))),
-	LAYOUT("CALL", ANY_READER, .body = WORDS(ADDRESS("ADDRESS", 1),
-		AT("CONTROL", 3, .fields = FIELDS(FIELD(IB, DWORDS), FIELD(IB, VMID))))),
+	       .body = poll),
+	LAYOUT("CALL", ANY_READER, .body = call),
 	LAYOUT("BIND_PASID", ANY_READER,
 	       .body = WORDS(AT("RING_TYPE", 1), AT("VMID", 2), AT("PASID", 3))),
 	LAYOUT("SELECT_VMID", ANY_READER, .header = FIELDS(BITS("VMID", LGPU_LG2_PKT_PARAM))),
@@ -105,21 +173,9 @@ static const struct layout layouts[] = {
 	LAYOUT("GROUP", ANY_READER, .header = FIELDS(FIELD(GROUP, ID_ENABLES)),
 	       .body = WORDS(AT("GROUPS_X", 1), AT("GROUPS_Y", 2), AT("GROUPS_Z", 3))),
 	LAYOUT("SUBMIT", ANY_READER, .body = WORDS(ADDRESS("SIGNAL", 1))),
-	LAYOUT("MAP_PROCESS", ANY_READER, .body = WORDS(WORD(MAP_PROCESS, PASID),
-		ADDRESS("DIRECTORY", LGPU_MAP_PROCESS_DIRECTORY_LO),
-		ADDRESS("TRAP_CODE", LGPU_MAP_PROCESS_TRAP_CODE_LO),
-		ADDRESS("TRAP_DATA", LGPU_MAP_PROCESS_TRAP_DATA_LO), WORD(MAP_PROCESS, DEBUG))),
-	LAYOUT("MAP_QUEUE", ANY_READER, .body = WORDS(AT("QUEUE", 1, .dwords = LGPU_MQD_DWORDS,
-		.members = WORDS(ADDRESS("RING", LGPU_MQD_RING_LO),
-			ADDRESS("RPTR_ADDR", LGPU_MQD_RPTR_ADDR_LO),
-			ADDRESS("WPTR_ADDR", LGPU_MQD_WPTR_ADDR_LO), WORD(MQD, RING_DWORDS),
-			WORD(MQD, PASID), WORD(MQD, QUEUE_ID),
-			WORD(MQD, FLAGS, .fields = FIELDS(FIELD(MQD, TYPE), FIELD(MQD, ACTIVE))),
-			WORD(MQD, DOORBELL_SLOT), ADDRESS("WAVE_SAVE", LGPU_MQD_WAVE_SAVE_LO),
-			WORD(MQD, WAVE_SAVE_SIZE))))),
-	LAYOUT("UNMAP_QUEUES", ANY_READER, .body = WORDS(WORD(UNMAP_QUEUES, PASID),
-		WORD(UNMAP_QUEUES, FILTER, .fields = FIELDS({ .name = "WHICH", .mask = ~0U,
-			.values = filters, .value_count = ARRAY_SIZE(filters) })))),
+	LAYOUT("MAP_PROCESS", ANY_READER, .body = map_process),
+	LAYOUT("MAP_QUEUE", ANY_READER, .body = map_queue),
+	LAYOUT("UNMAP_QUEUES", ANY_READER, .body = unmap_queues),
 	LAYOUT("DOORBELL", ANY_READER,
 	       .body = WORDS(WORD(DOORBELL, PASID), WORD(DOORBELL, QUEUE_ID))),
 };
@@ -225,7 +281,8 @@ static uint32_t print_packet(FILE *out, const struct lgenc_listing *listing, uin
 
 	for (uint32_t i = at + 1, step; i < end; i += step, index += step) {
 		/* Most of a state is zeros, which would bury the rest. */
-		if (layout.first && i + 1 < end && !word_at(listing, i) && !word_at(listing, i + 1)) {
+		if (layout.first && i + 1 < end && !word_at(listing, i) &&
+		    !word_at(listing, i + 1)) {
 			step = print_run(out, listing, i, end, NULL);
 			continue;
 		}

@@ -10,6 +10,11 @@ static const struct lgenc_field version[] = {
 	FIELD(FW_VERSION, MAJOR), FIELD(FW_VERSION, MINOR), FIELD(FW_VERSION, REVISION), { 0 },
 };
 
+static const struct lgenc_field ih_cursors[] = {
+	FIELD(LG2_IH, INDEX), FIELD(LG2_IH, RPTR), FIELD(LG2_IH, ALMOST_FULL), FIELD(LG2_IH, RESET),
+	{ 0 },
+};
+
 static const struct lgenc_word common[] = {
 	WORD(CP, COMMAND), WORD(CP, STATUS), WORD(CP, ARG0), WORD(CP, ARG1), WORD(CP, RESULT_LO),
 	WORD(CP, RESULT_HI), WORD(CP, CONTROL, .fields = FIELDS(FIELD(CP_CONTROL, RUN))),
@@ -30,8 +35,7 @@ static const struct lgenc_word lg2_only[] = {
 	WORD(LG2, BPIPE_WPTR), WORD(LG2, BPIPE_RPTR), WORD(LG2, CPIPE_WPTR), WORD(LG2, CPIPE_RPTR),
 	WORD(LG2, FW_VERSION, .fields = version), WORD(LG2, BUSY), WORD(LG2, DPIPE_WPTR),
 	WORD(LG2, DPIPE_RPTR), WORD(LG2, EPIPE_WPTR), WORD(LG2, EPIPE_RPTR),
-	WORD(LG2, IH_CURSORS, .fields = FIELDS(FIELD(LG2_IH, INDEX), FIELD(LG2_IH, RPTR),
-		FIELD(LG2_IH, ALMOST_FULL), FIELD(LG2_IH, RESET))),
+	WORD(LG2, IH_CURSORS, .fields = ih_cursors),
 	{ 0 },
 };
 

@@ -20,6 +20,8 @@
 #define NONE		UINT32_MAX
 #define BOM		"\xef\xbb\xbf"
 #define NO_BREAK_SPACE	"\xc2\xa0"
+#define CURSOR_MARK \
+	"read cursor: the engine had fetched the words above, and may not have run them all"
 
 /* A ring, or commands, that rows of words are filling. */
 struct section {
@@ -127,9 +129,9 @@ static void print_ring(const struct section *ring)
 	listing.count = (ring->write - listing.first) % ring->size;
 	listing.mark_at = (ring->read - listing.first) % ring->size;
 	if (ring->read < ring->size && listing.mark_at <= listing.count)
-		listing.mark = "read cursor: the engine had fetched the words above, and may not have run them all";
+		listing.mark = CURSOR_MARK;
 	else
-		puts("  The read cursor is outside these words, so where the engine stopped is not known.");
+		puts("  The read cursor is elsewhere, so where the engine stopped is not known.");
 	print_listing(&listing);
 }
 
@@ -162,10 +164,10 @@ static const char *read_row(struct section *section, uint32_t index, const char 
 			return "there are more words than were announced";
 		memset(&section->words[index], 0, count * sizeof(*row));
 	} else {
-		for (count = 0; *rest; rest += strlen(" 01234567"))
+		for (count = 0; *rest; count++, rest += strlen(" 01234567"))
 			if (count == ROW_WORDS || *rest != ' ' ||
 			    strspn(rest + 1, "0123456789abcdefABCDEF") != 8 ||
-			    !match(rest, " $*", &row[count++]))
+			    !match(rest, " $*", &row[count]))
 				return "a row of words is damaged";
 		if (count > room)
 			return "there are more words than were announced";
@@ -213,7 +215,8 @@ static const char *begin_section(struct dump *dump, const char *line)
 	} else if (!section->is_ring && match(rest, ": job ~, IB ~ at ~, # of # words", numbers)) {
 		section->size = numbers[0];
 		section->read = NONE;
-	} else if (!section->is_ring && match(rest, ": queue ~, # of # words, reached #", numbers)) {
+	} else if (!section->is_ring &&
+		   match(rest, ": queue ~, # of # words, reached #", numbers)) {
 		section->size = numbers[0];
 		section->read = numbers[2];
 	} else {
@@ -318,7 +321,8 @@ bool print_dump(const char *path, char *text, size_t size)
 
 	fflush(stdout);
 	if (!dump.format)
-		warnx("%s is not a loonggpu dump; for raw commands, give --engine and --family", path);
+		warnx("%s is not a loonggpu dump; for raw commands, give --engine and --family",
+		      path);
 	else if (problem && (*text || is_whole(&dump)))
 		warnx("%s:%u: %s", path, number, problem);
 	else if (!is_whole(&dump))

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Prints as much of a dump as is sound, and says what is not. Changes @text, which a NUL follows. */
+/* Prints what is sound of a dump, and says what is not. Changes @text, which a NUL follows. */
 bool print_dump(const char *path, char *text, size_t size);
 
 #endif

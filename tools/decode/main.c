@@ -37,7 +37,7 @@ static bool print_raw(const char *path, unsigned int reader, uint32_t *words, si
 	fflush(stdout);
 
 	if (result == LGENC_LISTED_UNKNOWN)
-		warnx("%s: word %u starts no packet of known length; are these binary commands for that engine and family?",
+		warnx("%s: word %u starts no packet that is known for that engine and family",
 		      path, where);
 	else if (result == LGENC_LISTED_CUT)
 		warnx("%s is cut short in the packet at word %u", path, where);
