@@ -291,8 +291,10 @@ static int compare_times(const void *a, const void *b)
 
 static void report_median(const char *name, uint64_t times[TURNS], unsigned int operations)
 {
+	const size_t middle = TURNS / 2;
+
 	qsort(times, TURNS, sizeof(*times), compare_times);
-	printf("%s\tus\t%.1f\n", name, (double)times[TURNS / 2] / 1e3 / operations);
+	printf("%s\tus\t%.1f\n", name, (double)times[middle] / 1e3 / operations);
 }
 
 /* The two settings take short turns, so that the host's load falls on both alike. */
