@@ -148,6 +148,20 @@ def test_gdb_stops_in_the_module_on_amd64():
     debug_the_module("--arch", "amd64")
 
 
+def test_ctrl_c_works_in_gdb_and_after_a_suspend():
+    with job("--gdb", "--", "sh", "-c", "suspend-cycle && echo awake && sleep 1000") as process:
+        read_until(process.stderr, b"vm/gdb")
+        words = [ROOT / "vm/gdb", "-batch", "-ex=continue", "-ex=detach"]
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(words, start_new_session=True, **pipes) as gdb:
+            read_until(process.stdout, b"awake\n")
+            press_ctrl_c(gdb)
+            output = gdb.stdout.read()
+        assert b"received signal SIGINT" in output and b"detached" in output, output
+        press_ctrl_c(process)
+        assert process.wait() == -signal.SIGINT
+
+
 def test_gdb_needs_a_guest():
     result = subprocess.run([ROOT / "vm/gdb"], input="", capture_output=True, text=True, check=False)
     assert result.returncode == 125 and "vm/run --gdb" in result.stderr, result
