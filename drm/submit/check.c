@@ -321,6 +321,15 @@ static __u32 store_run_length(const struct loonggpu_check *check, const __u32 *w
 	/* From below its 4 GiB, a store cannot reach a window that starts further in than that. */
 	if ((__u32)check->window < dwords * DWORD)
 		return dwords;
+	/* Four at a time, for fewer branches. An OR is no lower than any of its terms. */
+	for (; last - next >= 3 * (long)dwords; next += 4 * dwords) {
+		const __u32 *second = next + dwords, *third = second + dwords;
+		const __u32 *fourth = third + dwords;
+
+		if ((next[0] ^ header) | (second[0] ^ header) | (third[0] ^ header) |
+		    (fourth[0] ^ header) || (next[2] | second[2] | third[2] | fourth[2]) >= high)
+			break;
+	}
 	while (next <= last && next[0] == header && next[2] < high)
 		next += dwords;
 	return next - words;

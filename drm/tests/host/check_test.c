@@ -178,6 +178,26 @@ static void test_opcodes(void)
 	}
 }
 
+/* Runs of stores take a fast path, which must miss no place in a run of any length. */
+static void test_store_runs(void)
+{
+	for (__u32 dwords = 4; dwords <= 48; dwords += 4) {
+		for (__u32 at = 0; at < dwords; at += 4)
+			put(at, WORDS(0x10, BASE, 0, 1));
+		g_assert_cmpint(judge(GPIPE, dwords, MEMORY_DWORDS), ==, ACCEPTED);
+		g_assert_cmpint(judge(GPIPE, dwords - 1, MEMORY_DWORDS), ==, NO(TRUNCATED));
+
+		for (__u32 at = 0; at < dwords; at += 4) {
+			put(at, WORDS(0x10, 0xf0000000, 0xff, 1));
+			g_assert_cmpint(judge(GPIPE, dwords, MEMORY_DWORDS), ==, NO(DESTINATION));
+			put(at, WORDS(0x84, BASE, 0, 1));
+			g_assert_cmpint(judge(GPIPE, dwords, MEMORY_DWORDS), ==, NO(PRIVILEGED));
+			g_assert_cmpuint(check.refused.offset, ==, at);
+			put(at, WORDS(0x10, BASE, 0, 1));
+		}
+	}
+}
+
 static void test_calls(void)
 {
 	const __u32 flat[] = { 0x16, 0xf04, 0xa, 3, 0xf05, 0xa, 0x16 };
@@ -270,6 +290,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/checker/samples", test_samples);
 	g_test_add_func("/checker/opcodes", test_opcodes);
+	g_test_add_func("/checker/store-runs", test_store_runs);
 	g_test_add_func("/checker/calls", test_calls);
 	g_test_add_func("/checker/limits", test_limits);
 	g_test_add_func("/checker/boundaries", test_boundaries);
