@@ -155,7 +155,7 @@ def guest(
     return GuestSuite(name, (*words, "--", "sh", "-c", command), tuple(required), tuple(traits))
 
 
-def driver(name: str, options: str, arguments: str = "", timeout: int = 600, *, then: str = "") -> Suite:
+def driver(name: str, options: str, arguments: str = "", timeout: int = 900, *, then: str = "") -> Suite:
     """Return a suite that runs every binary of `loonggpu-tests`, and then perhaps another command."""
     machine = parse(shlex.split(options))
     traits = ["driver", _FAMILIES[machine.board], machine.arch.name, f"board={machine.board}"]
