@@ -405,6 +405,7 @@ static void test_unmodelled(struct fixture *f)
 	/* A transfer queue. */
 	user = make_user(f, 10, COUNT);
 	unmap(f, 3, user.pasid);
+	assert_rests_at(f, &f->scratch.words[0], 100);
 	emit(f, 0xe0, user.pasid, 0, LO(user.directory), HI(user.directory), 0, 0, 0, 0, 0);
 	emit(f, 0xe2, LO(BASE + RING), HI(BASE), LO(BASE + RING - 56), HI(BASE),
 	     LO(BASE + RING - 64), HI(BASE), RING_BYTES / 4, user.pasid, 3, 0x11, 0, 0, 0, 0);
