@@ -4,6 +4,9 @@
 
 #include "graphics/pipeline.h"
 
+/* A launch may set this many vector registers, whatever the shader declares. */
+#define MAX_PRELOADED 24
+
 static const struct {
 	const char *name;
 	enum lgpu_shader_slot slot;
@@ -70,6 +73,16 @@ static void take_place(struct lgm_pipeline *pipeline, enum lgm_stage_id id, unsi
 	lgm_leftovers_load(pipeline->leftovers, pipeline->sp, &stage->place, &stage->wave);
 }
 
+/* Few shaders reach past what they declare, so the rest is fetched only for those. */
+static void take_all_registers(struct lgm_wave *wave)
+{
+	struct lgm_pipeline *pipeline = wave->owner;
+
+	lgm_leftovers_store(pipeline->leftovers, pipeline->sp, &pipeline->stages[wave->index].place,
+			    &wave);
+	take_place(pipeline, wave->index, LGISA_VGPRS);
+}
+
 void lgm_stages_leave(struct lgm_pipeline *pipeline)
 {
 	for (enum lgm_stage_id id = 0; id < LGM_STAGES; id++) {
@@ -93,6 +106,7 @@ enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id
 		.sgprs = LGPU_FIELD_GET(LGPU_SHADER_SGPRS, record[LGPU_SHADER_REGISTERS]),
 		.vgprs = LGPU_FIELD_GET(LGPU_SHADER_VGPRS, record[LGPU_SHADER_REGISTERS]),
 		.has_all_registers = id == LGM_FRAGMENT,
+		.undeclared = take_all_registers,
 		.border_colors = pipeline->border_colors,
 		.graphics = kinds[id].handler,
 	};
@@ -105,7 +119,7 @@ enum lgm_outcome lgm_stage_load(struct lgm_pipeline *pipeline, enum lgm_stage_id
 					 kinds[id].name, config.sgprs);
 	if (config.vgprs == LGPU_FIELD_MAX(LGPU_SHADER_VGPRS))
 		config.vgprs = LGISA_VGPRS;
-	take_place(pipeline, id, config.has_all_registers ? LGISA_VGPRS : config.vgprs);
+	take_place(pipeline, id, config.vgprs > MAX_PRELOADED ? config.vgprs : MAX_PRELOADED);
 	pipeline->stages[id].record = record;
 	lgm_program_reset(pipeline->stages[id].program, &config);
 	return LGM_DONE;

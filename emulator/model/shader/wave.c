@@ -135,6 +135,8 @@ bool lgm_wave_check_declared(struct lgm_wave *wave, const struct lgm_op *op, boo
 	if (!config->has_all_registers || last >= LGISA_VGPRS)
 		return false;
 	lgm_wave_carry_on(wave, LGM_UNDECLARED_REGISTER);
+	if (vector && config->undeclared)
+		config->undeclared(wave);
 	return true;
 }
 

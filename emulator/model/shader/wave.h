@@ -60,6 +60,8 @@ struct lgm_program_config {
 	 * is an enum lgisa_stage_op, or NULL if this stage lacks it. Called at decoding.
 	 */
 	lgm_handler *(*graphics)(const struct lgisa_insn *insn);
+	/* Optional. Called before a wave that has all registers uses an undeclared vector one. */
+	void (*undeclared)(struct lgm_wave *wave);
 	/* Optional. Runs in place of every instruction, and calls op->execute itself. */
 	lgm_handler *observer;
 };
