@@ -19,6 +19,8 @@ loonggpu-y += $(addprefix drm/submit/, \
 	bo_list.o check.o clean_state.o commands.o compute.o compute_job.o compute_ring.o cpipe.o \
 	cs.o ctx.o fence.o job.o packets.o ring.o userq.o vmid.o wait.o xdma.o)
 
+loonggpu-y += drm/scrub/scrub.o drm/submit/cores.o
+
 loonggpu-y += $(addprefix drm/kms/, \
 	audio_jack.o backlight.o board.o bridge.o carveout.o color.o crc.o crtc.o ddc_gpio.o \
 	ddc_i2c.o dp.o dp_aux.o dp_link.o dp_phy.o dp_train.o fb.o hdmi.o hdmi_2k3000.o \

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Open files. Closing one never waits for its jobs: they keep what they need. */
 
+#include <linux/cred.h>
+
 #include <drm/drm_print.h>
 
 #include "client.h"
@@ -48,27 +50,24 @@ void loonggpu_client_put(struct loonggpu_client *client)
 	kref_put(&client->ref, client_release);
 }
 
-int loonggpu_client_open(struct drm_device *drm, struct drm_file *file)
+struct loonggpu_client *loonggpu_client_create(struct loonggpu_device *ldev, u64 id)
 {
-	struct loonggpu_device *ldev = to_loonggpu(drm);
 	struct loonggpu_client *client;
 	int ret;
 
 	client = kzalloc(sizeof(*client), GFP_KERNEL_ACCOUNT);
 	if (!client)
-		return -ENOMEM;
+		return ERR_PTR(-ENOMEM);
 	ret = ida_alloc_range(&ldev->vms->pasids, FIRST_PASID, U16_MAX, GFP_KERNEL);
 	if (ret < 0) {
 		kfree(client);
-		return ret;
+		return ERR_PTR(ret);
 	}
 
 	kref_init(&client->ref);
 	client->ldev = ldev;
-	client->id = file->client_id;
+	client->id = id;
 	client->pasid = ret;
-	client->pid = task_tgid_nr(current);
-	get_task_comm(client->comm, current->group_leader);
 	xa_init_flags(&client->contexts, XA_FLAGS_ALLOC1);
 	xa_init_flags(&client->bo_lists, XA_FLAGS_ALLOC1);
 	loonggpu_lane_init(&client->job_lane, client);
@@ -79,15 +78,26 @@ int loonggpu_client_open(struct drm_device *drm, struct drm_file *file)
 		client->vm = loonggpu_vm_create(client, &client_vm_ops);
 	if (!client->vm) {
 		loonggpu_client_put(client);
-		return -ENOMEM;
+		return ERR_PTR(-ENOMEM);
 	}
+	return client;
+}
+
+int loonggpu_client_open(struct drm_device *drm, struct drm_file *file)
+{
+	struct loonggpu_client *client = loonggpu_client_create(to_loonggpu(drm), file->client_id);
+
+	if (IS_ERR(client))
+		return PTR_ERR(client);
+	client->opener = current_euid();
+	client->pid = task_tgid_nr(current);
+	get_task_comm(client->comm, current->group_leader);
 	file->driver_priv = client;
 	return 0;
 }
 
-void loonggpu_client_close(struct drm_device *drm, struct drm_file *file)
+void loonggpu_client_destroy(struct loonggpu_client *client)
 {
-	struct loonggpu_client *client = to_loonggpu_client(file);
 	unsigned int id;
 
 	/* Nobody is left who could end an endless kernel. */
@@ -101,6 +111,11 @@ void loonggpu_client_close(struct drm_device *drm, struct drm_file *file)
 	for_each_set_bit(id, &client->semaphores, LGPU_HW_SEMAPHORES)
 		clear_bit(id, &client->ldev->semaphores);
 	loonggpu_client_put(client);
+}
+
+void loonggpu_client_close(struct drm_device *drm, struct drm_file *file)
+{
+	loonggpu_client_destroy(to_loonggpu_client(file));
 }
 
 void loonggpu_client_show_fdinfo(struct drm_printer *p, struct drm_file *file)

@@ -37,7 +37,8 @@ struct loonggpu_lane {
  * @directory: the root table's GPU address; set before the first job
  * @tlb_seq: counts changes to the page tables
  * @busy_ns: time that its jobs have held each engine
- * @pid: the opener, for messages
+ * @opener: the user who opened it
+ * @pid: the process, for messages
  * @comm: its name
  * @window: the module's own memory in the address space
  * @compute_ring: where the firmware finds its dispatches, from the first on; in the window
@@ -61,6 +62,7 @@ struct loonggpu_client {
 	u64 directory;
 	atomic64_t tlb_seq;
 	atomic64_t busy_ns[LOONGGPU_MAX_ENGINES];
+	kuid_t opener;
 	pid_t pid;
 	char comm[TASK_COMM_LEN];
 	struct loonggpu_window *window;
@@ -89,6 +91,11 @@ static inline struct loonggpu_client *loonggpu_client_get(struct loonggpu_client
 	return client;
 }
 
+/* The id of the module's own client, which has no file. */
+#define LOONGGPU_KERNEL_CLIENT U64_MAX
+
+struct loonggpu_client *loonggpu_client_create(struct loonggpu_device *ldev, u64 id);
+void loonggpu_client_destroy(struct loonggpu_client *client);
 void loonggpu_client_put(struct loonggpu_client *client);
 int loonggpu_client_open(struct drm_device *drm, struct drm_file *file);
 void loonggpu_client_close(struct drm_device *drm, struct drm_file *file);

@@ -23,6 +23,7 @@
 #include "params.h"
 #include "power.h"
 #include "recovery.h"
+#include "scrub/scrub.h"
 #include "sysfs.h"
 
 #define MIN_VRAM	SZ_16M
@@ -142,6 +143,7 @@ static void stop_gpu(struct loonggpu_device *ldev)
 {
 	if (ldev->accel)
 		loonggpu_recovery_shut_down(ldev);
+	loonggpu_scrub_fini(ldev);
 	loonggpu_vms_stop(ldev);
 }
 
@@ -157,7 +159,8 @@ static int loonggpu_device_probe(struct loonggpu_device *ldev)
 	if (ret)
 		return ret;
 
-	ret = loonggpu_gpu_init(ldev) ?: loonggpu_kms_init(ldev) ?: loonggpu_power_register(ldev);
+	ret = loonggpu_gpu_init(ldev) ?: loonggpu_scrub_init(ldev) ?: loonggpu_kms_init(ldev) ?:
+	      loonggpu_power_register(ldev);
 	if (ret)
 		goto err_stop;
 	ret = loonggpu_sysfs_add(ldev);
@@ -263,6 +266,7 @@ ALLOW_ERROR_INJECTION(loonggpu_recovery_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_kms_take_over, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_mem_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_vms_init, ERRNO);
+ALLOW_ERROR_INJECTION(loonggpu_scrub_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_kms_init, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_power_register, ERRNO);
 ALLOW_ERROR_INJECTION(loonggpu_sysfs_add, ERRNO);

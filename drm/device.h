@@ -51,6 +51,8 @@ struct loonggpu_vram {
  * @transfer_ops: how the memory manager asks for those
  * @cpipe: the ring that manages compute queues; NULL without &loonggpu_family.has_compute
  * @compute: who has those queues; likewise
+ * @scrub: clears the shader cores; NULL if they cannot or are not to be cleared
+ * @cores: which user has them; NULL without @scrub
  * @coredump: what a reset found
  * @semaphores: bitmap of the hardware semaphore ids in use
  *
@@ -87,6 +89,8 @@ struct loonggpu_device {
 	const struct loonggpu_transfer_ops *transfer_ops;
 	struct loonggpu_cpipe *cpipe;
 	struct loonggpu_compute *compute;
+	struct loonggpu_scrub *scrub;
+	struct loonggpu_cores *cores;
 	struct loonggpu_coredump *coredump;
 	unsigned long semaphores;
 };

@@ -17,6 +17,7 @@ enum loonggpu_check_mode {
  * @accel: start the GPU
  * @display: drive the display
  * @dp_hbr2: DisplayPort may use 5.4 Gbit/s
+ * @scrub: give the shader cores to one user at a time, and clear them in between
  * @numbered_family: DEV_INFO reports families 1 to 3, not 130
  */
 struct loonggpu_params {
@@ -25,6 +26,7 @@ struct loonggpu_params {
 	bool accel;
 	bool display;
 	bool dp_hbr2;
+	bool scrub;
 	bool numbered_family;
 };
 

@@ -24,6 +24,7 @@ struct loonggpu_params loonggpu_params = {
 	.lockup_timeout = LOONGGPU_DEFAULT_TIMEOUT_MS,
 	.accel = true,
 	.display = true,
+	.scrub = true,
 };
 
 static const char * const check_modes[] = {
@@ -63,6 +64,8 @@ module_param_named(display, loonggpu_params.display, bool, 0444);
 MODULE_PARM_DESC(display, "Drive the display; if off, the firmware's console stays (default on)");
 module_param_named(dp_hbr2, loonggpu_params.dp_hbr2, bool, 0644);
 MODULE_PARM_DESC(dp_hbr2, "Let DisplayPort use 5.4 Gbit/s, not only 2.7 (default off)");
+module_param_named(scrub, loonggpu_params.scrub, bool, 0444);
+MODULE_PARM_DESC(scrub, "Clear the shader cores between users, who take turns (default on)");
 module_param_named(numbered_family, loonggpu_params.numbered_family, bool, 0444);
 MODULE_PARM_DESC(numbered_family, "Report family 1, 2 or 3 in DEV_INFO, not 130 (default off)");
 

@@ -26,6 +26,7 @@
 #include "params.h"
 #include "recovery.h"
 #include "submit/compute.h"
+#include "submit/cores.h"
 #include "submit/ring.h"
 #include "trace.h"
 
@@ -131,6 +132,7 @@ static void recovery_lose_gpu(struct loonggpu_recovery *rec)
 	recovery_set_state(rec, LOONGGPU_GPU_LOST);
 	loonggpu_for_each_ring(ring, rec->ldev)
 		loonggpu_ring_abandon(ring);
+	loonggpu_cores_abandon(rec->ldev);
 	loonggpu_compute_abandon(rec->ldev);
 }
 

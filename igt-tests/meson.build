@@ -48,6 +48,7 @@ igt_tests = [
   'compute_reset',
   'compute_userptr',
   'compute_userq',
+  'compute_users',
   'core_info',
   'core_nomem',
   'core_observe',

@@ -96,7 +96,8 @@ static enum loonggpu_verdict fill_block(struct loonggpu_check *check, struct loo
 static struct loonggpu_block *copy_and_check(struct loonggpu_client *client,
 					     const struct loonggpu_ring *ring,
 					     const struct loonggpu_ib *ibs,
-					     struct loonggpu_ib *copies, unsigned int count)
+					     struct loonggpu_ib *copies, unsigned int count,
+					     bool *runs)
 {
 	size_t gaps = 2 * GAP_DWORDS * count, dwords = 0;
 	enum loonggpu_verdict verdict;
@@ -123,6 +124,7 @@ static struct loonggpu_block *copy_and_check(struct loonggpu_client *client,
 			.vm = client->vm,
 		};
 		verdict = fill_block(&copy.check, block, ring->packets->nop, ibs, copies, count);
+		*runs = copy.check.runs;
 		if (!verdict)
 			return block;
 
@@ -143,6 +145,7 @@ static struct loonggpu_block *copy_and_check(struct loonggpu_client *client,
  * @ibs: the client's IBs
  * @to_run: receives as many for the job
  * @count: how many
+ * @runs: receives whether they may draw or blit
  *
  * Return: the block that holds the copies, to be freed with the job's fence;
  * NULL if check_commands has the client's own IBs run; or an error pointer.
@@ -150,12 +153,14 @@ static struct loonggpu_block *copy_and_check(struct loonggpu_client *client,
 struct loonggpu_block *loonggpu_commands_copy(struct loonggpu_client *client,
 					      const struct loonggpu_ring *ring,
 					      const struct loonggpu_ib *ibs,
-					      struct loonggpu_ib *to_run, unsigned int count)
+					      struct loonggpu_ib *to_run, unsigned int count,
+					      bool *runs)
 {
 	enum loonggpu_check_mode mode = READ_ONCE(loonggpu_params.check_commands);
 
 	if (mode != LOONGGPU_CHECK_OFF) {
-		struct loonggpu_block *block = copy_and_check(client, ring, ibs, to_run, count);
+		struct loonggpu_block *block = copy_and_check(client, ring, ibs, to_run, count,
+							      runs);
 
 		if (mode == LOONGGPU_CHECK_ENFORCE || block == ERR_PTR(-ERESTARTSYS))
 			return block;
@@ -163,5 +168,6 @@ struct loonggpu_block *loonggpu_commands_copy(struct loonggpu_client *client,
 			loonggpu_window_free(block, NULL);
 	}
 	memcpy(to_run, ibs, count * sizeof(*ibs));
+	*runs = true;
 	return NULL;
 }

@@ -14,6 +14,7 @@ void loonggpu_commands_log(const struct loonggpu_client *client, const char *eng
 struct loonggpu_block *loonggpu_commands_copy(struct loonggpu_client *client,
 					      const struct loonggpu_ring *ring,
 					      const struct loonggpu_ib *ibs,
-					      struct loonggpu_ib *to_run, unsigned int count);
+					      struct loonggpu_ib *to_run, unsigned int count,
+					      bool *runs);
 
 #endif

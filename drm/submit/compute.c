@@ -16,6 +16,8 @@
  * running kernel ends. Nothing else is sent meanwhile, which keeps it clear who
  * is to blame. A turn has no time limit until somebody waits for it.
  *
+ * A turn also needs the shader cores, and is ended when another user waits for them.
+ *
  * No interrupt is known for any of this, so a worker polls while a turn lasts.
  * Fences wait for it: nothing here allocates memory or takes a reservation.
  */
@@ -34,6 +36,7 @@
 #include "mem/mmu.h"
 #include "params.h"
 #include "recovery.h"
+#include "scrub/scrub.h"
 #include "submit/compute.h"
 #include "submit/cpipe.h"
 
@@ -122,6 +125,16 @@ struct loonggpu_compute {
 	     (pos) < (compute)->turns + LOONGGPU_HW_QUEUES; (pos)++)
 #define for_each_turn(pos, compute) for_each_hw_queue(pos, compute) for_each_if((pos)->lane)
 
+/* Has the worker look at things now. From any context. */
+void loonggpu_compute_wake(struct loonggpu_device *ldev)
+{
+	struct loonggpu_compute *compute = ldev->compute;
+
+	WRITE_ONCE(compute->kicked, true);
+	wake_up_all(&compute->events);
+	queue_work(compute->queue, &compute->poller);
+}
+
 static void compute_kick(struct loonggpu_compute *compute)
 {
 	lockdep_assert_held(&compute->lock);
@@ -129,9 +142,7 @@ static void compute_kick(struct loonggpu_compute *compute)
 	if (!compute->running)
 		return;
 	compute->pause_ns = POLL_MIN_NS;
-	WRITE_ONCE(compute->kicked, true);
-	wake_up_all(&compute->events);
-	queue_work(compute->queue, &compute->poller);
+	loonggpu_compute_wake(compute->ldev);
 }
 
 /* Passes on the result of a call to the firmware, and asks for a reset if it failed. */
@@ -174,6 +185,7 @@ static void lane_line_up(struct loonggpu_compute *compute, struct loonggpu_lane 
 	list_del_init(&lane->link);
 	if (!lane_oldest(lane))
 		return;
+	loonggpu_cores_release(compute->ldev, &lane_oldest(lane)->claim);
 	lane->since = ktime_get();
 	list_add_tail(&lane->link, &compute->waiting);
 }
@@ -183,6 +195,7 @@ static void lane_end_oldest(struct loonggpu_compute *compute, struct loonggpu_la
 {
 	struct loonggpu_work *work = lane_oldest(lane);
 
+	loonggpu_cores_release(compute->ldev, &work->claim);
 	list_del(&work->link);
 	lane_line_up(compute, lane);
 	work->ops->end(work, error);
@@ -372,10 +385,25 @@ static struct turn *compute_take_answers(struct loonggpu_compute *compute)
 	return turn;
 }
 
-/* Whether only the lack of a hardware queue keeps a waiting lane from its turn. */
+/* Whether only the lack of a hardware queue holds a waiting lane up. Asks for the cores. */
 static bool lane_is_ready(struct loonggpu_lane *lane)
 {
-	return !lane->client->computing && !atomic_read(&lane->pauses);
+	struct loonggpu_work *work = lane_oldest(lane);
+
+	if (lane->client->computing || atomic_read(&lane->pauses))
+		return false;
+	return work->is_scrub || loonggpu_cores_ask(lane->client->ldev, &work->claim, work->user);
+}
+
+/* Only this thread lets offers lapse, so a lane that was ready does not have to wait. */
+static int lane_begin(struct loonggpu_lane *lane)
+{
+	struct loonggpu_work *work = lane_oldest(lane);
+
+	if (work->is_scrub)
+		return 0;
+	return loonggpu_cores_take(lane->client->ldev, &work->claim, work->user, NULL) ?:
+	       work->ops->begin(work);
 }
 
 static ktime_t lane_due(struct loonggpu_lane *lane)
@@ -402,6 +430,15 @@ static bool compute_is_healthy(struct loonggpu_compute *compute)
 	return !READ_ONCE(compute->down) && !loonggpu_recovery_is_requested(compute->ldev);
 }
 
+static void compute_add_scrub(struct loonggpu_compute *compute)
+{
+	struct loonggpu_lane *lane;
+	struct loonggpu_work *work = loonggpu_scrub_prepare(compute->ldev, &lane);
+
+	list_add_tail(&work->link, &lane->works);
+	lane_line_up(compute, lane);
+}
+
 static void compute_admit(struct loonggpu_compute *compute)
 {
 	for_each_hw_queue(turn, compute) {
@@ -411,7 +448,7 @@ static void compute_admit(struct loonggpu_compute *compute)
 
 			if (!lane)
 				return;
-			error = lane_oldest(lane)->ops->begin(lane_oldest(lane));
+			error = lane_begin(lane);
 			if (error)
 				lane_end_oldest(compute, lane, error);
 			else
@@ -432,6 +469,8 @@ static void turn_weigh(struct turn *turn, struct loonggpu_lane *next, ktime_t no
 {
 	turn->awaited = jobs_are_awaited(turn->lane->client) ? min(turn->awaited, now) : NEVER;
 	turn->wanted = min(turn->awaited, next ? max(next->since, turn->began) : NEVER);
+	if (turn->work->is_scrub)
+		turn->wanted = turn->began;
 }
 
 /* Ends the turn as hung if it has kept somebody waiting for too long. */
@@ -444,9 +483,20 @@ static void turn_check_time(struct loonggpu_compute *compute, struct turn *turn,
 		if (other->evicted && turn->token)
 			limit = loonggpu_patience();
 
+	if (turn->work->is_scrub)
+		limit = msecs_to_jiffies(LOONGGPU_DEFAULT_TIMEOUT_MS);
+
 	if (limit && turn->wanted != NEVER &&
 	    ktime_ms_delta(now, turn->wanted) >= jiffies_to_msecs(limit))
 		turn_hang(compute, turn, limit);
+}
+
+/* Whether another user has waited long enough for the cores, and the turn has had a chance. */
+static bool turn_must_hand_over(struct loonggpu_compute *compute, struct turn *turn, ktime_t now)
+{
+	ktime_t since = max(loonggpu_cores_wanted_since(compute->ldev), turn->began);
+
+	return !turn->work->is_scrub && since <= ktime_sub_ms(now, SLICE_MS);
 }
 
 /* With no answer outstanding: asks for the queues that are done with, or are needed. */
@@ -463,7 +513,8 @@ static void compute_review(struct loonggpu_compute *compute, ktime_t now)
 			      ktime_ms_delta(now, turn->began) >= SLICE_MS;
 
 		turn_weigh(turn, next, now);
-		if (turn->reached == turn->span.end || turn->evicted || yields) {
+		if (turn->reached == turn->span.end || turn->evicted || yields ||
+		    turn_must_hand_over(compute, turn, now)) {
 			turn_leave(compute, turn);
 			leaving = true;
 		}
@@ -502,6 +553,8 @@ static u64 compute_poll(struct loonggpu_compute *compute)
 	/* The reset sees to the rest, and then starts the polling again. */
 	if (!compute_is_healthy(compute))
 		return 0;
+	if (loonggpu_cores_review(compute->ldev))
+		compute_add_scrub(compute);
 	if (!asked) {
 		compute_admit(compute);
 		compute_review(compute, now);
@@ -511,7 +564,9 @@ static u64 compute_poll(struct loonggpu_compute *compute)
 
 	for_each_turn(turn, compute)
 		busy = true;
-	return busy || compute_next_lane(compute) ? compute->pause_ns : 0;
+	busy = busy || compute_next_lane(compute) ||
+	       loonggpu_cores_wanted_since(compute->ldev) != NEVER;
+	return busy ? compute->pause_ns : 0;
 }
 
 static void compute_poller(struct work_struct *work)
@@ -739,6 +794,7 @@ void loonggpu_compute_print(struct loonggpu_device *ldev, struct drm_printer *p)
 		return;
 
 	loonggpu_cpipe_print(ldev, p);
+	loonggpu_cores_print(ldev, p);
 	guard(spinlock_irq)(&ldev->compute->fault_lock);
 	for_each_turn(turn, ldev->compute) {
 		struct loonggpu_client *client = turn->lane->client;

@@ -6,6 +6,7 @@
 
 #include "hw/mmu.h"
 #include "submit/compute_ring.h"
+#include "submit/cores.h"
 
 struct drm_printer;
 struct loonggpu_client;
@@ -40,15 +41,21 @@ struct loonggpu_work_ops {
  * struct loonggpu_work - dispatches that are to run in order
  * @ops: the way to its owner
  * @stream: the dispatches
+ * @user: whose they are
+ * @is_scrub: they are the module's, and run between two users
  * @level: 0 for the most urgent; each step lets others overtake it for a while longer
  * @link: entry in &loonggpu_lane.works. The engine's lock guards this and @done.
+ * @claim: on the shader cores, while it is its lane's oldest
  * @done: words of @stream that are not to run again
  */
 struct loonggpu_work {
 	const struct loonggpu_work_ops *ops;
 	struct loonggpu_dispatches stream;
+	struct loonggpu_user user;
+	bool is_scrub;
 	unsigned int level;
 	struct list_head link;
+	struct loonggpu_claim claim;
 	u32 done;
 };
 
@@ -60,6 +67,7 @@ void loonggpu_lane_resume(struct loonggpu_lane *lane);
 void loonggpu_lane_cancel(struct loonggpu_lane *lane);
 
 int loonggpu_compute_init(struct loonggpu_device *ldev);
+void loonggpu_compute_wake(struct loonggpu_device *ldev);
 void loonggpu_compute_fault(struct loonggpu_device *ldev, const struct loonggpu_fault *fault);
 void loonggpu_compute_flush_tlb(struct loonggpu_client *client);
 

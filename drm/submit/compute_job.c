@@ -108,6 +108,7 @@ struct loonggpu_block *loonggpu_compute_job_load(struct loonggpu_job *job,
 	*work = (struct loonggpu_work) {
 		.ops = &work_ops,
 		.stream = { words, dwords },
+		.user = loonggpu_current_user(client),
 		.level = job->ctx->queues[LOONGGPU_ENGINE_COMPUTE].priority,
 	};
 	for (unsigned int i = 0; !ret && i < job->num_ibs; words += ibs[i++].dwords)

@@ -432,6 +432,7 @@ static int cs_submit(struct submission *sub, struct loonggpu_ctx *ctx, u64 *seq)
 	struct drm_sched_entity *entity = loonggpu_ctx_prepare(ctx, sub->ring);
 	struct loonggpu_block *commands;
 	struct loonggpu_job *job;
+	bool runs = false;
 	int ret;
 
 	if (IS_ERR(entity))
@@ -444,10 +445,12 @@ static int cs_submit(struct submission *sub, struct loonggpu_ctx *ctx, u64 *seq)
 		commands = loonggpu_compute_job_load(job, sub->ibs);
 	else
 		commands = loonggpu_commands_copy(sub->client, sub->ring, sub->ibs, job->ibs,
-						  sub->num_ibs);
+						  sub->num_ibs, &runs);
 	ret = PTR_ERR_OR_ZERO(commands);
 	if (!ret)
 		sub->commands = commands;
+	if (!ret && runs && sub->ring->engine == LOONGGPU_ENGINE_GFX)
+		ret = loonggpu_job_will_draw(job);
 
 	for (unsigned int i = 0; !ret && i < sub->num_syncs; i++)
 		ret = drm_sched_job_add_dependency(&job->base, dma_fence_get(sub->syncs[i].fence));

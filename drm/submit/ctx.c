@@ -213,7 +213,7 @@ static int resolve_seq(struct loonggpu_queue *queue, u64 *seq)
 
 static struct dma_fence *failed_fence(struct loonggpu_ring *ring, int error)
 {
-	struct dma_fence *fence = loonggpu_fence_alloc(ring->name);
+	struct dma_fence *fence = loonggpu_fence_alloc(ring->name, GFP_KERNEL);
 
 	if (!fence)
 		return ERR_PTR(-ENOMEM);

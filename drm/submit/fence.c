@@ -46,9 +46,9 @@ static const struct dma_fence_ops fence_ops = {
 };
 
 /* Memory for a fence, or NULL. Setting it up later cannot fail. */
-struct dma_fence *loonggpu_fence_alloc(const char *timeline)
+struct dma_fence *loonggpu_fence_alloc(const char *timeline, gfp_t gfp)
 {
-	struct loonggpu_fence *fence = kzalloc(sizeof(*fence), GFP_KERNEL);
+	struct loonggpu_fence *fence = kzalloc(sizeof(*fence), gfp);
 
 	if (!fence)
 		return NULL;
@@ -71,10 +71,10 @@ void loonggpu_fence_signal(struct dma_fence *fence, int error)
 	dma_fence_signal(fence);
 }
 
-/* Gives up what loonggpu_fence_alloc() returned, set up or not. */
+/* Gives up what loonggpu_fence_alloc() returned, be it set up, not set up or NULL. */
 void loonggpu_fence_discard(struct dma_fence *fence)
 {
-	if (loonggpu_fence_is_set_up(fence))
+	if (fence && loonggpu_fence_is_set_up(fence))
 		dma_fence_put(fence);
 	else
 		kfree(fence);

@@ -4,7 +4,7 @@
 
 #include <linux/dma-fence.h>
 
-struct dma_fence *loonggpu_fence_alloc(const char *timeline);
+struct dma_fence *loonggpu_fence_alloc(const char *timeline, gfp_t gfp);
 void loonggpu_fence_init(struct dma_fence *fence, u64 context, u64 seqno);
 void loonggpu_fence_signal(struct dma_fence *fence, int error);
 void loonggpu_fence_discard(struct dma_fence *fence);

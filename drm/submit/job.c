@@ -54,6 +54,48 @@ struct dma_fence *loonggpu_job_hw_fence(struct loonggpu_job *job)
 	return dma_fence_get(job->hw_fence);
 }
 
+/* Has a graphics job wait for its user's turn on the cores. Called in the submitting process. */
+int loonggpu_job_will_draw(struct loonggpu_job *job)
+{
+	if (!job->ring->ldev->cores)
+		return 0;
+	job->draw.wanted = true;
+	job->draw.user = loonggpu_current_user(job->ctx->client);
+	job->draw.news = loonggpu_fence_alloc(job->ring->name, GFP_KERNEL);
+	return job->draw.news ? 0 : -ENOMEM;
+}
+
+/* From any context. May be repeated. */
+void loonggpu_job_leave_cores(struct loonggpu_job *job)
+{
+	if (job->draw.wanted)
+		loonggpu_cores_release(job->ring->ldev, &job->draw.claim);
+}
+
+/* The cores come first, because a job that has its VMID must run next. */
+static struct dma_fence *job_prepare_draw(struct loonggpu_job *job)
+{
+	struct loonggpu_device *ldev = job->ring->ldev;
+	struct dma_fence *busy;
+	int ret;
+
+	/* For a second wait, after an offer has lapsed. Reclaim may be waiting for this job. */
+	if (!job->draw.news)
+		job->draw.news = loonggpu_fence_alloc(job->ring->name, GFP_NOWAIT | __GFP_NOWARN);
+	ret = loonggpu_cores_take(ldev, &job->draw.claim, job->draw.user, job->draw.news);
+	if (ret == -EAGAIN && job->draw.news)
+		return no_free_ptr(job->draw.news);
+	if (ret) {
+		job->error = ret == -EAGAIN ? -ENOMEM : ret;
+		return NULL;
+	}
+
+	busy = loonggpu_vmid_acquire(job);
+	if (busy)
+		loonggpu_cores_put_back(ldev, &job->draw.claim);
+	return busy;
+}
+
 static struct dma_fence *loonggpu_job_prepare(struct drm_sched_job *sched_job,
 					      struct drm_sched_entity *entity)
 {
@@ -65,7 +107,7 @@ static struct dma_fence *loonggpu_job_prepare(struct drm_sched_job *sched_job,
 		job->error = -ECANCELED;
 		return NULL;
 	}
-	return loonggpu_vmid_acquire(job);
+	return job->draw.wanted ? job_prepare_draw(job) : loonggpu_vmid_acquire(job);
 }
 
 static struct dma_fence *loonggpu_job_run(struct drm_sched_job *sched_job)
@@ -122,8 +164,8 @@ struct loonggpu_job *loonggpu_job_create(struct loonggpu_ring *ring,
 {
 	struct loonggpu_job *job __free(kfree) = kzalloc(struct_size(job, ibs, num_ibs),
 							 GFP_KERNEL);
-	struct dma_fence *hw_fence __free(kfree) = loonggpu_fence_alloc(ring->name);
-	struct dma_fence *done __free(kfree) = loonggpu_fence_alloc(ring->name);
+	struct dma_fence *hw_fence __free(kfree) = loonggpu_fence_alloc(ring->name, GFP_KERNEL);
+	struct dma_fence *done __free(kfree) = loonggpu_fence_alloc(ring->name, GFP_KERNEL);
 	int ret;
 
 	if (!job || !hw_fence || !done)
@@ -145,6 +187,8 @@ struct loonggpu_job *loonggpu_job_create(struct loonggpu_ring *ring,
 void loonggpu_job_destroy(struct loonggpu_job *job)
 {
 	drm_sched_job_cleanup(&job->base);
+	loonggpu_job_leave_cores(job);
+	loonggpu_fence_discard(job->draw.news);
 	loonggpu_fence_discard(job->hw_fence);
 	loonggpu_fence_discard(job->done);
 	loonggpu_ctx_put(job->ctx);

@@ -24,6 +24,11 @@ struct loonggpu_ring;
  * @error: what it will end with. If set beforehand, its buffers are not run.
  * @suspect: a fault was reported in its address space while it ran
  * @started: the engine had begun it when it was halted
+ * @draw: for a graphics job that may run shaders
+ * @draw.wanted: it is one, and the cores are shared by turns
+ * @draw.user: for whom it runs them
+ * @draw.claim: its claim on the cores
+ * @draw.news: memory for a fence to wait for that with, or NULL
  * @user_fence: where and what to store at its end
  * @user_fence.wanted: whether to
  * @user_fence.page: the page, as a leaf entry names it
@@ -52,6 +57,12 @@ struct loonggpu_job {
 	bool started;
 	struct {
 		bool wanted;
+		struct loonggpu_user user;
+		struct loonggpu_claim claim;
+		struct dma_fence *news;
+	} draw;
+	struct {
+		bool wanted;
 		dma_addr_t page;
 		u32 offset;
 		u64 value;
@@ -74,6 +85,8 @@ long loonggpu_job_time_limit(const struct loonggpu_job *job);
 struct loonggpu_job *loonggpu_job_create(struct loonggpu_ring *ring,
 					 struct drm_sched_entity *entity,
 					 struct loonggpu_ctx *ctx, unsigned int num_ibs);
+int loonggpu_job_will_draw(struct loonggpu_job *job);
+void loonggpu_job_leave_cores(struct loonggpu_job *job);
 struct dma_fence *loonggpu_job_hw_fence(struct loonggpu_job *job);
 void loonggpu_job_destroy(struct loonggpu_job *job);
 struct dma_fence *loonggpu_job_arm(struct loonggpu_job *job);

@@ -312,6 +312,7 @@ static void ring_finish_job(struct loonggpu_ring *ring, struct loonggpu_job *job
 		loonggpu_load_change(ring->ldev, now, -1);
 	wake_up_all(&ring->progress);
 
+	loonggpu_job_leave_cores(job);
 	job->error = job->error ?: error;
 	trace_loonggpu_job_done(job);
 	loonggpu_fence_signal(job->done, job->error);
@@ -355,7 +356,7 @@ bool loonggpu_ring_is_drained(struct loonggpu_ring *ring)
 
 	guard(spinlock_irqsave)(&ring->lock);
 	job = ring_oldest_job(ring);
-	return !job || (job->error && job->error != -ECANCELED);
+	return !job || job->error == -EFAULT || job->error == -ETIME;
 }
 
 /* Marks the jobs that the engine may have begun: the oldest, and any that it has fetched from. */

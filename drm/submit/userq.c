@@ -213,6 +213,7 @@ static int userq_take(struct loonggpu_client *client, u32 bytes)
 		return -ENOMEM;
 	*copy = (struct userq_copy) {
 		.work = { .ops = &copy_ops, .level = DRM_SCHED_PRIORITY_NORMAL,
+			  .user = loonggpu_current_user(client),
 			  .stream = { copy->words, bytes / sizeof(u32) } },
 		.queue = queue, .position = queue->taken, .bytes = size,
 	};

@@ -17,10 +17,6 @@
 #define AXES		3
 #define KEEP_DENORMALS	(LGPU_RSRC1_DENORMALS32 | LGPU_RSRC1_DENORMALS64)
 
-/* The buffer descriptor that says there is no scratch memory. */
-#define NO_SCRATCH1	0x80000000
-#define NO_SCRATCH3	0x00ca4fac
-
 static uint32_t units(uint32_t amount, uint32_t unit)
 {
 	return (amount + unit - 1) / unit;
@@ -83,7 +79,7 @@ static void write_stream(const struct lgpu_dispatch *dispatch, const uint32_t *d
 		LGPU_SHARED_APERTURE, LGPU_SCRATCH_APERTURE,
 		SET(LGPU_LAUNCH_ENTRY_LO, 4), LOW(dispatch->code), HIGH(dispatch->code),
 		descriptor[LGPU_KERNEL_RSRC0], descriptor[LGPU_KERNEL_RSRC1],
-		PRESET(0, 4), 0, NO_SCRATCH1, 0, NO_SCRATCH3,
+		PRESET(0, 4), 0, LGPU_NO_SCRATCH1, 0, LGPU_NO_SCRATCH3,
 		PRESET(4, 2), LOW(dispatch->descriptor), HIGH(dispatch->descriptor),
 		PRESET(6, 2), LOW(dispatch->arguments), HIGH(dispatch->arguments),
 		PRESET(8, 2), 0, 0,	/* scratch base */
