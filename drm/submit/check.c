@@ -277,7 +277,7 @@ static enum loonggpu_verdict check_packet(struct walk *walk, const struct lgpu_c
 		walk->in_dispatch = false;
 		return LOONGGPU_ACCEPTED;
 	case LGPU_COMMAND_PLAIN:
-		walk->check->runs |= packet[0] == LGPU_LG2_OP_RUN;
+		walk->check->runs += packet[0] == LGPU_LG2_OP_RUN;
 		return LOONGGPU_ACCEPTED;
 	case LGPU_COMMAND_NOP:
 		return LOONGGPU_ACCEPTED;

@@ -39,7 +39,7 @@ enum loonggpu_verdict {
  *	Only loonggpu_check_copy() needs it.
  * @dwords: how many have been fetched; start with 0
  * @calls: how many have been followed; start with 0
- * @runs: set once a packet has been passed that draws or blits
+ * @runs: how many packets that draw or blit have passed; start with 0
  * @refused: what a verdict against the commands is about
  * @refused.ib: the address of the IB, which may be a called one
  * @refused.offset: where the packet starts in it, or in the words given, in dwords
@@ -53,7 +53,7 @@ struct loonggpu_check {
 	int (*fetch)(struct loonggpu_check *check, __u64 address, __u32 *words, __u32 count);
 	__u32 dwords;
 	__u32 calls;
-	bool runs;
+	__u32 runs;
 	struct {
 		__u64 ib;
 		__u32 offset;
