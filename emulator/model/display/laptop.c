@@ -149,7 +149,8 @@ static const char *lamp_fault(const struct lgm_dc *dc, unsigned int *permille)
 
 static void settle_supply(struct lgm_dc *dc)
 {
-	struct lgm_monitor *panel = &dc->heads[dc->laptop.path->head].monitor;
+	unsigned int head = dc->laptop.path->head;
+	struct lgm_monitor *panel = &dc->heads[head].monitor;
 	const struct lgm_dc_lamp *lamp = dc->laptop.lamp;
 	struct lgm_laptop_hardware *hw = &dc->hw.laptop;
 	bool powered = line_allows(dc, lamp->power_gpio);
@@ -159,6 +160,10 @@ static void settle_supply(struct lgm_dc *dc)
 		memset(&hw->converter, 0, sizeof(hw->converter));
 	if (!follow(dc, &hw->powered, powered))
 		return;
+
+	/* A DisplayPort panel drives the hot-plug line from its own supply. */
+	if (panel->spec.present && dc->chip->outputs[head].connector == LGM_CONNECTOR_DP)
+		lgm_dc_hotplug(dc, head, powered);
 
 	if (!powered) {
 		struct lgm_monitor_spec spec = panel->spec;
