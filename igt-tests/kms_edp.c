@@ -10,6 +10,9 @@
 #define LANE_KHZ	73125U
 #define RANDOM_PANELS	12
 
+#define EDID_ESTABLISHED	35
+#define EDID_EXTENSIONS		126
+
 static void restart_firmware(void *unused)
 {
 	igt_write(igt_device()->display, "%s/driver/unbind", igt_device_sysfs(igt_device()));
@@ -121,6 +124,34 @@ static void test_edid_is_kept(void)
 	igt_assert_signal(head, "1024x600 *");
 }
 
+static void test_damaged_edid(void)
+{
+	struct igt_edid edid = igt_edid_for(1024, 600, 160, 20, 60);
+	unsigned int head = begin();
+	drmModePropertyBlobRes *blob;
+	struct igt_output *output;
+	char *sound, *damaged;
+	int fd;
+
+	/* A maker's own extension */
+	edid.bytes[EDID_EXTENSIONS] = 1;
+	edid.bytes[128] = 0xff;
+	edid.bytes[129] = 1;
+	edid.size = 256;
+	sound = igt_edid_monitor(&edid, head, ":panel");
+	damaged = igt_format("%s", sound);
+	strchr(damaged, ':')[-3] = '1';
+
+	boot_with(head, damaged);
+	igt_assert_signal(head, "1024x600 *");
+	igt_head_plug(head, sound);
+	fd = igt_kms_open();
+	output = igt_output_on(fd, head);
+	blob = drmModeGetPropertyBlob(fd, igt_kms_property(fd, output->connector, "EDID"));
+	igt_assert(blob);
+	igt_assert_eq(blob->length, edid.size);
+}
+
 static void test_left_to_firmware(const char *panel, const char *signal, const char *reason)
 {
 	unsigned int head = begin();
@@ -129,7 +160,19 @@ static void test_left_to_firmware(const char *panel, const char *signal, const c
 	igt_assert_signal(head, signal);
 	igt_assert(!driver_has_panel());
 	igt_assert_eq(igt_kmsg_count(igt_format("*eDP-1: %s*stays with the firmware*", reason)), 1);
+	igt_assert_eq(igt_run(NULL, "grep", "-q", "loonggpu-dc", "/proc/interrupts"), 1);
+	igt_assert(igt_run(NULL, "sh", "-c", "grep -qs loonggpu /sys/bus/i2c/devices/*/name"));
 	igt_assert_healthy(igt_gpu_open());
+}
+
+/* It lists 1024x768 too, but has no scaler. */
+static void test_only_smaller_mode_fits(void)
+{
+	struct igt_edid edid = igt_edid_for(2560, 1600, 160, 46, 60);
+
+	edid.bytes[EDID_ESTABLISHED + 1] = 0x08;
+	test_left_to_firmware(igt_edid_monitor(&edid, igt_head_named("dp0"), ":panel:lanes=2"),
+			      "2560x1600 *", "*2560x1600*");
 }
 
 igt_main
@@ -142,6 +185,10 @@ igt_main
 	igt_subtest("no-mode-fits")
 		test_left_to_firmware("2560x1600:panel:lanes=2", "2560x1600 * 2x5400 Mbit/s",
 				      "*2560x1600*");
+	igt_slow_subtest("only-smaller-mode-fits")
+		test_only_smaller_mode_fits();
+	igt_slow_subtest("damaged-edid")
+		test_damaged_edid();
 	igt_slow_subtest("no-edid")
 		test_left_to_firmware("1280x800:panel:edid=none", "1280x800 *", "*no EDID");
 	igt_slow_subtest("edid-is-kept")

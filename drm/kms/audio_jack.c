@@ -46,12 +46,19 @@ int loonggpu_audio_jack_init(struct loonggpu_output *output)
 	return kms->audio_jack ? 0 : -ENOMEM;
 }
 
-/* As loonggpu_hdmi_detect(), and passes the answer on. */
-bool loonggpu_audio_jack_detect(struct loonggpu_output *output)
+/* Passes on the connector's status, which need not come from detection: it may be forced. */
+void loonggpu_audio_jack_update(struct loonggpu_output *output)
 {
-	bool plugged = loonggpu_hdmi_detect(output);
+	struct loonggpu_kms *kms = output->kms;
+	struct drm_mode_config *config = &kms->drm->mode_config;
 
-	if (output->kms->audio_jack)
-		writeb(plugged, output->kms->audio_jack);
-	return plugged;
+	lockdep_assert_held(&config->mutex);
+
+	if (!kms->audio_jack || output->funcs->kind != LOONGGPU_OUTPUT_HDMI)
+		return;
+
+	drm_modeset_lock(&config->connection_mutex, NULL);
+	if (!kms->gone)
+		writeb(output->connector.status == connector_status_connected, kms->audio_jack);
+	drm_modeset_unlock(&config->connection_mutex);
 }

@@ -204,6 +204,7 @@ static int wire_panel(struct device *dev, struct device_node *node, struct loong
 	if (!device_link_add(dev, panel->dev, DL_FLAG_AUTOREMOVE_CONSUMER))
 		return dev_err_probe(dev, -EINVAL, "cannot depend on %pOF\n", node);
 
+	output->echoes_power = true;
 	output->wiring.panel = panel;
 	output->wiring.hotplug = LGPU_VBIOS_HOTPLUG_ALWAYS_CONNECTED;
 	output->wiring.connector_type = output->funcs->kind == LOONGGPU_OUTPUT_DP ?

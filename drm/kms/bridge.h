@@ -11,6 +11,7 @@
  * @input: the output that feeds it, if the pipe has one of that kind
  * @always_connected: it leads to a panel, and may not raise hot-plug
  * @needs_firmware: it must be programmed, which this driver does not do
+ * @set_up_by_firmware: @prepare does only a part, and the rest is lost in a reset
  * @min_width: of the modes that it takes
  * @min_height: likewise
  * @dp_link0: bits that LINK0 needs at the reset that opens training
@@ -22,6 +23,7 @@ struct loonggpu_bridge {
 	enum loonggpu_output_kind input;
 	bool always_connected;
 	bool needs_firmware;
+	bool set_up_by_firmware;
 	unsigned int min_width;
 	unsigned int min_height;
 	u32 dp_link0;

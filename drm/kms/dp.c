@@ -31,6 +31,7 @@
  * @aux: its AUX channel
  * @loading: until loonggpu_dp_find_slow_sinks()
  * @present: a sink answered when last asked
+ * @answered: one has at some time
  * @limits: what board and sink allow; with no sink, what the last one did
  * @failed_links: the links that did not train with this sink, by index
  * @edid_valid: @aux holds a sound EDID of this sink
@@ -43,6 +44,7 @@ struct loonggpu_dp {
 	struct loonggpu_aux aux;
 	bool loading;
 	bool present;
+	bool answered;
 	struct loonggpu_dp_limits limits;
 	unsigned long failed_links;
 	bool edid_valid;
@@ -81,6 +83,7 @@ static bool dp_detect(struct loonggpu_output *output)
 	else if (replugged || was_present)
 		patience = LOONGGPU_AUX_WAIT;
 	dp->present = loonggpu_aux_probe(&dp->aux, patience);
+	dp->answered |= dp->present;
 
 	if (replugged || dp->present != was_present) {
 		dp->edid_valid = false;
@@ -98,6 +101,14 @@ void loonggpu_dp_catch_up(struct loonggpu_output *output)
 {
 	if (atomic_read(&output->replugged) || !output->dp->present)
 		dp_detect(output);
+}
+
+/* Tells an empty socket from a panel that has no power just now. */
+bool loonggpu_dp_never_answered(struct loonggpu_output *output)
+{
+	if (!output->dp->answered)
+		dp_detect(output);
+	return !output->dp->answered;
 }
 
 static void dp_send_pattern1(struct loonggpu_output *output)
@@ -153,6 +164,7 @@ static int dp_fetch_edid(struct loonggpu_output *output, u8 *copy)
 
 static const struct drm_edid *dp_read_edid(struct loonggpu_output *output)
 {
+	unsigned int bad_edids = output->connector.bad_edid_counter;
 	struct loonggpu_dp *dp = output->dp;
 	u8 copy[LOONGGPU_EDID_COPY_SIZE];
 	const struct drm_edid *edid;
@@ -163,7 +175,7 @@ static const struct drm_edid *dp_read_edid(struct loonggpu_output *output)
 		return NULL;
 
 	edid = loonggpu_edid_from_copy(output, copy);
-	dp->edid_valid = edid;
+	dp->edid_valid = edid && output->connector.bad_edid_counter == bad_edids;
 	return edid;
 }
 
@@ -383,7 +395,7 @@ void loonggpu_dp_find_slow_sinks(struct loonggpu_kms *kms)
 
 	for_each_dp_output(kms, output) {
 		WRITE_ONCE(output->dp->loading, false);
-		if (output->connector.polled && !READ_ONCE(output->dp->present))
+		if (!output->wiring.panel && !READ_ONCE(output->dp->present))
 			loonggpu_hotplug_event(output);
 	}
 }

@@ -31,7 +31,7 @@ void loonggpu_dc_irq_switch(struct loonggpu_kms *kms, u32 sources, bool on)
 
 static u32 dc_hdmi_hotplug_source(const struct loonggpu_output *output)
 {
-	if (output->funcs->kind != LOONGGPU_OUTPUT_HDMI ||
+	if (output->funcs->kind != LOONGGPU_OUTPUT_HDMI || output->echoes_power ||
 	    output->wiring.hotplug != LGPU_VBIOS_HOTPLUG_INTERRUPT)
 		return 0;
 
@@ -61,8 +61,7 @@ static u32 dc_take_dp_events(struct loonggpu_kms *kms)
 
 static u32 dc_dp_hotplug_events(const struct loonggpu_output *output)
 {
-	/* A panel's events only echo its power being switched. */
-	if (output->funcs->kind != LOONGGPU_OUTPUT_DP || output->wiring.panel)
+	if (output->funcs->kind != LOONGGPU_OUTPUT_DP || output->echoes_power)
 		return 0;
 
 	return LGPU_DC_DP_INT_PLUG(output->unit) | LGPU_DC_DP_INT_UNPLUG(output->unit) |

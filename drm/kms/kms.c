@@ -216,13 +216,23 @@ int loonggpu_kms_take_over(struct loonggpu_device *ldev)
 	if (!ldev->dc->irq)
 		return dev_err_probe(&ldev->dc->dev, -ENXIO, "the display has no interrupt\n");
 
+	if (!devres_open_group(&ldev->dc->dev, kms, GFP_KERNEL))
+		return -ENOMEM;
+
 	kms->regs = devm_ioremap_resource(&ldev->dc->dev, pci_resource_n(ldev->dc, 0));
 	if (IS_ERR(kms->regs))
 		return PTR_ERR(kms->regs);
 
 	ret = loonggpu_board_read(kms) ?: kms_init_probing(kms);
-	if (ret || loonggpu_lit_panel_would_go_dark(kms))
+	if (ret)
 		return ret;
+
+	/* Nothing would look after the interrupt and the DDC buses, at suspend for one. */
+	if (loonggpu_lit_panel_would_go_dark(kms)) {
+		devres_release_group(&ldev->dc->dev, kms);
+		return 0;
+	}
+	devres_remove_group(&ldev->dc->dev, kms);
 
 	/* The firmware's framebuffer lies in VRAM, which is no BAR of this function. */
 	ret = aperture_remove_conflicting_devices(ldev->vram.base, ldev->vram.size,
@@ -318,15 +328,21 @@ void loonggpu_kms_fini(struct loonggpu_device *ldev)
 	}
 }
 
-/* Any monitor may have been swapped while no events were taken. */
+/*
+ * Any monitor may have been swapped while no events were taken. A device tree's
+ * panel cannot be, but its link may have failed to train meanwhile.
+ */
 static void kms_resume_hotplug(struct loonggpu_kms *kms)
 {
 	struct loonggpu_output *output;
 
 	loonggpu_dc_hotplug_on(kms);
-	loonggpu_for_each_output(kms, output)
-		if (!output->wiring.panel)
+	loonggpu_for_each_output(kms, output) {
+		if (output->wiring.panel)
+			loonggpu_hotplug_recheck(output);
+		else
 			loonggpu_hotplug_event(output);
+	}
 }
 
 /* Comes before VRAM is saved. After a failure the display is still on. */

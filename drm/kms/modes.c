@@ -4,6 +4,7 @@
 #include <linux/delay.h>
 
 #include <drm/drm_edid.h>
+#include <drm/drm_managed.h>
 #include <drm/drm_panel.h>
 #include <drm/drm_probe_helper.h>
 
@@ -14,7 +15,7 @@
 
 static int modes_read_copied_block(void *copy, u8 *block, unsigned int index, size_t size)
 {
-	/* A block of zeros is dropped, where an error would lose the whole EDID. */
+	/* A block of zeros does no harm, where an error would lose the whole EDID. */
 	if (index >= LOONGGPU_EDID_COPY_SIZE / EDID_LENGTH)
 		memset(block, 0, size);
 	else
@@ -28,40 +29,75 @@ const struct drm_edid *loonggpu_edid_from_copy(struct loonggpu_output *output, c
 	return drm_edid_read_custom(&output->connector, modes_read_copied_block, (void *)copy);
 }
 
-/* A built-in panel cannot be swapped, but may fail to answer, as after a resume. */
-static void modes_keep_edid(struct loonggpu_output *output, const struct drm_edid *edid)
+static int modes_read_no_block(void *unused, u8 *block, unsigned int index, size_t size)
 {
-	const struct edid *raw = drm_edid_raw(edid);
+	return -ENODATA;
+}
 
-	if (!raw || !loonggpu_output_is_built_in(output) ||
-	    READ_ONCE(output->connector.edid_override))
-		return;
+/* The user's overrides come first, and are all that a read without blocks can give. */
+static const struct drm_edid *modes_recall_edid(struct loonggpu_output *output)
+{
+	return drm_edid_read_custom(&output->connector, modes_read_no_block, NULL) ?:
+	       drm_edid_dup(output->kept_edid);
+}
 
-	memcpy(output->kept_edid, (const u8 *)raw,
-	       min((raw->extensions + 1) * EDID_LENGTH, LOONGGPU_EDID_COPY_SIZE));
-	output->has_kept_edid = true;
+/* The DRM core drops a damaged extension, and only its count of bad EDIDs tells. */
+static const struct drm_edid *modes_ask_screen(struct loonggpu_output *output, bool *sound)
+{
+	struct drm_connector *connector = &output->connector;
+	unsigned int bad_edids = connector->bad_edid_counter;
+	const struct drm_edid *edid;
+
+	edid = output->funcs->read_edid ? output->funcs->read_edid(output) :
+					  drm_edid_read(connector);
+	*sound = edid && connector->bad_edid_counter == bad_edids;
+	return edid;
+}
+
+/*
+ * A built-in panel cannot be swapped, but may fail to answer, as when it has no
+ * power. A damaged EDID only stands in until the panel gives another.
+ */
+static const struct drm_edid *modes_read_panel_edid(struct loonggpu_output *output)
+{
+	unsigned int tries = output->kept_edid ? 1 : EDID_TRIES;
+
+	for (unsigned int try = 0; !output->kept_edid_sound && try < tries; try++) {
+		const struct drm_edid *edid;
+
+		if (try)
+			msleep(EDID_RETRY_MS);
+		edid = modes_ask_screen(output, &output->kept_edid_sound);
+		if (edid) {
+			drm_edid_free(output->kept_edid);
+			output->kept_edid = edid;
+		}
+	}
+
+	return modes_recall_edid(output);
 }
 
 static const struct drm_edid *modes_read_edid(struct loonggpu_output *output)
 {
 	const struct loonggpu_vbios_link *table = output->wiring.table;
 	const struct drm_edid *edid = NULL;
+	bool sound;
 
 	if (table && table->edid_source == LGPU_VBIOS_EDID_NONE)
 		return NULL;
 	if (table && table->edid_source == LGPU_VBIOS_EDID_RECORD)
 		return loonggpu_edid_from_copy(output, table->edid);
-	if (output->has_kept_edid)
-		return loonggpu_edid_from_copy(output, output->kept_edid);
+	/* An override from debugfs can be withdrawn, so must not be kept. */
+	if (loonggpu_output_is_built_in(output))
+		return READ_ONCE(output->connector.edid_override) ? modes_recall_edid(output) :
+								    modes_read_panel_edid(output);
 
 	for (unsigned int try = 0; !edid && try < EDID_TRIES; try++) {
 		if (try)
 			msleep(EDID_RETRY_MS);
-		edid = output->funcs->read_edid ? output->funcs->read_edid(output) :
-						  drm_edid_read(&output->connector);
+		edid = modes_ask_screen(output, &sound);
 	}
 
-	modes_keep_edid(output, edid);
 	return edid;
 }
 
@@ -162,5 +198,18 @@ int loonggpu_modes_fill(struct drm_connector *connector, u32 max_width, u32 max_
 
 	modes_prefer_one_that_fits(to_loonggpu_output(connector));
 	loonggpu_mirror_probed(to_loonggpu_output(connector));
+	loonggpu_audio_jack_update(to_loonggpu_output(connector));
 	return count;
+}
+
+static void modes_free_edid(struct drm_device *drm, void *data)
+{
+	struct loonggpu_output *output = data;
+
+	drm_edid_free(output->kept_edid);
+}
+
+int loonggpu_modes_init(struct loonggpu_output *output)
+{
+	return drmm_add_action(output->kms->drm, modes_free_edid, output);
 }

@@ -18,8 +18,14 @@ static bool output_connected(struct loonggpu_output *output)
 {
 	drm_modeset_lock_assert_held(&output->kms->drm->mode_config.connection_mutex);
 
-	return output->wiring.hotplug == LGPU_VBIOS_HOTPLUG_ALWAYS_CONNECTED ||
-	       output->funcs->detect(output) || output->has_kept_edid;
+	if (output->wiring.hotplug != LGPU_VBIOS_HOTPLUG_ALWAYS_CONNECTED)
+		return output->funcs->detect(output) || output->kept_edid;
+
+	/* The video BIOS says the same of an eDP socket that may be empty. */
+	if (output->aux && !output->wiring.panel && loonggpu_output_is_built_in(output))
+		return !loonggpu_dp_never_answered(output);
+
+	return true;
 }
 
 bool loonggpu_vga_detect(struct loonggpu_output *output)
@@ -82,14 +88,29 @@ enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
 	return output->funcs->configure ? output->funcs->configure(output, mode, signal) : MODE_OK;
 }
 
+/* A panel may have no scaler, whatever else its EDID lists. */
+static bool output_panel_shows(const struct loonggpu_output *output,
+			       const struct drm_display_mode *mode)
+{
+	const struct loonggpu_native_mode *native = &output->native;
+
+	/* The probe helper makes modes up for a connector that has none. */
+	if (output->timing_unknown)
+		return false;
+
+	return !native->width ||
+	       (mode->hdisplay == round_down(native->width, LOONGGPU_WIDTH_STEP) &&
+		mode->vdisplay == native->height);
+}
+
 static enum drm_mode_status output_mode_valid(struct drm_connector *connector,
 					      LOONGGPU_PROBED_MODE *mode)
 {
 	struct loonggpu_output *output = to_loonggpu_output(connector);
 	struct loonggpu_signal signal = {};
 
-	/* The probe helper makes some up for a connector that has none. */
-	if (output->timing_unknown && !(mode->type & DRM_MODE_TYPE_USERDEF))
+	if (loonggpu_output_is_built_in(output) && !(mode->type & DRM_MODE_TYPE_USERDEF) &&
+	    !output_panel_shows(output, mode))
 		return MODE_PANEL;
 
 	return loonggpu_output_configure(output, mode, &signal);
@@ -180,7 +201,7 @@ static int output_init(struct loonggpu_output *output)
 	if (ret)
 		return ret;
 
-	ret = loonggpu_panel_power_init(output);
+	ret = loonggpu_modes_init(output) ?: loonggpu_panel_power_init(output);
 	if (ret)
 		return ret;
 

@@ -109,8 +109,9 @@ struct loonggpu_native_mode {
  * @model: its EDID's maker and product, as drm_edid_encode_panel_id(). Under connection_mutex.
  * @native: its own mode, whether or not that can be sent. Under mode_config.mutex.
  * @timing_unknown: it is built in, and nothing gives its mode. Under connection_mutex.
- * @has_kept_edid: it is built in, and has once given a sound EDID. Under connection_mutex.
- * @kept_edid: that EDID
+ * @kept_edid: what a built-in panel last gave, or NULL. Under connection_mutex.
+ * @kept_edid_sound: that was undamaged, so the panel is not asked again. Under connection_mutex.
+ * @echoes_power: it is built in, and its hot-plug line follows a supply that this driver switches
  * @replugged: what is known about the monitor is out of date
  * @hotplug_work: looks at the monitor again and tells user space
  */
@@ -130,8 +131,9 @@ struct loonggpu_output {
 	u32 model;
 	struct loonggpu_native_mode native;
 	bool timing_unknown;
-	bool has_kept_edid;
-	u8 kept_edid[LOONGGPU_EDID_COPY_SIZE];
+	const struct drm_edid *kept_edid;
+	bool kept_edid_sound;
+	bool echoes_power;
 	atomic_t replugged;
 	struct delayed_work hotplug_work;
 };
@@ -168,7 +170,7 @@ enum drm_mode_status loonggpu_output_configure(struct loonggpu_output *output,
 
 /* audio_jack.c */
 int loonggpu_audio_jack_init(struct loonggpu_output *output);
-bool loonggpu_audio_jack_detect(struct loonggpu_output *output);
+void loonggpu_audio_jack_update(struct loonggpu_output *output);
 
 /* hdmi.c, for the two PHYs */
 void loonggpu_hdmi_reset_link(struct loonggpu_output *output);
@@ -187,6 +189,7 @@ bool loonggpu_hdmi_in_step(struct loonggpu_output *output, const struct loonggpu
 bool loonggpu_lit_panel_would_go_dark(struct loonggpu_kms *kms);
 
 /* modes.c */
+int loonggpu_modes_init(struct loonggpu_output *output);
 const struct drm_edid *loonggpu_edid_from_copy(struct loonggpu_output *output, const u8 *copy);
 int loonggpu_modes_get(struct drm_connector *connector);
 int loonggpu_modes_fill(struct drm_connector *connector, u32 max_width, u32 max_height);
@@ -204,6 +207,7 @@ u32 loonggpu_mirror_choose(const struct drm_crtc_state *crtc_state);
 
 /* dp.c */
 void loonggpu_dp_catch_up(struct loonggpu_output *output);
+bool loonggpu_dp_never_answered(struct loonggpu_output *output);
 void loonggpu_dp_share_with_firmware(struct loonggpu_output *output);
 void loonggpu_dp_reset(struct loonggpu_kms *kms);
 void loonggpu_dp_start(struct loonggpu_kms *kms);

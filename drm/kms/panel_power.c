@@ -189,10 +189,22 @@ static int panel_find_lamp(struct loonggpu_panel_power *panel)
 	return PTR_ERR_OR_ZERO(panel->backlight);
 }
 
+static bool panel_cuts_supply(const struct loonggpu_panel_power *panel)
+{
+	const struct loonggpu_vbios_order *off = &panel->sequence->off;
+
+	for (unsigned int i = 0; !panel->keep_supplies && i < off->count; i++)
+		if (signal_is_supply(off->steps[i].signal) && panel->lines[off->steps[i].signal])
+			return true;
+
+	return false;
+}
+
 /* Changes nothing in the hardware. */
 int loonggpu_panel_power_init(struct loonggpu_output *output)
 {
 	const struct loonggpu_vbios_link *table = output->wiring.table;
+	const struct loonggpu_bridge *bridge = output->wiring.bridge;
 	struct drm_device *drm = output->kms->drm;
 	struct loonggpu_panel_power *panel;
 	int ret = 0;
@@ -206,7 +218,7 @@ int loonggpu_panel_power_init(struct loonggpu_output *output)
 
 	panel->output = output;
 	panel->sequence = &table->power;
-	panel->keep_supplies = output->wiring.bridge && output->wiring.bridge->needs_firmware;
+	panel->keep_supplies = bridge && (bridge->needs_firmware || bridge->set_up_by_firmware);
 	panel->lines[LGPU_VBIOS_SIGNAL_RESET] = panel_map_line(output, table->reset_gpio);
 
 	if (table->has_backlight) {
@@ -219,6 +231,7 @@ int loonggpu_panel_power_init(struct loonggpu_output *output)
 	if (ret)
 		return ret;
 
+	output->echoes_power = loonggpu_output_is_built_in(output) && panel_cuts_supply(panel);
 	output->panel_power = panel;
 	return devm_add_action_or_reset(drm->dev, panel_hand_back, panel);
 }

@@ -69,9 +69,9 @@ SLOW = [
     guest("dp-revision-1", "--set dc0.revision=1", "check-tests kms_hotplug@head1 'kms_dp@*' 'kms_edp@*'"),
     _laptop(
         "7a2000-laptop", "--board 7a2000-laptop",
-        "everyday hand-back lt6711 lt8619 lt9721 passive no-table cold",
+        "everyday hand-back lt6711 lt8619 lt9721 passive long-edid no-table cold",
     ),
-    _laptop("3b6000m-laptop-others", "--board 3b6000m-laptop", "sequenced cs5611aq csw cold"),
+    _laptop("3b6000m-laptop-others", "--board 3b6000m-laptop", "sequenced empty-socket cs5611aq csw cold"),
     _laptop("laptop-ec", "--board 7a2000-laptop --set dc0.backlight=ec", "embedded-controller"),
     script("real-vbios", "vm/tests/real_vbios.py"),
     _board("acpi-carve-out", "carve-out", _ALONE, _tables("emulator/carve-out")),
