@@ -52,7 +52,7 @@ struct loonggpu_vram {
  * @cpipe: the ring that manages compute queues; NULL without &loonggpu_family.has_compute
  * @compute: who has those queues; likewise
  * @scrub: clears the shader cores; NULL if they cannot or are not to be cleared
- * @cores: which user has them; NULL without @scrub
+ * @cores: which user has them; NULL if they are not shared by turns
  * @coredump: what a reset found
  * @semaphores: bitmap of the hardware semaphore ids in use
  *

@@ -59,6 +59,7 @@ static int check_cpipe(struct loonggpu_device *ldev, int ret)
 	drm_notice(&ldev->drm, "going on without the compute engine\n");
 	ldev->cpipe = NULL;
 	ldev->compute = NULL;
+	ldev->cores = NULL;
 	ldev->rings[LOONGGPU_ENGINE_COMPUTE] = NULL;
 	return -EAGAIN;
 }
@@ -131,12 +132,14 @@ static int init_blocks(struct loonggpu_device *ldev)
 
 	ret = loonggpu_coredump_init(ldev) ?: loonggpu_mmu_init(ldev) ?: loonggpu_irq_init(ldev) ?:
 	      loonggpu_vmids_init(ldev);
+	/* Before the rings, so that these outlast the jobs that the schedulers wait for. */
+	if (!ret && ldev->family->has_compute)
+		ret = loonggpu_cores_init(ldev) ?: loonggpu_compute_init(ldev);
 	for (int engine = 0; !ret && engine < ldev->family->num_engines; engine++)
 		ret = loonggpu_ring_init(ldev, engine);
 	ret = ret ?: loonggpu_xdma_init(ldev);
 	if (!ret && ldev->family->has_compute)
-		ret = loonggpu_cpipe_init(ldev) ?: loonggpu_compute_init(ldev) ?:
-		      loonggpu_compute_jobs_init(ldev);
+		ret = loonggpu_cpipe_init(ldev) ?: loonggpu_compute_jobs_init(ldev);
 	return ret;
 }
 

@@ -196,7 +196,7 @@ static int scrub_take_block(struct loonggpu_scrub *scrub, size_t size,
 	return PTR_ERR_OR_ZERO(block);
 }
 
-/* Also sets up the sharing of the cores, if they can be scrubbed. Call the fini in any case. */
+/* Does nothing unless the cores can be scrubbed. Call the fini in any case. */
 int loonggpu_scrub_init(struct loonggpu_device *ldev)
 {
 	struct loonggpu_client *client;
@@ -234,7 +234,7 @@ int loonggpu_scrub_init(struct loonggpu_device *ldev)
 	scrub->work.is_scrub = true;
 	scrub->work.stream.words = (__force const u32 *)scrub->words;
 	scrub->work.stream.dwords = ARRAY_SIZE(scrub->words);
-	return loonggpu_cores_init(ldev);
+	return 0;
 }
 
 /* The GPU has been shut down. The address space holds a reference to the device, so it goes now. */

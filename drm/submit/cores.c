@@ -22,6 +22,7 @@
 #include <drm/drm_print.h>
 
 #include "client.h"
+#include "params.h"
 #include "submit/compute.h"
 #include "submit/cores.h"
 #include "submit/fence.h"
@@ -348,8 +349,11 @@ void loonggpu_cores_print(struct loonggpu_device *ldev, struct drm_printer *p)
 
 int loonggpu_cores_init(struct loonggpu_device *ldev)
 {
-	struct loonggpu_cores *cores = drmm_kzalloc(&ldev->drm, sizeof(*cores), GFP_KERNEL);
+	struct loonggpu_cores *cores;
 
+	if (!loonggpu_params.scrub)
+		return 0;
+	cores = drmm_kzalloc(&ldev->drm, sizeof(*cores), GFP_KERNEL);
 	if (!cores)
 		return -ENOMEM;
 	cores->ldev = ldev;
