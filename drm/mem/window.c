@@ -32,6 +32,8 @@
 #define KEPT_TIME	HZ
 /* Sizes are powers of two up to this, and multiples of it beyond. */
 #define GRANULE		SZ_256K
+/* Freed blocks that one allocation looks at. More than a context has unfinished jobs. */
+#define MAX_SCAN	64
 
 /**
  * struct window_page - a page that the GPU can reach
@@ -77,7 +79,7 @@ struct window_block {
  * @nops: the page that follows each
  * @unmapped: blocks that wait to be destroyed
  * @freed_lock: guards @freed, in any context
- * @freed: mapped blocks that nobody owns, oldest first
+ * @freed: mapped blocks that nobody owns, roughly oldest first
  */
 struct loonggpu_window {
 	struct loonggpu_client *client;
@@ -230,14 +232,20 @@ static struct window_block *block_create(struct loonggpu_window *window, size_t 
 	return block;
 }
 
-/* Takes a freed block that is idle and has from @size to twice as many bytes, if there is one. */
+/* Takes a freed block that is idle and has from @size to twice as many bytes, if it finds one. */
 static struct window_block *window_reuse(struct loonggpu_window *window, size_t size,
 					 enum loonggpu_block_access access)
 {
 	struct window_block *block;
+	unsigned int seen = 0;
 
 	guard(spinlock_irq)(&window->freed_lock);
 	list_for_each_entry(block, &window->freed, link) {
+		if (seen++ == MAX_SCAN) {
+			/* The next search goes on from here. */
+			list_rotate_to_front(&block->link, &window->freed);
+			break;
+		}
 		if (block->access == access && block->base.size >= size &&
 		    block->base.size <= 2 * size && !block_blocker(block)) {
 			list_del(&block->link);
@@ -253,13 +261,18 @@ static void window_trim(struct loonggpu_window *window, unsigned long age)
 	struct loonggpu_client *client = window->client;
 	struct window_block *block, *next;
 	LIST_HEAD(unused);
+	LIST_HEAD(freed);
 
 	lockdep_assert_held(&window->lock);
 
+	/* There may be too many to walk with interrupts off. */
 	scoped_guard(spinlock_irq, &window->freed_lock)
-		list_for_each_entry_safe(block, next, &window->freed, link)
-			if (time_after_eq(jiffies, block->freed_at + age) && !block_blocker(block))
-				list_move_tail(&block->link, &unused);
+		list_splice_init(&window->freed, &freed);
+	list_for_each_entry_safe(block, next, &freed, link)
+		if (time_after_eq(jiffies, block->freed_at + age) && !block_blocker(block))
+			list_move_tail(&block->link, &unused);
+	scoped_guard(spinlock_irq, &window->freed_lock)
+		list_splice(&freed, &window->freed);
 
 	list_for_each_entry(block, &unused, link) {
 		block_drop_fences(block);
