@@ -9,8 +9,10 @@
  * becomes the owner, and gets an offer for each of its claims.
  *
  * Work that has an offer may still be held up, by a ring or for want of a queue.
- * An offer therefore lapses if it keeps others waiting. So a claim only ever
- * waits for work that is on the GPU, which the time-outs bound, and for the scrub.
+ * An offer therefore lapses if it keeps others waiting. A draw can take one up
+ * only while its ring has room, and could miss them all, so its second stands for
+ * as long as a job may run. That one too must lapse in the end, or a client could
+ * keep the cores with a draw that its own more urgent jobs never let through.
  *
  * Fences wait for all of this, so it allocates nothing and takes no lock but its own.
  */
@@ -30,6 +32,7 @@
 /* For so long a new owner's further work goes ahead of others, so that a scrub is worth it. */
 #define QUANTUM_MS	10
 #define OFFER_MS	50
+#define LONG_OFFER_MS	LOONGGPU_DEFAULT_TIMEOUT_MS
 
 /* Nobody knows what the cores hold. */
 #define NOBODY		((struct loonggpu_user){ INVALID_UID, INVALID_UID })
@@ -220,6 +223,7 @@ int loonggpu_cores_take(struct loonggpu_device *ldev, struct loonggpu_claim *cla
 		/* Claims are not met in the order of any timeline. */
 		loonggpu_fence_init(news, dma_fence_context_alloc(1), 1);
 		claim->news = dma_fence_get(news);
+		claim->waits++;
 	}
 	return -EAGAIN;
 }
@@ -284,7 +288,8 @@ bool loonggpu_cores_review(struct loonggpu_device *ldev)
 		return false;
 	/* Whoever comes for a lapsed offer lines up again. */
 	list_for_each_entry_safe(claim, next, &cores->offers, link) {
-		if (ktime_ms_delta(now, claim->since) >= OFFER_MS) {
+		if (ktime_ms_delta(now, claim->since) >=
+		    (claim->waits > 1 ? LONG_OFFER_MS : OFFER_MS)) {
 			claim_move(cores, claim, LOONGGPU_CLAIM_NONE);
 			lapsed = true;
 		}

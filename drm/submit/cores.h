@@ -36,6 +36,7 @@ enum loonggpu_claim_state {
  * @link: entry in the list of waiting claims, or of offers
  * @since: when it joined that list
  * @news: a fence to signal when it stops waiting, or NULL
+ * @waits: how many such fences it has had
  */
 struct loonggpu_claim {
 	enum loonggpu_claim_state state;
@@ -43,6 +44,7 @@ struct loonggpu_claim {
 	struct list_head link;
 	ktime_t since;
 	struct dma_fence *news;
+	unsigned int waits;
 };
 
 struct loonggpu_user loonggpu_current_user(const struct loonggpu_client *client);

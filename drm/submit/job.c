@@ -62,7 +62,8 @@ int loonggpu_job_will_draw(struct loonggpu_job *job)
 	job->draw.wanted = true;
 	job->draw.user = loonggpu_current_user(job->ctx->client);
 	job->draw.news = loonggpu_fence_alloc(job->ring->name, GFP_KERNEL);
-	return job->draw.news ? 0 : -ENOMEM;
+	job->draw.spare = loonggpu_fence_alloc(job->ring->name, GFP_KERNEL);
+	return job->draw.news && job->draw.spare ? 0 : -ENOMEM;
 }
 
 /* From any context. May be repeated. */
@@ -79,7 +80,9 @@ static struct dma_fence *job_prepare_draw(struct loonggpu_job *job)
 	struct dma_fence *busy;
 	int ret;
 
-	/* For a second wait, after an offer has lapsed. Reclaim may be waiting for this job. */
+	if (!job->draw.news)
+		swap(job->draw.news, job->draw.spare);
+	/* For a third wait, after an offer has stood for seconds. Reclaim may wait for this job. */
 	if (!job->draw.news)
 		job->draw.news = loonggpu_fence_alloc(job->ring->name, GFP_NOWAIT | __GFP_NOWARN);
 	ret = loonggpu_cores_take(ldev, &job->draw.claim, job->draw.user, job->draw.news);
@@ -189,6 +192,7 @@ void loonggpu_job_destroy(struct loonggpu_job *job)
 	drm_sched_job_cleanup(&job->base);
 	loonggpu_job_leave_cores(job);
 	loonggpu_fence_discard(job->draw.news);
+	loonggpu_fence_discard(job->draw.spare);
 	loonggpu_fence_discard(job->hw_fence);
 	loonggpu_fence_discard(job->done);
 	loonggpu_ctx_put(job->ctx);

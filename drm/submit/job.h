@@ -29,6 +29,7 @@ struct loonggpu_ring;
  * @draw.user: for whom it runs them
  * @draw.claim: its claim on the cores
  * @draw.news: memory for a fence to wait for that with, or NULL
+ * @draw.spare: the same for a second wait
  * @user_fence: where and what to store at its end
  * @user_fence.wanted: whether to
  * @user_fence.page: the page, as a leaf entry names it
@@ -60,6 +61,7 @@ struct loonggpu_job {
 		struct loonggpu_user user;
 		struct loonggpu_claim claim;
 		struct dma_fence *news;
+		struct dma_fence *spare;
 	} draw;
 	struct {
 		bool wanted;
