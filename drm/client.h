@@ -46,8 +46,10 @@ struct loonggpu_lane {
  * @userq_lane: what its user queue has been given
  * @computing: one of the two has a turn. Changing it takes the compute engine's lock.
  * @job_waiters: buffer moves that wait for its jobs
- * @fences_public: it has shared a buffer or a fence, or is closed. From then on
- *	anybody may be waiting for its jobs, unknown to the driver.
+ * @jobs_hold_memory: they keep memory that no longer leads to the file, so its waiters are
+ *	not in @job_waiters. Changing it takes the address space's reservation.
+ * @fences_public: it has shared a buffer or a fence, has closed an always-valid buffer,
+ *	or is closed. From then on anybody may be waiting for its jobs, unknown to the driver.
  * @vm: the address space. Like all that follows, it ends with the file.
  * @contexts: &struct loonggpu_ctx by id
  * @bo_lists: &struct loonggpu_bo_list by id
@@ -71,6 +73,7 @@ struct loonggpu_client {
 	struct loonggpu_lane userq_lane;
 	bool computing;
 	atomic_t job_waiters;
+	bool jobs_hold_memory;
 	bool fences_public;
 
 	struct loonggpu_vm *vm;

@@ -118,6 +118,69 @@ static void test_exported_fence(void)
 	assert_guilty(&fence, ETIME);
 }
 
+/* Whoever needs the memory of a buffer without a handle waits unseen for the job. */
+static void test_buffer_dropped(bool before_job)
+{
+	struct drm_loonggpu_bo_list_entry entry = { 0 };
+	union drm_loonggpu_bo_list list = { .in = {
+		.operation = LOONGGPU_BO_LIST_OP_CREATE, .bo_number = 1,
+		.bo_info_size = sizeof(entry), .bo_info_ptr = (uintptr_t)&entry,
+	} };
+	struct drm_loonggpu_cs_chunk_ib ib;
+	struct drm_loonggpu_cs_chunk chunk = {
+		LOONGGPU_CHUNK_ID_IB, sizeof(ib) / 4, (uintptr_t)&ib,
+	};
+	struct lgpu_fence fence;
+	struct igt_gpu *own;
+	struct igt_job *job;
+
+	open_clients(IGT_GTT);
+	own = igt_compute_raw(&client);
+	job = igt_job_create(own, LOONGGPU_HW_IP_DISPATCH);
+	igt_job_nop(job);
+	ib = igt_job_ib(job);
+	entry.bo_handle = igt_gem_create(own->fd, IGT_PAGE, IGT_VRAM, 0);
+	igt_assert_ok(igt_try(own->fd, BO_LIST, &list));
+
+	fence = igt_compute_hold_job(&client);
+	if (before_job)
+		igt_gem_close(own->fd, entry.bo_handle);
+	igt_assert_ok(igt_try_cs(own->fd, own->ctx, list.out.list_handle, &chunk, 1, &job->seq));
+	if (!before_job)
+		igt_gem_close(own->fd, entry.bo_handle);
+	igt_assert_err(lgpu_fence_wait(&fence, 10 * NSEC_PER_MSEC * TIMEOUT_MS), ETIME);
+	assert_guilty(&fence, ETIME);
+}
+
+/* Each kernel is in a turn of its own, and ends within the limit. Together they do not. */
+static void test_many_turns(void)
+{
+	const struct lgpu_grid one = { { 1, 1, 1 }, { 1, 1, 1 } };
+	const uint64_t unused[2] = { 0 };
+	enum { TURNS = 4, RING_DISPATCHES = 340 };
+	struct lgpu_kernel *hold, *empty;
+	struct lgpu_fence fence;
+	int sync_file;
+
+	open_clients(IGT_GTT);
+	hold = igt_kernel(&client, IGT_KERNEL_HOLD);
+	empty = igt_kernel(&client, "");
+	for (int turn = 0; turn < TURNS; turn++) {
+		igt_compute_add(&client, hold, 1);
+		for (int i = 0; i < RING_DISPATCHES; i++)
+			lgpu_job_dispatch(client.job, empty, &one, unused, sizeof(unused));
+	}
+	fence = igt_compute_submit(&client);
+	igt_assert_ok(lgpu_fence_to_sync_file(&fence, &sync_file));
+	for (int turn = 0; turn < TURNS; turn++) {
+		igt_assert(igt_wait_until(__atomic_load_n(client.words, __ATOMIC_ACQUIRE) ||
+					  igt_poll(sync_file, POLLIN, 0)));
+		igt_poll(sync_file, POLLIN, NSEC_PER_MSEC * TIMEOUT_MS / 2);
+		client.words[0] = 0;
+	}
+	assert_guilty(&fence, ETIME);
+}
+
 static void test_file_closed(void)
 {
 	open_clients(IGT_GTT);
@@ -202,6 +265,12 @@ igt_main
 		test_in_the_way_of_eviction();
 	igt_slow_subtest("exported-fence")
 		test_exported_fence();
+	igt_subtest("buffer-dropped")
+		test_buffer_dropped(false);
+	igt_subtest("dropped-buffer-listed")
+		test_buffer_dropped(true);
+	igt_subtest("many-turns")
+		test_many_turns();
 	igt_slow_subtest("file-closed")
 		test_file_closed();
 	igt_subtest("forged-completion")

@@ -210,8 +210,11 @@ static void prune_tables(struct loonggpu_vm *vm, u64 addr, u64 end)
 
 	dma_resv_lock(drm_gpuvm_resv(&vm->base), NULL);
 	loonggpu_tables_prune(&vm->tables, addr, end, &unlinked);
-	if (!list_empty(&unlinked))
+	if (!list_empty(&unlinked)) {
 		loonggpu_vm_entries_changed(vm);
+		if (!dma_resv_test_signaled(drm_gpuvm_resv(&vm->base), DMA_RESV_USAGE_BOOKKEEP))
+			WRITE_ONCE(vm->client->jobs_hold_memory, true);
+	}
 	loonggpu_tables_free(&unlinked);
 	dma_resv_unlock(drm_gpuvm_resv(&vm->base));
 }
@@ -724,6 +727,31 @@ static void await_jobs(struct loonggpu_bo *bo, int waiters)
 		to_vm(vm_bo->vm)->ops->await_jobs(to_vm(vm_bo->vm)->client, waiters);
 }
 
+/* Puts a new job's fence on the locked address space. Comes before loonggpu_vm_bo_add_job(). */
+void loonggpu_vm_add_job(struct loonggpu_vm *vm, struct dma_fence *fence)
+{
+	struct dma_resv *resv = drm_gpuvm_resv(&vm->base);
+
+	if (vm->client->jobs_hold_memory && dma_resv_test_signaled(resv, DMA_RESV_USAGE_BOOKKEEP))
+		WRITE_ONCE(vm->client->jobs_hold_memory, false);
+	dma_resv_add_fence(resv, fence, DMA_RESV_USAGE_BOOKKEEP);
+}
+
+/* The same for a reserved buffer that the job uses. A list may have outlived its handle. */
+void loonggpu_vm_bo_add_job(struct loonggpu_vm *vm, struct loonggpu_bo *bo, struct dma_fence *fence,
+			    enum dma_resv_usage usage)
+{
+	struct drm_gpuvm_bo *vm_bo;
+
+	if (bo->resv_obj)
+		return;
+	dma_resv_add_fence(bo->tbo.base.resv, fence, usage);
+	drm_gem_for_each_gpuvm_bo(vm_bo, &bo->tbo.base)
+		if (vm_bo->vm == &vm->base)
+			return;
+	WRITE_ONCE(vm->client->jobs_hold_memory, true);
+}
+
 /* Waits for a reserved buffer's jobs, which puts a time limit on compute kernels among them. */
 long loonggpu_vm_bo_wait(struct loonggpu_bo *bo, bool interruptible)
 {
@@ -823,8 +851,16 @@ static struct drm_gpuvm_bo *vm_bo_alloc(void)
 	return vm_bo ? &vm_bo->base : NULL;
 }
 
+/* From here on await_jobs() does not find the file, though the buffer may carry its fences. */
 static void vm_bo_free(struct drm_gpuvm_bo *vm_bo)
 {
+	struct loonggpu_client *client = to_vm(vm_bo->vm)->client;
+
+	/* An always-valid one gets those of later jobs too, while a list or an mmap keeps it. */
+	if (!drm_gpuvm_is_extobj(vm_bo->vm, vm_bo->obj))
+		WRITE_ONCE(client->fences_public, true);
+	else if (!dma_resv_test_signaled(vm_bo->obj->resv, DMA_RESV_USAGE_READ))
+		WRITE_ONCE(client->jobs_hold_memory, true);
 	kfree(to_vm_bo(vm_bo));
 }
 

@@ -139,6 +139,9 @@ int loonggpu_vm_bo_open(struct loonggpu_vm *vm, struct loonggpu_bo *bo);
 void loonggpu_vm_bo_close(struct loonggpu_vm *vm, struct loonggpu_bo *bo);
 bool loonggpu_vm_bo_in_queue(struct loonggpu_bo *bo);
 void loonggpu_vm_bo_revalidate(struct loonggpu_bo *bo);
+void loonggpu_vm_add_job(struct loonggpu_vm *vm, struct dma_fence *fence);
+void loonggpu_vm_bo_add_job(struct loonggpu_vm *vm, struct loonggpu_bo *bo, struct dma_fence *fence,
+			    enum dma_resv_usage usage);
 long loonggpu_vm_bo_wait(struct loonggpu_bo *bo, bool interruptible);
 void loonggpu_vm_bo_begin_moves(struct loonggpu_bo *bo);
 void loonggpu_vm_bo_end_moves(struct loonggpu_bo *bo);

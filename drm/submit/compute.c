@@ -62,7 +62,8 @@
  * @token: the answer that it waits for from the firmware, or 0
  * @began: when it got the queue
  * @charged: up to when its file has been charged; under &loonggpu_compute.fault_lock
- * @awaited: since when others may have been waiting for its file's fences, or NEVER
+ * @awaited: since when others may have been waiting for its file's fences, or NEVER.
+ *	It is set back by &loonggpu_work.awaited_ns.
  * @wanted: since when it has kept anybody waiting, or NEVER
  */
 struct turn {
@@ -227,6 +228,17 @@ static void turn_charge(struct loonggpu_compute *compute, struct turn *turn)
 	turn->charged = now;
 }
 
+/* A job's clock goes on from where it stopped, since a client can have it run again and again. */
+static void turn_set_awaited(struct turn *turn, bool awaited, ktime_t now)
+{
+	if (turn->awaited != NEVER && turn->lane == &turn->lane->client->job_lane)
+		turn->work->awaited_ns = ktime_sub(now, turn->awaited);
+	if (!awaited)
+		turn->awaited = NEVER;
+	else if (turn->awaited == NEVER)
+		turn->awaited = ktime_sub(now, turn->work->awaited_ns);
+}
+
 /* Returns whether a dispatch is newly seen to have ended. None is ever taken back. */
 static bool turn_look(struct turn *turn)
 {
@@ -295,6 +307,7 @@ static void turn_end(struct loonggpu_compute *compute, struct turn *turn, bool f
 	ktime_t now = ktime_get();
 	int error;
 
+	turn_set_awaited(turn, false, now);
 	loonggpu_load_change(compute->ldev, now, -1);
 	scoped_guard(spinlock_irq, &compute->fault_lock) {
 		turn_charge(compute, turn);
@@ -461,13 +474,14 @@ static void compute_admit(struct loonggpu_compute *compute)
 static bool jobs_are_awaited(struct loonggpu_client *client)
 {
 	return lane_oldest(&client->job_lane) &&
-	       (READ_ONCE(client->fences_public) || atomic_read(&client->job_waiters));
+	       (READ_ONCE(client->fences_public) || READ_ONCE(client->jobs_hold_memory) ||
+		atomic_read(&client->job_waiters));
 }
 
 /* Works out since when the turn has kept anybody waiting. @next is left without a queue. */
 static void turn_weigh(struct turn *turn, struct loonggpu_lane *next, ktime_t now)
 {
-	turn->awaited = jobs_are_awaited(turn->lane->client) ? min(turn->awaited, now) : NEVER;
+	turn_set_awaited(turn, jobs_are_awaited(turn->lane->client), now);
 	turn->wanted = min(turn->awaited, next ? max(next->since, turn->began) : NEVER);
 	if (turn->work->is_scrub)
 		turn->wanted = turn->began;

@@ -46,6 +46,7 @@ struct loonggpu_work_ops {
  * @level: 0 for the most urgent; each step lets others overtake it for a while longer
  * @link: entry in &loonggpu_lane.works. The engine's lock guards this and @done.
  * @claim: on the shader cores, while it is its lane's oldest
+ * @awaited_ns: how long it has run while others may have been waiting for it, if it is a job
  * @done: words of @stream that are not to run again
  */
 struct loonggpu_work {
@@ -56,6 +57,7 @@ struct loonggpu_work {
 	unsigned int level;
 	struct list_head link;
 	struct loonggpu_claim claim;
+	s64 awaited_ns;
 	u32 done;
 };
 

@@ -377,19 +377,19 @@ static int cs_validate_all(struct submission *sub, struct drm_exec *exec, struct
 
 static void cs_publish(struct submission *sub, struct dma_fence *fence)
 {
+	struct loonggpu_vm *vm = sub->client->vm;
+
 	loonggpu_window_free(no_free_ptr(sub->commands), fence);
-	dma_resv_add_fence(drm_gpuvm_resv(&sub->client->vm->base), fence, DMA_RESV_USAGE_BOOKKEEP);
-	if (sub->fence_bo && !sub->fence_bo->resv_obj)
-		dma_resv_add_fence(sub->fence_bo->tbo.base.resv, fence, DMA_RESV_USAGE_READ);
+	loonggpu_vm_add_job(vm, fence);
+	if (sub->fence_bo)
+		loonggpu_vm_bo_add_job(vm, sub->fence_bo, fence, DMA_RESV_USAGE_READ);
 
 	/* Nothing says whether a job reads or writes. */
 	for (unsigned int i = 0; i < listed_count(sub); i++) {
 		struct loonggpu_bo *bo = sub->list->bos[i];
 
-		if (!bo->resv_obj)
-			dma_resv_add_fence(bo->tbo.base.resv, fence,
-					   syncs_implicitly(bo) ? DMA_RESV_USAGE_WRITE :
-								  DMA_RESV_USAGE_READ);
+		loonggpu_vm_bo_add_job(vm, bo, fence, syncs_implicitly(bo) ? DMA_RESV_USAGE_WRITE :
+									     DMA_RESV_USAGE_READ);
 	}
 
 	for (struct sync *sync = sub->syncs; sync < sub->syncs + sub->num_syncs; sync++) {

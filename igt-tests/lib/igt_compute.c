@@ -8,6 +8,8 @@
 	"load_s_flat_w4 s[16:19], s[6:7], 0, 0\ncheck k\n" \
 	".rept 3, i\nv_mov_b32 p0, v[4 + i], s[16 + i]\n.endr\n"
 #define HELD 0x4e1d
+/* Far from where the library puts its buffers. */
+#define RAW_VA 0x7000000000ULL
 
 struct igt_compute igt_compute_open_jobs(uint32_t domains)
 {
@@ -27,6 +29,14 @@ struct igt_compute igt_compute_open(uint32_t ring_size, uint32_t domains)
 
 	igt_assert_ok(lgpu_queue_create(client.device, ring_size, &client.queue));
 	return client;
+}
+
+struct igt_gpu *igt_compute_raw(const struct igt_compute *client)
+{
+	struct igt_gpu *gpu = igt_gpu_from_fd(lgpu_device_fd(client->device));
+
+	gpu->next_va = RAW_VA;
+	return gpu;
 }
 
 struct lgpu_kernel *igt_kernel_unended(const struct igt_compute *client, const char *body)

@@ -22,6 +22,8 @@ struct igt_compute {
 struct igt_compute igt_compute_open_jobs(uint32_t domains);
 /* The same, with a queue as well. */
 struct igt_compute igt_compute_open(uint32_t ring_size, uint32_t domains);
+/* The same file, for raw ioctls. */
+struct igt_gpu *igt_compute_raw(const struct igt_compute *client);
 
 /* @body finds the address argument in v[4:5] and the value in v6. It need not check or exit. */
 struct lgpu_kernel *igt_kernel(const struct igt_compute *client, const char *body);
