@@ -98,8 +98,6 @@ int loonggpu_client_open(struct drm_device *drm, struct drm_file *file)
 
 void loonggpu_client_destroy(struct loonggpu_client *client)
 {
-	unsigned int id;
-
 	/* Nobody is left who could end an endless kernel. */
 	WRITE_ONCE(client->fences_public, true);
 	loonggpu_ctx_close_all(client);
@@ -108,8 +106,7 @@ void loonggpu_client_destroy(struct loonggpu_client *client)
 	loonggpu_window_close(client->window);
 	loonggpu_vm_close(client->vm);
 	client->vm = NULL;
-	for_each_set_bit(id, &client->semaphores, LGPU_HW_SEMAPHORES)
-		clear_bit(id, &client->ldev->semaphores);
+	loonggpu_semaphores_put(client->ldev, client->semaphores);
 	loonggpu_client_put(client);
 }
 
@@ -134,17 +131,45 @@ void loonggpu_client_show_fdinfo(struct drm_printer *p, struct drm_file *file)
 	loonggpu_gem_show_fdinfo(p, file);
 }
 
+/* Returns the ids that the file holds. They stay taken until loonggpu_semaphores_put(). */
+unsigned long loonggpu_semaphores_get(struct loonggpu_client *client)
+{
+	unsigned long ids = READ_ONCE(client->semaphores);
+	atomic_t *users = client->ldev->semaphores;
+	unsigned int id;
+
+	for_each_set_bit(id, &ids, LGPU_HW_SEMAPHORES) {
+		if (!atomic_inc_not_zero(&users[id])) {
+			__clear_bit(id, &ids);
+		} else if (!test_bit(id, &client->semaphores)) {
+			/* It may be another file's by now. */
+			atomic_dec(&users[id]);
+			__clear_bit(id, &ids);
+		}
+	}
+	return ids;
+}
+
+/* From any context. */
+void loonggpu_semaphores_put(struct loonggpu_device *ldev, unsigned long ids)
+{
+	unsigned int id;
+
+	for_each_set_bit(id, &ids, LGPU_HW_SEMAPHORES)
+		atomic_dec(&ldev->semaphores[id]);
+}
+
 /* The driver only shares the ids out. What they mean is between packets and firmware. */
 int loonggpu_semaphore_ioctl(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct loonggpu_client *client = to_loonggpu_client(file);
-	unsigned long *taken = &client->ldev->semaphores;
+	atomic_t *users = client->ldev->semaphores;
 	struct drm_loonggpu_hw_sema *args = data;
 
 	switch (args->ops) {
 	case LOONGGPU_HW_SEMA_GET:
 		for (unsigned int id = 0; id < LGPU_HW_SEMAPHORES; id++) {
-			if (test_and_set_bit(id, taken))
+			if (atomic_cmpxchg(&users[id], 0, 1))
 				continue;
 			set_bit(id, &client->semaphores);
 			args->id = id;
@@ -156,8 +181,8 @@ int loonggpu_semaphore_ioctl(struct drm_device *drm, void *data, struct drm_file
 		if (args->id >= LGPU_HW_SEMAPHORES)
 			return -EINVAL;
 		if (!test_and_clear_bit(args->id, &client->semaphores))
-			return test_bit(args->id, taken) ? -EPERM : -EINVAL;
-		clear_bit(args->id, taken);
+			return atomic_read(&users[args->id]) ? -EPERM : -EINVAL;
+		atomic_dec(&users[args->id]);
 		return 0;
 	default:
 		return -EINVAL;

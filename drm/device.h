@@ -5,6 +5,7 @@
 #include <drm/drm_device.h>
 
 #include "chip.h"
+#include "hw/packets.h"
 
 /**
  * struct loonggpu_vram - the video memory aperture, all of it CPU-visible
@@ -54,7 +55,7 @@ struct loonggpu_vram {
  * @scrub: clears the shader cores; NULL if they cannot or are not to be cleared
  * @cores: which user has them; NULL if they are not shared by turns
  * @coredump: what a reset found
- * @semaphores: bitmap of the hardware semaphore ids in use
+ * @semaphores: for each hardware semaphore id, the file and the jobs that hold it
  *
  * Each block keeps its state to itself. That state lasts as long as @drm, so
  * open files can outlive an unbind.
@@ -92,7 +93,7 @@ struct loonggpu_device {
 	struct loonggpu_scrub *scrub;
 	struct loonggpu_cores *cores;
 	struct loonggpu_coredump *coredump;
-	unsigned long semaphores;
+	atomic_t semaphores[LGPU_HW_SEMAPHORES];
 };
 
 static inline struct loonggpu_device *to_loonggpu(struct drm_device *drm)

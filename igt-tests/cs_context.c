@@ -254,6 +254,21 @@ static void test_semaphores(void)
 	igt_assert_eq(get_semaphore(fd), 20);
 }
 
+static void test_semaphore_of_a_job(void)
+{
+	struct igt_gpu *gpu = igt_gpu_open_ours();
+	struct igt_job *job = igt_job_create_gated(gpu, IGT_GFX);
+	uint64_t id = get_semaphore(gpu->fd);
+	int other = igt_open_render();
+
+	igt_job_submit(job);
+	igt_assert_ok(semaphore(gpu->fd, LOONGGPU_HW_SEMA_PUT, &id));
+	igt_assert_eq(get_semaphore(other), id + 1);
+	igt_job_release(job);
+	igt_job_wait(job);
+	igt_assert_eq(get_semaphore(other), id);
+}
+
 static void test_bad_semaphores(void)
 {
 	int fd = igt_gpu_open_ours()->fd, other = igt_open_render();
@@ -292,6 +307,8 @@ igt_main
 		test_reserve_vmid();
 	igt_subtest("semaphores")
 		test_semaphores();
+	igt_subtest("semaphore-of-a-job")
+		test_semaphore_of_a_job();
 	igt_subtest("bad-semaphores")
 		test_bad_semaphores();
 }

@@ -883,7 +883,10 @@ union drm_loonggpu_fence_status {
 
 /* Claim the lowest free of the device's 32 ids. ENODATA, and id ~0, if none is. */
 #define LOONGGPU_HW_SEMA_GET	1
-/* Release one. EPERM if another file holds it. Closing the file releases all. */
+/*
+ * Release one. EPERM if another file, or only a job, holds it. Closing the file
+ * releases all. An id is free once the jobs submitted while it was held have ended.
+ */
 #define LOONGGPU_HW_SEMA_PUT	2
 
 /**

@@ -97,7 +97,7 @@ static struct loonggpu_block *copy_and_check(struct loonggpu_client *client,
 					     const struct loonggpu_ring *ring,
 					     const struct loonggpu_ib *ibs,
 					     struct loonggpu_ib *copies, unsigned int count,
-					     bool *runs)
+					     u32 semaphores, bool *runs)
 {
 	size_t gaps = 2 * GAP_DWORDS * count, dwords = 0;
 	enum loonggpu_verdict verdict;
@@ -118,7 +118,7 @@ static struct loonggpu_block *copy_and_check(struct loonggpu_client *client,
 			return block;
 		copy = (struct job_copy) {
 			.check.reader = readers[client->ldev->family->gen][ring->engine],
-			.check.semaphores = READ_ONCE(client->semaphores),
+			.check.semaphores = semaphores,
 			.check.window = LOONGGPU_VA_END,
 			.check.fetch = fetch_commands,
 			.vm = client->vm,
@@ -145,6 +145,7 @@ static struct loonggpu_block *copy_and_check(struct loonggpu_client *client,
  * @ibs: the client's IBs
  * @to_run: receives as many for the job
  * @count: how many
+ * @semaphores: bitmap of the ids that they may name
  * @runs: receives whether they may draw or blit
  *
  * Return: the block that holds the copies, to be freed with the job's fence;
@@ -154,13 +155,13 @@ struct loonggpu_block *loonggpu_commands_copy(struct loonggpu_client *client,
 					      const struct loonggpu_ring *ring,
 					      const struct loonggpu_ib *ibs,
 					      struct loonggpu_ib *to_run, unsigned int count,
-					      bool *runs)
+					      u32 semaphores, bool *runs)
 {
 	enum loonggpu_check_mode mode = READ_ONCE(loonggpu_params.check_commands);
 
 	if (mode != LOONGGPU_CHECK_OFF) {
 		struct loonggpu_block *block = copy_and_check(client, ring, ibs, to_run, count,
-							      runs);
+							      semaphores, runs);
 
 		if (mode == LOONGGPU_CHECK_ENFORCE || block == ERR_PTR(-ERESTARTSYS))
 			return block;

@@ -15,6 +15,6 @@ struct loonggpu_block *loonggpu_commands_copy(struct loonggpu_client *client,
 					      const struct loonggpu_ring *ring,
 					      const struct loonggpu_ib *ibs,
 					      struct loonggpu_ib *to_run, unsigned int count,
-					      bool *runs);
+					      u32 semaphores, bool *runs);
 
 #endif

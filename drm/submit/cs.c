@@ -441,11 +441,13 @@ static int cs_submit(struct submission *sub, struct loonggpu_ctx *ctx, u64 *seq)
 	if (IS_ERR(job))
 		return PTR_ERR(job);
 	job->origin = sub->ibs[0].address;
-	if (sub->ring->engine == LOONGGPU_ENGINE_COMPUTE)
+	if (sub->ring->engine == LOONGGPU_ENGINE_COMPUTE) {
 		commands = loonggpu_compute_job_load(job, sub->ibs);
-	else
+	} else {
+		job->semaphores = loonggpu_semaphores_get(sub->client);
 		commands = loonggpu_commands_copy(sub->client, sub->ring, sub->ibs, job->ibs,
-						  sub->num_ibs, &runs);
+						  sub->num_ibs, job->semaphores, &runs);
+	}
 	ret = PTR_ERR_OR_ZERO(commands);
 	if (!ret)
 		sub->commands = commands;

@@ -66,9 +66,11 @@ int loonggpu_job_will_draw(struct loonggpu_job *job)
 	return job->draw.news && job->draw.spare ? 0 : -ENOMEM;
 }
 
-/* From any context. May be repeated. */
-void loonggpu_job_leave_cores(struct loonggpu_job *job)
+/* Gives up what the job needs only to run. From any context. May be repeated. */
+void loonggpu_job_let_go(struct loonggpu_job *job)
 {
+	loonggpu_semaphores_put(job->ring->ldev, job->semaphores);
+	job->semaphores = 0;
 	if (job->draw.wanted)
 		loonggpu_cores_release(job->ring->ldev, &job->draw.claim);
 }
@@ -190,7 +192,7 @@ struct loonggpu_job *loonggpu_job_create(struct loonggpu_ring *ring,
 void loonggpu_job_destroy(struct loonggpu_job *job)
 {
 	drm_sched_job_cleanup(&job->base);
-	loonggpu_job_leave_cores(job);
+	loonggpu_job_let_go(job);
 	loonggpu_fence_discard(job->draw.news);
 	loonggpu_fence_discard(job->draw.spare);
 	loonggpu_fence_discard(job->hw_fence);

@@ -24,6 +24,7 @@ struct loonggpu_ring;
  * @error: what it will end with. If set beforehand, its buffers are not run.
  * @suspect: a fault was reported in its address space while it ran
  * @started: the engine had begun it when it was halted
+ * @semaphores: bitmap of the ids that it was checked with, and keeps taken
  * @draw: for a graphics job that may run shaders
  * @draw.wanted: it is one, and the cores are shared by turns
  * @draw.user: for whom it runs them
@@ -56,6 +57,7 @@ struct loonggpu_job {
 	int error;
 	bool suspect;
 	bool started;
+	unsigned long semaphores;
 	struct {
 		bool wanted;
 		struct loonggpu_user user;
@@ -88,7 +90,7 @@ struct loonggpu_job *loonggpu_job_create(struct loonggpu_ring *ring,
 					 struct drm_sched_entity *entity,
 					 struct loonggpu_ctx *ctx, unsigned int num_ibs);
 int loonggpu_job_will_draw(struct loonggpu_job *job);
-void loonggpu_job_leave_cores(struct loonggpu_job *job);
+void loonggpu_job_let_go(struct loonggpu_job *job);
 struct dma_fence *loonggpu_job_hw_fence(struct loonggpu_job *job);
 void loonggpu_job_destroy(struct loonggpu_job *job);
 struct dma_fence *loonggpu_job_arm(struct loonggpu_job *job);

@@ -312,7 +312,7 @@ static void ring_finish_job(struct loonggpu_ring *ring, struct loonggpu_job *job
 		loonggpu_load_change(ring->ldev, now, -1);
 	wake_up_all(&ring->progress);
 
-	loonggpu_job_leave_cores(job);
+	loonggpu_job_let_go(job);
 	job->error = job->error ?: error;
 	trace_loonggpu_job_done(job);
 	loonggpu_fence_signal(job->done, job->error);
