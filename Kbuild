@@ -17,7 +17,7 @@ loonggpu-y += $(addprefix drm/mem/, \
 
 loonggpu-y += $(addprefix drm/submit/, \
 	bo_list.o check.o clean_state.o commands.o compute.o compute_job.o compute_ring.o cpipe.o \
-	cs.o ctx.o fence.o job.o packets.o ring.o userq.o vmid.o wait.o xdma.o)
+	cs.o ctx.o fence.o gate.o job.o packets.o ring.o userq.o vmid.o wait.o xdma.o)
 
 loonggpu-y += drm/scrub/scrub.o drm/submit/cores.o
 

@@ -14,6 +14,7 @@
 #include "submit/bo_list.h"
 #include "submit/compute.h"
 #include "submit/ctx.h"
+#include "submit/gate.h"
 #include "submit/ring.h"
 #include "submit/userq.h"
 #include "submit/vmid.h"
@@ -70,6 +71,7 @@ struct loonggpu_client *loonggpu_client_create(struct loonggpu_device *ldev, u64
 	client->pasid = ret;
 	xa_init_flags(&client->contexts, XA_FLAGS_ALLOC1);
 	xa_init_flags(&client->bo_lists, XA_FLAGS_ALLOC1);
+	loonggpu_gate_init(&client->gate);
 	loonggpu_lane_init(&client->job_lane, client);
 	loonggpu_lane_init(&client->userq_lane, client);
 

@@ -17,6 +17,7 @@
  * @works: oldest first. The engine's lock guards this and what follows.
  * @link: entry in the engine's list of lanes that have work and no hardware queue
  * @since: when it joined that list
+ * @drained: no draw or blit of the file was running when the engine's last poll began
  * @has_turn: its oldest work holds a hardware queue
  */
 struct loonggpu_lane {
@@ -25,7 +26,24 @@ struct loonggpu_lane {
 	struct list_head works;
 	struct list_head link;
 	ktime_t since;
+	bool drained;
 	bool has_turn;
+};
+
+/**
+ * struct loonggpu_gate - keeps a file's draws and blits off the GPU for a moment
+ * @lock: guards all below and every pass; taken inside a ring's lock and the compute engine's
+ * @closed: new jobs wait. Changing it and @closed_at takes the compute engine's lock too.
+ * @closed_at: since when
+ * @inside: jobs that have passed and not ended
+ * @waiting: the passes of those that wait
+ */
+struct loonggpu_gate {
+	spinlock_t lock; /* see above */
+	bool closed;
+	ktime_t closed_at;
+	unsigned int inside;
+	struct list_head waiting;
 };
 
 /**
@@ -45,6 +63,8 @@ struct loonggpu_lane {
  * @job_lane: its compute jobs that wait for nothing but their turn
  * @userq_lane: what its user queue has been given
  * @computing: one of the two has a turn. Changing it takes the compute engine's lock.
+ * @starting: the firmware may have yet to read that turn's read position; likewise
+ * @gate: holds its draws and blits back meanwhile
  * @job_waiters: buffer moves that wait for its jobs
  * @jobs_hold_memory: they keep memory that no longer leads to the file, so its waiters are
  *	not in @job_waiters. Changing it takes the address space's reservation.
@@ -72,6 +92,8 @@ struct loonggpu_client {
 	struct loonggpu_lane job_lane;
 	struct loonggpu_lane userq_lane;
 	bool computing;
+	bool starting;
+	struct loonggpu_gate gate;
 	atomic_t job_waiters;
 	bool jobs_hold_memory;
 	bool fences_public;

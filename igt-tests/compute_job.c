@@ -3,6 +3,7 @@
 
 #include "golden_draw.h"
 #include "igt_compute.h"
+#include "igt_draw.h"
 #include "igt_recovery.h"
 
 #define HW_QUEUES	4
@@ -246,6 +247,73 @@ static void test_draw_after_kernel(void)
 	igt_assert_eq_u32(memory.cpu[GOLDEN_TARGET], 0xff9966ff);
 }
 
+static const struct draw_shader plain = {
+	.varyings = 1,
+	.preloads = 0x2,
+	.source = "varying v[24:27], 4\n color v[24:27]\n end_fragment\n",
+};
+
+/* A draw could change where the firmware starts. A job that only polls and stores could not. */
+static void test_start_beside_own_job(bool draws)
+{
+	struct igt_compute client = igt_compute_open_jobs(IGT_GTT);
+	struct igt_gpu *gpu = igt_compute_raw(&client);
+	struct igt_job *job = igt_job_create_gated(gpu, IGT_GFX);
+	struct lgpu_fence fence;
+
+	igt_compute_add(&client, igt_kernel(&client, IGT_KERNEL_STORE), 5);
+	if (draws)
+		igt_job_draw(job, igt_draw_create(gpu, &plain));
+	igt_job_submit(job);
+	igt_job_wait_at_gate(job);
+	fence = igt_compute_submit(&client);
+	if (draws) {
+		igt_assert_err(lgpu_fence_wait(&fence, 200 * NSEC_PER_MSEC), EBUSY);
+		igt_assert_eq(client.words[0], 0);
+		igt_job_release(job);
+	}
+	igt_assert_ok(lgpu_fence_wait(&fence, IGT_PATIENCE));
+	igt_assert_eq(client.words[0], 5);
+	igt_job_release(job);
+	igt_job_wait(job);
+}
+
+static void test_draw_beside_own_kernel(void)
+{
+	struct igt_compute client = igt_compute_open_jobs(IGT_GTT);
+	struct igt_gpu *gpu = igt_compute_raw(&client);
+	struct igt_job *job = igt_job_create(gpu, IGT_GFX);
+	struct lgpu_fence fence;
+
+	igt_require_emulator();
+	igt_job_draw(job, igt_draw_create(gpu, &plain));
+	fence = igt_compute_hold_job(&client);
+	igt_job_run(job);
+	igt_assert_err(lgpu_fence_wait(&fence, 0), EBUSY);
+	client.words[0] = 0;
+	igt_assert_ok(lgpu_fence_wait(&fence, IGT_PATIENCE));
+}
+
+/* Neither kind of work keeps the other out for good. */
+static void test_draws_and_kernels(void)
+{
+	struct igt_compute client = igt_compute_open_jobs(IGT_GTT);
+	struct lgpu_kernel *add = igt_kernel(&client, IGT_KERNEL_ADD);
+	struct igt_gpu *gpu = igt_compute_raw(&client);
+	struct igt_job *job = igt_job_create(gpu, IGT_GFX);
+	struct lgpu_fence fence;
+
+	igt_job_draw(job, igt_draw_create(gpu, &plain));
+	for (int i = 0; i < 50; i++) {
+		igt_job_submit(job);
+		igt_compute_add(&client, add, 1);
+		fence = igt_compute_submit(&client);
+	}
+	igt_job_wait(job);
+	igt_assert_ok(lgpu_fence_wait(&fence, IGT_PATIENCE));
+	igt_assert_eq(client.words[0], 50);
+}
+
 static void test_user_fence_and_syncobj(void)
 {
 	struct igt_compute client = igt_compute_open_jobs(IGT_GTT);
@@ -363,6 +431,14 @@ igt_main
 		test_kernel_after_copy();
 	igt_subtest("draw-after-kernel")
 		test_draw_after_kernel();
+	igt_subtest("start-after-own-draw")
+		test_start_beside_own_job(true);
+	igt_subtest("start-beside-own-poll")
+		test_start_beside_own_job(false);
+	igt_subtest("draw-beside-own-kernel")
+		test_draw_beside_own_kernel();
+	igt_subtest("draws-and-kernels")
+		test_draws_and_kernels();
 	igt_subtest("user-fence-and-syncobj")
 		test_user_fence_and_syncobj();
 	igt_subtest("fdinfo")

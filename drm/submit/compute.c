@@ -17,6 +17,7 @@
  * is to blame. A turn has no time limit until somebody waits for it.
  *
  * A turn also needs the shader cores, and is ended when another user waits for them.
+ * It begins only while none of its file's draws and blits runs; see gate.c.
  *
  * No interrupt is known for any of this, so a worker polls while a turn lasts.
  * Fences wait for it: nothing here allocates memory or takes a reservation.
@@ -39,6 +40,7 @@
 #include "scrub/scrub.h"
 #include "submit/compute.h"
 #include "submit/cpipe.h"
+#include "submit/gate.h"
 
 #define ENGINE_NAME	"compute"
 #define POLL_MIN_NS	(20 * NSEC_PER_USEC)
@@ -47,6 +49,8 @@
 #define SLICE_MS	50
 /* The least time that the firmware gets for an unmap. */
 #define UNMAP_MS	500
+/* How long new draws are held back for older ones to end, which may be polling for them. */
+#define DRAIN_MS	500
 #define NEVER		KTIME_MAX
 
 /**
@@ -183,6 +187,8 @@ static struct loonggpu_work *lane_oldest(struct loonggpu_lane *lane)
 /* Puts the lane at the back of the line if it has work, and else takes it out. */
 static void lane_line_up(struct loonggpu_compute *compute, struct loonggpu_lane *lane)
 {
+	if (!lane->client->starting)
+		loonggpu_gate_open(&lane->client->gate);
 	list_del_init(&lane->link);
 	if (!lane_oldest(lane))
 		return;
@@ -280,6 +286,7 @@ static void turn_begin(struct loonggpu_compute *compute, struct turn *turn,
 	list_del_init(&lane->link);
 	WRITE_ONCE(lane->has_turn, true);
 	WRITE_ONCE(client->computing, true);
+	client->starting = true;
 	scoped_guard(spinlock_irq, &compute->fault_lock) {
 		*turn = (struct turn) {
 			.lane = lane, .work = work, .reached = work->done,
@@ -314,6 +321,7 @@ static void turn_end(struct loonggpu_compute *compute, struct turn *turn, bool f
 		error = turn->error;
 		turn->lane = NULL;
 	}
+	lane->client->starting = false;
 	WRITE_ONCE(lane->client->computing, false);
 	WRITE_ONCE(lane->has_turn, false);
 	wake_up_all(&compute->events);
@@ -398,14 +406,20 @@ static struct turn *compute_take_answers(struct loonggpu_compute *compute)
 	return turn;
 }
 
-/* Whether only the lack of a hardware queue holds a waiting lane up. Asks for the cores. */
+/*
+ * Whether only the lack of a hardware queue holds a waiting lane up. Asks for the
+ * cores, and closes the gate until compute_review_gates().
+ */
 static bool lane_is_ready(struct loonggpu_lane *lane)
 {
 	struct loonggpu_work *work = lane_oldest(lane);
 
 	if (lane->client->computing || atomic_read(&lane->pauses))
 		return false;
-	return work->is_scrub || loonggpu_cores_ask(lane->client->ldev, &work->claim, work->user);
+	if (work->is_scrub)
+		return true;
+	return loonggpu_cores_ask(lane->client->ldev, &work->claim, work->user) &&
+	       loonggpu_gate_close(&lane->client->gate);
 }
 
 /* Only this thread lets offers lapse, so a lane that was ready does not have to wait. */
@@ -548,9 +562,43 @@ static void compute_review(struct loonggpu_compute *compute, ktime_t now)
 		turn_check_time(compute, longest, now);
 }
 
+/* Opens the gates that need not stay closed. Returns whether any held a waiting lane up. */
+static bool compute_review_gates(struct loonggpu_compute *compute, ktime_t now)
+{
+	struct loonggpu_lane *lane;
+	bool any = false;
+
+	for_each_turn(turn, compute) {
+		struct loonggpu_client *client = turn->lane->client;
+
+		if (!client->starting)
+			continue;
+		if (loonggpu_compute_ring_has_begun(client->compute_ring)) {
+			client->starting = false;
+			loonggpu_gate_open(&client->gate);
+		} else if (!compute_first_asked(compute) && compute_is_healthy(compute) &&
+			   ktime_ms_delta(now, turn->began) >= LOONGGPU_DEFAULT_TIMEOUT_MS) {
+			turn_hang(compute, turn, msecs_to_jiffies(LOONGGPU_DEFAULT_TIMEOUT_MS));
+		}
+	}
+
+	list_for_each_entry(lane, &compute->waiting, link) {
+		struct loonggpu_gate *gate = &lane->client->gate;
+
+		if (!gate->closed || lane->client->starting)
+			continue;
+		any = true;
+		/* If it has had its chance, it waits for something else. */
+		if (lane->drained || ktime_ms_delta(now, gate->closed_at) >= DRAIN_MS)
+			loonggpu_gate_open(gate);
+	}
+	return any;
+}
+
 /* Returns the time until the next poll, or 0 if there is no need for one. */
 static u64 compute_poll(struct loonggpu_compute *compute)
 {
+	struct loonggpu_lane *lane;
 	struct turn *asked;
 	bool busy = false;
 	ktime_t now;
@@ -569,6 +617,8 @@ static u64 compute_poll(struct loonggpu_compute *compute)
 		return 0;
 	if (loonggpu_cores_review(compute->ldev))
 		compute_add_scrub(compute);
+	list_for_each_entry(lane, &compute->waiting, link)
+		lane->drained = !READ_ONCE(lane->client->gate.inside);
 	if (!asked) {
 		compute_admit(compute);
 		compute_review(compute, now);
@@ -580,6 +630,7 @@ static u64 compute_poll(struct loonggpu_compute *compute)
 		busy = true;
 	busy = busy || compute_next_lane(compute) ||
 	       loonggpu_cores_wanted_since(compute->ldev) != NEVER;
+	busy |= compute_review_gates(compute, now);
 	return busy ? compute->pause_ns : 0;
 }
 

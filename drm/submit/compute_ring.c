@@ -25,6 +25,9 @@
 #define OPENING_DWORDS	32
 /* A write position at the very end would read as an empty ring. */
 #define ROOM_DWORDS	((u32)(RING_BYTES / sizeof(u32)) - OPENING_DWORDS - ALIGN_DWORDS)
+/* The ring opens with a store of 1 to this word of the read position's page. */
+#define BEGUN_OFFSET	64
+#define BEGUN_DWORDS	5
 
 /**
  * struct loonggpu_compute_ring - a file's ring
@@ -96,6 +99,29 @@ int loonggpu_dispatches_check(struct loonggpu_client *client, struct loonggpu_di
 	return 0;
 }
 
+static __le32 *begun_word(struct loonggpu_compute_ring *ring)
+{
+	return ring->rptr->cpu + BEGUN_OFFSET;
+}
+
+static void write_begun(struct loonggpu_compute_ring *ring, u32 *words)
+{
+	u64 address = ring->rptr->address + BEGUN_OFFSET;
+	const u32 store[BEGUN_DWORDS] = {
+		LGPU_MCS_WRITE32, lower_32_bits(address), upper_32_bits(address), 1,
+		LGPU_MCS_WRITE_BARRIER,
+	};
+
+	WRITE_ONCE(*begun_word(ring), 0);
+	memcpy(words, store, sizeof(store));
+}
+
+/* Whether the firmware has taken the read position. Only true to fact while the gate is closed. */
+bool loonggpu_compute_ring_has_begun(struct loonggpu_compute_ring *ring)
+{
+	return READ_ONCE(*begun_word(ring));
+}
+
 /* Writes every launch register that a client may, so that none is inherited from another file. */
 static void write_opening(u32 *words)
 {
@@ -144,9 +170,10 @@ struct loonggpu_span loonggpu_compute_ring_fill(struct loonggpu_compute_ring *ri
 	}
 
 	memset(words, 0, ring->used_bytes);
+	write_begun(ring, words);
 	/* Registers open a dispatch, which nothing would end in a stream of stores. */
 	if (launches)
-		write_opening(words);
+		write_opening(&words[BEGUN_DWORDS]);
 	memcpy(&words[OPENING_DWORDS], &stream->words[from], length * sizeof(u32));
 	ring->used_bytes = ALIGN(OPENING_DWORDS + length, ALIGN_DWORDS) * sizeof(u32);
 	WRITE_ONCE(*(__le64 *)ring->wptr->cpu, cpu_to_le64(ring->used_bytes));
@@ -210,7 +237,7 @@ int loonggpu_compute_ring_prepare(struct loonggpu_client *client)
 
 	ret = take_block(client, RING_BYTES, LOONGGPU_BLOCK_READ_ONLY, &ring->words) ?:
 	      take_block(client, sizeof(u64), LOONGGPU_BLOCK_READ_ONLY, &ring->wptr) ?:
-	      take_block(client, sizeof(u64), LOONGGPU_BLOCK_WRITABLE, &ring->rptr);
+	      take_block(client, PAGE_SIZE, LOONGGPU_BLOCK_WRITABLE, &ring->rptr);
 	if (ret || cmpxchg(&client->compute_ring, NULL, ring))
 		loonggpu_compute_ring_destroy(ring);
 	return ret;

@@ -38,6 +38,7 @@ void loonggpu_compute_ring_destroy(struct loonggpu_compute_ring *ring);
 struct loonggpu_span loonggpu_compute_ring_fill(struct loonggpu_compute_ring *ring,
 						const struct loonggpu_dispatches *stream, u32 from,
 						struct loonggpu_cpipe_queue *queue);
+bool loonggpu_compute_ring_has_begun(struct loonggpu_compute_ring *ring);
 u32 loonggpu_compute_ring_reached(struct loonggpu_compute_ring *ring,
 				  const struct loonggpu_span *span, u32 before);
 

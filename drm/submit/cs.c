@@ -451,8 +451,8 @@ static int cs_submit(struct submission *sub, struct loonggpu_ctx *ctx, u64 *seq)
 	ret = PTR_ERR_OR_ZERO(commands);
 	if (!ret)
 		sub->commands = commands;
-	if (!ret && runs && sub->ring->engine == LOONGGPU_ENGINE_GFX)
-		ret = loonggpu_job_will_draw(job);
+	if (!ret && runs && sub->ring->engine != LOONGGPU_ENGINE_DMA)
+		ret = loonggpu_job_will_run(job);
 
 	for (unsigned int i = 0; !ret && i < sub->num_syncs; i++)
 		ret = drm_sched_job_add_dependency(&job->base, dma_fence_get(sub->syncs[i].fence));

@@ -54,10 +54,16 @@ struct dma_fence *loonggpu_job_hw_fence(struct loonggpu_job *job)
 	return dma_fence_get(job->hw_fence);
 }
 
-/* Has a graphics job wait for its user's turn on the cores. Called in the submitting process. */
-int loonggpu_job_will_draw(struct loonggpu_job *job)
+/* Has a job that may draw or blit wait at the gate, and a draw for the cores. Called in CS. */
+int loonggpu_job_will_run(struct loonggpu_job *job)
 {
-	if (!job->ring->ldev->cores)
+	if (!job->ring->ldev->compute)
+		return 0;
+	job->pass.opened = loonggpu_fence_alloc(job->ring->name, GFP_KERNEL);
+	if (!job->pass.opened)
+		return -ENOMEM;
+
+	if (!job->ring->ldev->cores || job->ring->engine != LOONGGPU_ENGINE_GFX)
 		return 0;
 	job->draw.wanted = true;
 	job->draw.user = loonggpu_current_user(job->ctx->client);
@@ -71,6 +77,8 @@ void loonggpu_job_let_go(struct loonggpu_job *job)
 {
 	loonggpu_semaphores_put(job->ring->ldev, job->semaphores);
 	job->semaphores = 0;
+	if (job->pass.opened && loonggpu_gate_leave(&job->ctx->client->gate, &job->pass))
+		loonggpu_compute_wake(job->ring->ldev);
 	if (job->draw.wanted)
 		loonggpu_cores_release(job->ring->ldev, &job->draw.claim);
 }
@@ -111,6 +119,13 @@ static struct dma_fence *loonggpu_job_prepare(struct drm_sched_job *sched_job,
 	if (loonggpu_ctx_is_banned(job->ctx)) {
 		job->error = -ECANCELED;
 		return NULL;
+	}
+	/* Before the cores, which a job must not keep while it waits for a compute turn. */
+	if (job->pass.opened) {
+		struct dma_fence *opened = loonggpu_gate_enter(&job->ctx->client->gate, &job->pass);
+
+		if (opened)
+			return opened;
 	}
 	return job->draw.wanted ? job_prepare_draw(job) : loonggpu_vmid_acquire(job);
 }
@@ -193,6 +208,7 @@ void loonggpu_job_destroy(struct loonggpu_job *job)
 {
 	drm_sched_job_cleanup(&job->base);
 	loonggpu_job_let_go(job);
+	loonggpu_fence_discard(job->pass.opened);
 	loonggpu_fence_discard(job->draw.news);
 	loonggpu_fence_discard(job->draw.spare);
 	loonggpu_fence_discard(job->hw_fence);

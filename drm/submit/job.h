@@ -5,6 +5,7 @@
 #include <drm/gpu_scheduler.h>
 
 #include "submit/compute.h"
+#include "submit/gate.h"
 #include "submit/packets.h"
 
 struct loonggpu_ring;
@@ -25,6 +26,7 @@ struct loonggpu_ring;
  * @suspect: a fault was reported in its address space while it ran
  * @started: the engine had begun it when it was halted
  * @semaphores: bitmap of the ids that it was checked with, and keeps taken
+ * @pass: through its file's gate, if it may draw or blit
  * @draw: for a graphics job that may run shaders
  * @draw.wanted: it is one, and the cores are shared by turns
  * @draw.user: for whom it runs them
@@ -58,6 +60,7 @@ struct loonggpu_job {
 	bool suspect;
 	bool started;
 	unsigned long semaphores;
+	struct loonggpu_pass pass;
 	struct {
 		bool wanted;
 		struct loonggpu_user user;
@@ -89,7 +92,7 @@ long loonggpu_job_time_limit(const struct loonggpu_job *job);
 struct loonggpu_job *loonggpu_job_create(struct loonggpu_ring *ring,
 					 struct drm_sched_entity *entity,
 					 struct loonggpu_ctx *ctx, unsigned int num_ibs);
-int loonggpu_job_will_draw(struct loonggpu_job *job);
+int loonggpu_job_will_run(struct loonggpu_job *job);
 void loonggpu_job_let_go(struct loonggpu_job *job);
 struct dma_fence *loonggpu_job_hw_fence(struct loonggpu_job *job);
 void loonggpu_job_destroy(struct loonggpu_job *job);
