@@ -237,7 +237,8 @@ static bool is_plain_text(const char *line)
 {
 	return starts(line, "cause: ") || starts(line, "kernel: ") || starts(line, "firmware: ") ||
 	       starts(line, "user queue ") || starts(line, "compute queue ") ||
-	       starts(line, "word ") || !strcmp(line, "registers:");
+	       starts(line, "word ") || starts(line, "shader cores: ") ||
+	       !strcmp(line, "registers:");
 }
 
 static const char *read_line(struct dump *dump, const char *line)
