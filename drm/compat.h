@@ -66,6 +66,12 @@ static inline const struct dma_fence_ops *loonggpu_fence_prepare(const struct dm
 #define loonggpu_fence_lock(lock) (lock)
 #endif
 
+#ifdef HAVE_TIMEOUT_HEADER
+#include <drm/drm_timeout.h>
+#else
+#include <drm/drm_utils.h>
+#endif
+
 #ifndef HAVE_TTM_BO_FINI
 #define ttm_bo_fini ttm_bo_put
 #endif

@@ -33,6 +33,7 @@ loonggpu_features := \
 	$(call loonggpu_probe,SCHED_INIT_ARGS,drm/gpu_scheduler.h,drm_sched_init_args) \
 	$(call loonggpu_probe,SCHED_NUM_RQS,drm/gpu_scheduler.h,num_rqs;) \
 	$(call loonggpu_probe,SCHED_STAT_NO_HANG,drm/gpu_scheduler.h,DRM_GPU_SCHED_STAT_NO_HANG) \
+	$(call loonggpu_probe,TIMEOUT_HEADER,drm/drm_timeout.h,drm_timeout_abs_to_jiffies) \
 	$(call loonggpu_probe,TOKEN_SYMBOL_NAMESPACE,linux/module.h,import_ns. __stringify) \
 	$(call loonggpu_probe,TTM_ALLOC_FLAGS,drm/ttm/ttm_device.h,alloc_flags) \
 	$(call loonggpu_probe,TTM_BO_FINI,drm/ttm/ttm_bo.h,ttm_bo_fini) \

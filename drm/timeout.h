@@ -5,7 +5,7 @@
 #include <linux/ktime.h>
 #include <linux/sched.h>
 
-#include <drm/drm_utils.h>
+#include "compat.h"
 
 /* The time left until an ioctl's deadline; 0 polls. */
 static inline long loonggpu_timeout_jiffies(u64 deadline_ns)
