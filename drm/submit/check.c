@@ -223,15 +223,16 @@ static const struct lgpu_command *find_command(unsigned int reader, __u32 header
 	return NULL;
 }
 
+_Static_assert(LGPU_LG2_STATE_COUNT == LGPU_SET_LAUNCH_COUNT, "both packets count alike");
+
 static __u32 packet_dwords(const struct lgpu_command *command, __u32 header)
 {
 	switch (command->kind) {
 	case LGPU_COMMAND_STORE_MANY:
 		return 1 + field_of(LGPU_LG1_PKT_COUNT, header);
 	case LGPU_COMMAND_STATE:
-		return 1 + field_of(LGPU_LG2_STATE_COUNT, header);
 	case LGPU_COMMAND_SET_LAUNCH:
-		return 1 + field_of(LGPU_SET_LAUNCH_COUNT, header);
+		return 1 + field_of(LGPU_LG2_STATE_COUNT, header);
 	default:
 		return command->dwords;
 	}

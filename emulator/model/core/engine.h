@@ -43,7 +43,7 @@ struct lgm_packet {
 	void *engine;		/* from create() */
 	struct lgm_port *port;
 	unsigned int vmid;	/* of the packet's addresses */
-	bool from_client;	/* it is in an IB outside VMID 0, or in one that such an IB called */
+	bool from_client;	/* in an IB outside VMID 0, or in one that such an IB called */
 	const uint32_t *words;	/* the header first */
 	unsigned int count;
 	const uint32_t *state;	/* LGM_STATE_DWORDS, as WRITE_STATE packets left them */
