@@ -232,10 +232,14 @@ void loonggpu_recovery_shut_down(struct loonggpu_device *ldev)
 
 	scoped_guard(mutex, &rec->lock) {
 		if (rec->status.state != LOONGGPU_GPU_LOST) {
+			bool cookie;
+
 			recovery_set_state(rec, LOONGGPU_GPU_STOPPED);
 			pause_schedulers(rec);
+			cookie = dma_fence_begin_signalling();
 			recovery_stop_gpu(rec);
 			recovery_lose_gpu(rec);
+			dma_fence_end_signalling(cookie);
 			resume_schedulers(rec);
 		}
 	}
@@ -248,6 +252,7 @@ void loonggpu_recovery_shut_down(struct loonggpu_device *ldev)
 void loonggpu_recovery_suspend(struct loonggpu_device *ldev)
 {
 	struct loonggpu_recovery *rec = ldev->recovery;
+	bool cookie;
 
 	scoped_guard(mutex, &rec->lock)
 		pause_schedulers(rec);
@@ -258,10 +263,12 @@ void loonggpu_recovery_suspend(struct loonggpu_device *ldev)
 	if (rec->status.state == LOONGGPU_GPU_LOST)
 		return;
 	recovery_set_state(rec, LOONGGPU_GPU_STOPPED);
+	cookie = dma_fence_begin_signalling();
 	recovery_stop_gpu(rec);
 	loonggpu_for_each_ring(ring, ldev)
 		loonggpu_ring_fail_started(ring);
 	loonggpu_compute_fail_started(ldev);
+	dma_fence_end_signalling(cookie);
 }
 
 /* VRAM must have its contents back. */
@@ -270,8 +277,12 @@ void loonggpu_recovery_resume(struct loonggpu_device *ldev)
 	struct loonggpu_recovery *rec = ldev->recovery;
 
 	guard(mutex)(&rec->lock);
-	if (rec->status.state != LOONGGPU_GPU_LOST)
+	if (rec->status.state != LOONGGPU_GPU_LOST) {
+		bool cookie = dma_fence_begin_signalling();
+
 		recovery_restart_gpu(rec);
+		dma_fence_end_signalling(cookie);
+	}
 	resume_schedulers(rec);
 }
 
