@@ -23,8 +23,8 @@ opencl_random = executable('opencl-random',
 )
 
 opengl_tests = executable('opengl-tests',
-  'gl/batches.c', 'gl/blending.c', 'gl/edges.c', 'gl/geometry.c', 'gl/main.c', 'gl/resets.c',
-  'gl/shapes.c', 'gl/sharing.c', 'gl/stencil.c', 'gl/textures.c',
+  'gl/batches.c', 'gl/blending.c', 'gl/edges.c', 'gl/geometry.c', 'gl/main.c', 'gl/programs.c',
+  'gl/resets.c', 'gl/shapes.c', 'gl/sharing.c', 'gl/stencil.c', 'gl/textures.c',
   dependencies: [glib_dep, egl_deps, cc.find_library('m')],
   build_by_default: false,
 )

@@ -26,8 +26,8 @@ def _opengl(name: str, options: str, groups: str) -> Suite:
 
 
 QUICK = [
-    _opengl("opengl-api", "", "stencil batches blending edges geometry shapes sharing textures"),
-    _opengl("opengl-api-9a1000", "--board 9a1000 --evidenced", "batches edges shapes sharing"),
+    _opengl("opengl-api", "", "stencil batches blending edges geometry programs shapes sharing textures"),
+    _opengl("opengl-api-9a1000", "--board 9a1000 --evidenced", "batches edges programs shapes sharing"),
 ]
 
 SLOW = [

@@ -113,6 +113,7 @@ main(int argc, char **argv)
    add_shape_tests();
    add_geometry_tests();
    add_texture_tests();
+   add_program_tests();
    add_sharing_tests();
    add_reset_tests();
    return g_test_run();

@@ -47,6 +47,7 @@ void add_edge_tests(void);
 void add_shape_tests(void);
 void add_geometry_tests(void);
 void add_texture_tests(void);
+void add_program_tests(void);
 void add_sharing_tests(void);
 void add_reset_tests(void);
 
