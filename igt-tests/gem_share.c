@@ -286,7 +286,17 @@ static void *allocate_compressed(void *other)
 	return NULL;
 }
 
-static void test_close_beside(void *(*neighbour)(void *other))
+/* Each round briefly locks all of the file's always-valid buffers. */
+static void map_and_close(uint64_t nanoseconds)
+{
+	for (uint64_t end = igt_now() + nanoseconds; igt_now() < end;) {
+		struct igt_buf buf = igt_buf_create(closer, IGT_PAGE, IGT_GTT);
+
+		igt_buf_free(closer, &buf);
+	}
+}
+
+static void test_close_beside(void *(*neighbour)(void *other), uint64_t churn_ns)
 {
 	struct igt_gpu *other = igt_gpu_open_as(IGT_GREEDY_UID);
 	uint64_t size = igt_memory_info(other->fd).vram.usable_heap_size / 8 * 5 & -IGT_PAGE;
@@ -307,6 +317,7 @@ static void test_close_beside(void *(*neighbour)(void *other))
 	igt_assert_eq(pthread_create(&thread, NULL, neighbour, other), 0);
 	usleep(HEAD_START_US);
 	igt_buf_free(closer, &unused);
+	map_and_close(churn_ns);
 	igt_job_release(job);
 	igt_job_wait(job);
 	igt_assert_eq(job->ib.cpu[IGT_PAGE / 8], 1);
@@ -374,11 +385,13 @@ igt_main
 	igt_slow_subtest("compressed-behind-slow-jobs")
 		test_compressed_behind_dma(false);
 	igt_subtest("close-beside-remap")
-		test_close_beside(remap);
+		test_close_beside(remap, 0);
 	igt_subtest("close-beside-allocation")
-		test_close_beside(allocate);
+		test_close_beside(allocate, 0);
 	igt_subtest("close-beside-wait-for-vram")
-		test_close_beside(allocate_compressed);
+		test_close_beside(allocate_compressed, 0);
+	igt_subtest("churn-beside-wait-for-vram")
+		test_close_beside(allocate_compressed, NSEC_PER_SEC);
 	igt_subtest("close-beside-fault")
 		test_close_beside_fault();
 }

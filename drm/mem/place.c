@@ -18,6 +18,8 @@
 /* The wait for what is nice to have, and the pause before a buffer is promoted again. */
 #define BRIEF_PATIENCE	msecs_to_jiffies(50)
 #define PROMOTION_PAUSE	HZ
+/* How long a victim that was in use may then stay locked, and so hidden from eviction. */
+#define LOCK_PATIENCE	HZ
 
 enum vram_need {
 	VRAM_IF_FREE,
@@ -74,6 +76,20 @@ static int request_run(struct loonggpu_request *request, struct loonggpu_bo *bo)
 	return ttm_bo_validate(&bo->tbo, &request->placement, &request->ctx);
 }
 
+/* For a failed request with nowhere else to go. TTM passes over locked victims without a word. */
+static long last_resort_patience(const struct loonggpu_request *request)
+{
+	struct loonggpu_wait *wait = request->wait;
+
+	if (loonggpu_wait_has_blocker(wait) || request->coming) {
+		wait->last_blocked = jiffies ?: 1;
+		return long_patience();
+	}
+	if (!wait->last_blocked)
+		return BRIEF_PATIENCE;
+	return wait->last_blocked + LOCK_PATIENCE - wait->since;
+}
+
 /* Gives -ENOMEM once it is not worth waiting any longer. */
 static int place_in_vram(struct loonggpu_bo *bo, enum vram_need need, struct loonggpu_wait *wait)
 {
@@ -96,10 +112,8 @@ static int place_in_vram(struct loonggpu_bo *bo, enum vram_need need, struct loo
 		return ret;
 	}
 
-	/* With nothing in the way, it may be that others had the victims locked. */
 	if (need == VRAM_ONLY)
-		patience = loonggpu_wait_has_blocker(wait) || request.coming ? long_patience() :
-									       BRIEF_PATIENCE;
+		patience = last_resort_patience(&request);
 	else if (request.coming || ret == -EINPROGRESS)
 		patience = BRIEF_PATIENCE;
 	return loonggpu_wait_for_room(wait, patience);

@@ -15,6 +15,7 @@ struct loonggpu_client;
  * @transfer: a clear or a copy that has to end first, or NULL
  * @polls: other things than these may make the next attempt succeed
  * @since: when an attempt first had to wait for room, in jiffies, or 0
+ * @last_blocked: when an attempt that must have VRAM last saw what was in its way, or 0
  * @asked: the file that has been asked to hold new work back until the next attempt is over
  * @ringing: the file whose doorbell this is, while that counts as its queue's work; or NULL
  * @needs_vram: the doorbell is fetching a buffer that can be nowhere else
@@ -25,6 +26,7 @@ struct loonggpu_wait {
 	struct dma_fence *transfer;
 	bool polls;
 	unsigned long since;
+	unsigned long last_blocked;
 	struct loonggpu_client *asked;
 	struct loonggpu_client *ringing;
 	bool needs_vram;
